@@ -1,0 +1,43 @@
+"""A batch of posts to its matches: keywords and sentiment, then the filter, then the area."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from detection.core import filters, places
+from detection.core.areas import Locator
+from detection.core.keywords import Matcher
+
+MATCH_COLUMNS = ["group_id", "area_id", "created_at", "post_id", "author", "kept"]
+
+
+@dataclass(frozen=True)
+class Annotator:
+    matcher: Matcher
+    filtered_groups: list[tuple[filters.LinearFilter, list[int]]]
+    locator: Locator
+
+    def annotate(self, posts: pl.DataFrame) -> pl.DataFrame:
+        """Return `MATCH_COLUMNS` for each post and group that it mentions. Retweets have none."""
+        originals = posts.filter(~pl.col("is_retweet")).with_row_index("row")
+        matches = self.matcher.match(originals["text"])
+        kept = pl.repeat(True, len(matches), eager=True)
+        for noise_filter, group_ids in self.filtered_groups:
+            judged = matches["group_id"].is_in(group_ids).arg_true()
+            kept.scatter(judged, filters.keeps(noise_filter.score(matches["tokens"][judged])))
+        return (
+            matches.with_columns(kept=kept)
+            .join(with_areas(originals, self.locator), on="row")
+            .rename({"id": "post_id"})
+            .select(MATCH_COLUMNS)
+        )
+
+
+def with_areas(posts: pl.DataFrame, locator: Locator) -> pl.DataFrame:
+    """Add `area_id`. A post on a region's or country's centre lands in no area."""
+    points = posts.select(
+        pl.when(pl.col("precision").is_in(places.LOCAL)).then(pl.col(axis)).alias(axis)
+        for axis in ("lon", "lat")
+    )
+    area_ids = locator.locate(points["lon"].to_numpy(), points["lat"].to_numpy())
+    return posts.with_columns(area_id=pl.Series(area_ids, dtype=pl.Int64))

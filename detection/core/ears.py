@@ -1,0 +1,87 @@
+"""The Early Aberration Reporting System: C1, C2 and C3 (Hutwagner et al. 2003).
+
+Counts have one series a row and one day a column; NaN marks a day that was not collected.
+No score depends on a later day. The cost is linear in the number of cells.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+BASELINE_DAYS = 7
+MAX_BASELINE_AGE_DAYS = 28
+MIN_DEVIATION = 1.0
+Z_LIMIT = 3.0
+C3_LIMIT = 2.0
+C3_SLACK = 1.0
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Arrays shaped like the counts, NaN where there is no baseline."""
+
+    expected: NDArray[np.float64]
+    deviation: NDArray[np.float64]
+    threshold: NDArray[np.float64]
+    score: NDArray[np.float64]
+    signal: NDArray[np.bool_]
+
+
+def c1(counts: NDArray[np.float64]) -> Scores:
+    """z = (count - mean) / max(sd, 1) over days t-7..t-1; signals above 3."""
+    return _z_scores(counts, lag_days=1)
+
+
+def c2(counts: NDArray[np.float64]) -> Scores:
+    """As C1, over days t-9..t-3, so that an outbreak's first days do not hide its next."""
+    return _z_scores(counts, lag_days=3)
+
+
+def c3(counts: NDArray[np.float64]) -> Scores:
+    """The sum of max(0, z - 1) over C2's last three days; signals above 2."""
+    return c3_from(c2(counts))
+
+
+def c3_from(z: Scores) -> Scores:
+    """Return C3 from C2's scores. An uncollected day adds nothing to the sum.
+
+    The threshold is 0 when the two days before have passed the limit by themselves.
+    """
+    excess = np.nan_to_num(np.maximum(z.score - C3_SLACK, 0))
+    padded = np.pad(excess, ((0, 0), (2, 0)))
+    carried = padded[:, :-2] + padded[:, 1:-1]
+    days_before = np.cumsum(~np.isnan(z.score), axis=1) - ~np.isnan(z.score)
+    ready = np.where((days_before >= 2) & ~np.isnan(z.expected), 1, np.nan)
+    needed = z.expected + z.deviation * (C3_SLACK + C3_LIMIT - carried)
+    threshold = np.where(carried > C3_LIMIT, 0, needed) * ready
+    score = np.where(np.isnan(z.score), np.nan, carried + excess) * ready
+    return Scores(z.expected * ready, z.deviation * ready, threshold, score, score > C3_LIMIT)
+
+
+def _z_scores(counts: NDArray[np.float64], *, lag_days: int) -> Scores:
+    """Score against the last seven collected days, if all lie within the last 28.
+
+    Without gaps these are the textbook's days. The floor of 1 under the deviation is from
+    Tokars et al. (2009): without it, a quiet series signals on one day in twenty-five.
+    """
+    collected = ~np.isnan(counts)
+    # Close the gaps: each row's collected days come first, in order.
+    days = np.argsort(~collected, axis=1, kind="stable")
+    packed = np.take_along_axis(counts, days, axis=1)
+    padded = np.pad(packed, ((0, 0), (BASELINE_DAYS, 0)), constant_values=np.nan)
+    # Window k holds the seven days that end with the k-th collected one.
+    windows = sliding_window_view(padded, BASELINE_DAYS, axis=1)
+    known = np.pad(np.cumsum(collected, axis=1), ((0, 0), (lag_days, 0)))[:, :-lag_days]
+    oldest_day = np.take_along_axis(days, np.maximum(known - BASELINE_DAYS, 0), axis=1)
+    known[np.arange(counts.shape[1]) - oldest_day > MAX_BASELINE_AGE_DAYS] = 0
+    mean = np.take_along_axis(windows.mean(axis=-1), known, axis=1)
+    deviation = np.take_along_axis(windows.std(axis=-1, ddof=1), known, axis=1)
+    deviation = np.maximum(deviation, MIN_DEVIATION)
+    z = (counts - mean) / deviation
+    return Scores(mean, deviation, mean + Z_LIMIT * deviation, z, z > Z_LIMIT)
+
+
+DETECTORS: dict[str, Callable[[NDArray[np.float64]], Scores]] = {"c1": c1, "c2": c2, "c3": c3}

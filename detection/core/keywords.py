@@ -1,0 +1,124 @@
+"""Which keyword groups each text mentions."""
+
+from collections.abc import Iterable, Mapping
+
+import polars as pl
+
+from detection.core.text import sentiment
+from detection.core.text.tokens import plain, split, tokenise
+
+# Aliases that stand for the lexicon scorer's verdict, not for words.
+SENTIMENT_ALIASES = {
+    "sentiment:positive": pl.col("positive") >= sentiment.VERY_POSITIVE,
+    "sentiment:negative": pl.col("negative") >= sentiment.VERY_NEGATIVE,
+}
+# Starts a phrase inside which the group's aliases do not count: "-hay fever" under "fever".
+EXCEPT = "-"
+_APOSTROPHE = "['’ʼ]"
+
+
+class Matcher:
+    """Finds every alias of every group in one pass over the text (Aho-Corasick).
+
+    An alias matches as whole words, in any letter case, with or without its apostrophes, and
+    inside hashtags. A phrase does not match across a sentence break.
+    """
+
+    def __init__(self, aliases_by_group: Mapping[int, Iterable[str]]) -> None:
+        aliases = pl.DataFrame(
+            [(group, alias) for group, names in aliases_by_group.items() for alias in names],
+            schema={"group_id": pl.Int64, "alias": pl.String},
+            orient="row",
+        )
+        is_sentiment = pl.col("alias").is_in(SENTIMENT_ALIASES.keys())
+        self._sentiment_groups: list[tuple[int, str]] = aliases.filter(is_sentiment).rows()
+        self._patterns = _patterns(aliases.filter(~is_sentiment))
+
+    def match(self, texts: pl.Series) -> pl.DataFrame:
+        """Return `row` (the text's position), `group_id` and the text's `tokens`, once a match."""
+        posts = (
+            texts.to_frame("text")
+            .with_row_index("row")
+            .select("row", plain=plain(pl.col("text")))
+            .with_columns(tokens=split(pl.col("plain")))
+        )
+        words = posts.select("row", words=pl.col("tokens").list.join(" "))
+        found = [self._find(words), self._find(_hashtag_words(posts))]
+        if self._sentiment_groups:
+            strengths = sentiment.strengths(posts["tokens"])
+            found += [
+                strengths.filter(SENTIMENT_ALIASES[alias]).select(
+                    "row", group_id=pl.lit(group, pl.Int64)
+                )
+                for group, alias in self._sentiment_groups
+            ]
+        matches = pl.concat(found).unique().sort("row", "group_id")
+        return matches.with_columns(posts["tokens"].gather(matches["row"]))
+
+    def _find(self, posts: pl.DataFrame) -> pl.DataFrame:
+        patterns = self._patterns["pattern"].unique().to_list()
+        padded = " " + pl.col("words") + " "
+        return (
+            posts.select("row", pattern=padded.str.extract_many(patterns, overlapping=True))
+            .explode("pattern")
+            .join(self._patterns, on="pattern")
+            .group_by("row", "group_id")
+            .agg(pl.col("hits").sum())
+            .filter(pl.col("hits") > 0)
+            .select("row", "group_id")
+        )
+
+
+def _patterns(aliases: pl.DataFrame) -> pl.DataFrame:
+    """Return each alias as it can stand in space-joined tokens, with a space on either side.
+
+    `hits` is 1 for an alias. For an exception it takes away the aliases that stand inside it.
+    """
+    as_written = tokenise(aliases["alias"])
+    no_apostrophe = tokenise(aliases["alias"].str.replace_all(_APOSTROPHE, ""))
+    forms = (
+        as_written.list.join(" "),
+        no_apostrophe.list.join(" "),
+        "#" + as_written.list.join(""),
+    )
+    excepted = pl.col("alias").str.starts_with(EXCEPT).alias("excepted")
+    patterns = pl.concat(
+        aliases.select("group_id", excepted, pattern=" " + form + " ") for form in forms
+    ).unique()
+    counted = patterns.filter(~pl.col("excepted")).select("group_id", "pattern")
+    inside = pl.col("pattern").str.contains(pl.col("pattern_right"), literal=True)
+    exceptions = (
+        patterns.filter("excepted")
+        .join(counted, on="group_id")
+        .group_by("group_id", "pattern")
+        .agg(hits=-inside.cast(pl.Int64).sum())
+    )
+    return pl.concat([counted.with_columns(hits=pl.lit(1, pl.Int64)), exceptions])
+
+
+def _hashtag_words(posts: pl.DataFrame) -> pl.DataFrame:
+    """Return each hashtag whole, split at case changes, and split at digits too."""
+    tag = pl.col("tag")
+    by_case = tag.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.replace_all(
+        r"([\p{Lu}\p{N}])(\p{Lu}\p{Ll})", "$1 $2"
+    )
+    by_digit = pl.col("by_case").str.replace_all(r"(\p{N}+)", " $1 ")
+    used = (
+        posts.select("row", tag=pl.col("plain").str.extract_all(r"#\w+"))
+        .explode("tag")
+        .drop_nulls()
+    )
+    readings = (
+        used.select(tag.unique())
+        .with_columns(by_case=by_case)
+        .select(
+            tag,
+            words=pl.concat_str(
+                tag.str.to_lowercase(),
+                split(pl.col("by_case")).list.join(" "),
+                split(by_digit).list.join(" "),
+                separator=" . ",
+            ),
+        )
+    )
+    return used.join(readings, on="tag").select("row", "words")

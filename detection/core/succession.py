@@ -1,0 +1,35 @@
+"""Which stored event each newly found alarm continues, so that events keep their ids."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Protocol, TypeVar
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> date: ...
+    @property
+    def end(self) -> date: ...
+
+
+Stored = TypeVar("Stored", bound=Span)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one.start <= other.end and other.start <= one.end
+
+
+def predecessors(found: Sequence[Span], stored: Sequence[Stored]) -> list[Stored | None]:
+    """Return, for each alarm of one series, the stored event that it continues, if any.
+
+    `stored` is in order of preference. Each goes to the first alarm that shares a day with it,
+    so when two events merge the preferred id lasts, and when one splits its first part keeps it.
+    """
+    free = list(stored)
+    chosen = []
+    for alarm in found:
+        event = next((event for event in free if overlap(alarm, event)), None)
+        if event is not None:
+            free.remove(event)
+        chosen.append(event)
+    return chosen

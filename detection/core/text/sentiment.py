@@ -1,0 +1,52 @@
+"""Sentiment in SentiStrength's manner, on VADER's lexicon (Hutto and Gilbert 2014)."""
+
+from functools import cache
+from importlib.resources import files
+
+import polars as pl
+
+from detection.core.text import english
+from detection.core.text.tokens import BREAKS, neighbour, one_a_row
+
+# Ratings run to 4. About the strongest 200 words of each sign reach these unaided.
+VERY_POSITIVE = 2.8
+VERY_NEGATIVE = 2.8
+
+
+@cache
+def _lexicon() -> pl.DataFrame:
+    return (
+        pl.read_csv(
+            files("vaderSentiment").joinpath("vader_lexicon.txt").read_bytes(),
+            separator="\t",
+            has_header=False,
+            quote_char=None,
+            columns=[0, 1],
+            new_columns=["token", "rating"],
+        )
+        .unique("token", keep="first")
+        .rechunk()
+    )
+
+
+def strengths(tokens: pl.Series) -> pl.DataFrame:
+    """Return `row`, `positive` and `negative` for each text that has a rated word.
+
+    Each is the strength of the text's strongest word of that sign, or 0. A booster just before
+    a word adds 1, a softener takes 1 away, and a negation up to two words before cancels it.
+    """
+    token, rating = pl.col("token"), pl.col("rating")
+    last, second_last = pl.col("last"), pl.col("second_last")
+    negated = last.is_in(english.NEGATIONS) | (
+        second_last.is_in(english.NEGATIONS) & ~last.is_in(BREAKS)
+    )
+    boost = last.is_in(english.BOOSTERS).cast(pl.Int8) - last.is_in(english.SOFTENERS).cast(pl.Int8)
+    strength = pl.when(negated).then(0.0).otherwise(rating.abs() + boost.fill_null(0))
+    return (
+        one_a_row(tokens)
+        .with_columns(last=neighbour(token, -1), second_last=neighbour(token, -2))
+        .join(_lexicon(), on="token")
+        .with_columns(signed=strength.clip(0) * rating.sign())
+        .group_by("row")
+        .agg(positive=pl.col("signed").max().clip(0), negative=(-pl.col("signed").min()).clip(0))
+    )

@@ -1,0 +1,29 @@
+"""Tables, constraints and QuerySets, one concept a file."""
+
+from detection.models.area import EVERYWHERE, Area, AreaSet
+from detection.models.count import DailyCount
+from detection.models.day import Day
+from detection.models.event import Event
+from detection.models.installation import Installation
+from detection.models.keyword_group import Classifier, EventType, KeywordGroup
+from detection.models.label import Label
+from detection.models.match import Match
+from detection.models.post import Post
+from detection.models.stage import Stage
+
+__all__ = [
+    "EVERYWHERE",
+    "Area",
+    "AreaSet",
+    "Classifier",
+    "DailyCount",
+    "Day",
+    "Event",
+    "EventType",
+    "Installation",
+    "KeywordGroup",
+    "Label",
+    "Match",
+    "Post",
+    "Stage",
+]

@@ -1,0 +1,40 @@
+"""Collected days."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from detection.core.series import Calendar
+
+
+class DayQuerySet(models.QuerySet["Day"]):
+    def mark_stale(self, days: Iterable[date]) -> None:
+        self.bulk_create(
+            [Day(day=day) for day in days],
+            update_conflicts=True,
+            unique_fields=["day"],
+            update_fields=["is_stale"],
+        )
+
+    def calendar(self) -> Calendar | None:
+        counted = dict(self.filter(post_count__isnull=False).values_list("day", "post_count"))
+        return Calendar.of(counted) if counted else None
+
+
+class Day(models.Model):
+    """A local day on which something was collected. A day with no row is missing, not zero."""
+
+    day = models.DateField(primary_key=True)
+    post_count = models.IntegerField(null=True, help_text="Without retweets; null until counted.")
+    is_stale = models.BooleanField(default=True, help_text="Whether it needs counting again.")
+
+    objects = DayQuerySet.as_manager()
+
+
+def span(first: date, last: date) -> tuple[datetime, datetime]:
+    """Return the first instant of one local day, and the first instant after another."""
+    zone = timezone.get_default_timezone()
+    after = last + timedelta(days=1)
+    return datetime.combine(first, time.min, zone), datetime.combine(after, time.min, zone)

@@ -1,0 +1,21 @@
+"""What one database remembers about itself."""
+
+import secrets
+
+from django.db import models
+
+
+def new_author_key() -> bytes:
+    return secrets.token_bytes(32)
+
+
+class Installation(models.Model):
+    """The only row. The key is here so that every worker, and a restored backup, has the same."""
+
+    author_key = models.BinaryField(default=new_author_key)
+    time_zone = models.TextField(default="", help_text="The zone that days were counted in.")
+    method = models.JSONField(default=dict, help_text="The settings that events were found with.")
+
+    @classmethod
+    def load(cls) -> "Installation":
+        return cls.objects.get_or_create(pk=1)[0]

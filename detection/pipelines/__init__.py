@@ -1,0 +1,1 @@
+"""Load, call core, save. Transactions and locks live here."""

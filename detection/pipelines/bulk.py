@@ -1,0 +1,53 @@
+"""Frames into and out of PostgreSQL, through COPY."""
+
+import io
+from collections.abc import Mapping
+
+import polars as pl
+from django.db import connection, models
+
+from detection.sources.times import INSTANT
+
+Schema = Mapping[str, pl.DataType | type[pl.DataType]]
+
+# After adding this many rows, refresh the planner's statistics without waiting for autovacuum.
+MANY_ROWS = 1_000
+
+
+def array(numbers: pl.Series) -> str:
+    """Return a PostgreSQL array literal, far sooner than psycopg makes one from a list."""
+    return "{" + str(numbers.cast(pl.String).str.join(",").item()) + "}"
+
+
+def write(model: type[models.Model], frame: pl.DataFrame) -> None:
+    """Append the frame's rows to the model's table. Column names must be the table's."""
+    if frame.is_empty():
+        return
+    data = io.BytesIO()
+    frame.write_csv(data, include_header=False, datetime_format="%Y-%m-%d %H:%M:%SZ")
+    columns = ", ".join(map(connection.ops.quote_name, frame.columns))
+    statement = f"COPY {model._meta.db_table} ({columns}) FROM STDIN (FORMAT csv)"
+    with connection.wrap_database_errors, connection.cursor() as cursor:
+        with cursor.copy(statement) as copy:
+            copy.write(data.getbuffer())
+
+
+def read(query: str, params: Mapping[str, object], schema: Schema) -> pl.DataFrame:
+    """Return the query's rows under the schema's names and types."""
+    statement = f"COPY ({query}) TO STDOUT (FORMAT csv, HEADER)"
+    with connection.wrap_database_errors, connection.cursor() as cursor:
+        with cursor.copy(statement, params) as copy:
+            data = b"".join(copy)
+    as_text = {name: pl.String for name, kind in schema.items() if kind in (INSTANT, pl.Boolean)}
+    frame = pl.read_csv(data, new_columns=list(schema), schema={**schema, **as_text})
+    return frame.with_columns(
+        pl.col(name) == "t"
+        if schema[name] == pl.Boolean
+        else pl.col(name).str.to_datetime("%Y-%m-%d %H:%M:%S%#z", time_unit="us")
+        for name in as_text
+    )
+
+
+def execute(statement: str, params: Mapping[str, object] | None = None) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, params)  # type: ignore[arg-type]

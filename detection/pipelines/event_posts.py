@@ -1,0 +1,72 @@
+"""The posts behind a series: those that match its group, in its area, and pass its filter."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import polars as pl
+
+from detection.models import Area
+from detection.models.day import span
+from detection.pipelines import bulk
+from detection.sources.times import INSTANT
+
+
+def member_area_ids(area: Area) -> list[int]:
+    """Return the areas whose matches count in this one's series."""
+    if area.is_everywhere:
+        return list(Area.objects.current().values_list("id", flat=True))
+    return [area.id]
+
+
+def series_posts(group_id: int, area: Area, first: date, last: date) -> pl.DataFrame:
+    """Return `created_at`, `id` and `text` of the posts in the series on these days."""
+    start, stop = span(first, last)
+    return bulk.read(
+        """
+        SELECT m.created_at, m.post_id, (
+            SELECT text FROM detection_post p
+            WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
+                AND p.created_at >= %(start)s AND p.created_at < %(stop)s
+        )
+        FROM detection_match m
+        WHERE group_id = %(group)s AND area_id = ANY(%(areas)s::bigint[])
+            AND m.created_at >= %(start)s AND m.created_at < %(stop)s AND kept
+        """,
+        {
+            "group": group_id,
+            "areas": member_area_ids(area),
+            "start": start,
+            "stop": stop,
+        },
+        {"created_at": INSTANT, "id": pl.Int64, "text": pl.String},
+    ).sort("created_at", "id")
+
+
+def tally(group_id: int, alarms: Sequence[tuple[Area, date, date]]) -> pl.DataFrame:
+    """Return `posts`, `authors`, `unsigned` and `digest` for each area and first and last day."""
+    members = {
+        area: bulk.array(pl.Series(member_area_ids(area)))
+        for area in {area for area, _, _ in alarms}
+    }
+    spans = [span(first, last) for _, first, last in alarms]
+    return bulk.read(
+        """
+        SELECT tally.*
+        FROM unnest(%(areas)s::text[], %(starts)s::timestamptz[], %(stops)s::timestamptz[])
+            WITH ORDINALITY AS alarm (areas, start, stop, position),
+        LATERAL (
+            SELECT count(*), count(DISTINCT author), count(*) - count(author), bit_xor(post_id)
+            FROM detection_match
+            WHERE group_id = %(group)s AND area_id = ANY(alarm.areas::bigint[])
+                AND created_at >= alarm.start AND created_at < alarm.stop AND kept
+        ) AS tally (posts, authors, unsigned, digest)
+        ORDER BY position
+        """,
+        {
+            "group": group_id,
+            "areas": [members[area] for area, _, _ in alarms],
+            "starts": [start for start, _ in spans],
+            "stops": [stop for _, stop in spans],
+        },
+        dict.fromkeys(("posts", "authors", "unsigned", "digest"), pl.Int64),
+    )

@@ -1,0 +1,98 @@
+"""Keeping matches true to the keyword groups, filters and areas in use."""
+
+from collections.abc import Sequence
+
+import polars as pl
+import shapely
+
+from detection.core.annotation import MATCH_COLUMNS, Annotator, with_areas
+from detection.core.areas import Locator
+from detection.core.keywords import Matcher
+from detection.models import Area, Classifier, Day, KeywordGroup, Match
+from detection.pipelines import bulk, post_store
+from detection.sources.times import INSTANT
+
+
+def load_locator() -> Locator:
+    shapes = {
+        area.id: shapely.from_wkb(bytes(area.shape.wkb))
+        for area in Area.objects.current()
+        if area.shape
+    }
+    return Locator(shapes, outside_id=Area.objects.everywhere().id)
+
+
+def load_annotator(groups: Sequence[KeywordGroup]) -> Annotator:
+    filtered: dict[int, list[int]] = {}
+    for group in groups:
+        if classifier_id := group.event_type.classifier_id:
+            filtered.setdefault(classifier_id, []).append(group.id)
+    return Annotator(
+        Matcher({group.id: group.aliases for group in groups}),
+        [
+            (each.as_filter(), filtered[each.id])
+            for each in Classifier.objects.filter(id__in=filtered)
+        ],
+        load_locator(),
+    )
+
+
+def key_ranges() -> dict[str, list[int]]:
+    """Return every group and area that a match can have.
+
+    A query by time alone names them all, because they come before time in the only index.
+    """
+    return {
+        "groups": list(KeywordGroup.objects.watched().values_list("id", flat=True)),
+        "areas": list(Area.objects.current().values_list("id", flat=True)),
+    }
+
+
+def store(matches: pl.DataFrame) -> None:
+    bulk.write(Match, matches.select(MATCH_COLUMNS).sort("group_id", "area_id", "created_at"))
+
+
+def rematch(groups: Sequence[KeywordGroup]) -> None:
+    """Match these groups against every stored post, in place of the matches that they had."""
+    Match.objects.filter(group__in=groups).delete()
+    if watched := [group for group in groups if group.is_watched]:
+        annotator = load_annotator(watched)
+        columns = ["created_at", "id", "author", "lon", "lat", "precision", "is_retweet", "text"]
+        for posts in post_store.batches(columns):
+            store(annotator.annotate(posts))
+    _mark_all_changed()
+
+
+def relocate(old_ranges: dict[str, list[int]]) -> None:
+    """Move every match from the areas in `old_ranges` into the current ones."""
+    locator = load_locator()
+    schema: bulk.Schema = {
+        "group_id": pl.Int64,
+        "created_at": INSTANT,
+        "post_id": pl.Int64,
+        "kept": pl.Boolean,
+        **{name: post_store.SCHEMA[name] for name in ("author", "lon", "lat", "precision")},
+    }
+    for first, last in post_store.spans():
+        moved = bulk.read(
+            """
+            WITH m AS (
+                DELETE FROM detection_match
+                WHERE group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
+                    AND created_at BETWEEN %(first)s AND %(last)s
+                RETURNING *
+            )
+            SELECT group_id, m.created_at, post_id, kept, m.author, lon, lat, precision
+            FROM m JOIN detection_post p ON (p.created_at, p.id) = (m.created_at, m.post_id)
+            WHERE p.created_at BETWEEN %(first)s AND %(last)s
+            """,
+            {**old_ranges, "first": first, "last": last},
+            schema,
+        )
+        store(with_areas(moved, locator))
+    _mark_all_changed()
+
+
+def _mark_all_changed() -> None:
+    Day.objects.update(is_stale=True)
+    bulk.execute("ANALYZE detection_match")

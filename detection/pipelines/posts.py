@@ -1,0 +1,84 @@
+"""Importing posts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import polars as pl
+from django.conf import settings
+
+from detection.core import identity, places
+from detection.core.annotation import Annotator
+from detection.models import Day, Installation
+from detection.pipelines import bulk, counts, matches, post_store
+from detection.pipelines.keywords import watched_groups
+from detection.pipelines.locks import Lock, locked
+from detection.pipelines.read_ahead import read_ahead
+from detection.sources import problems
+from detection.sources.files import InputFile
+from detection.sources.posts import read_posts
+
+
+@dataclass
+class ImportReport:
+    stored: int = 0
+    retweets: int = 0  # Among those stored.
+    repeated: int = 0
+    rejected: int = 0
+
+
+@dataclass(frozen=True)
+class _Annotated:
+    rows: pl.DataFrame
+    posts: pl.DataFrame
+    matches: pl.DataFrame
+
+
+def import_posts(
+    file: InputFile, *, now: datetime, on_rejection: Callable[[str], None]
+) -> ImportReport:
+    """Store a file's new posts and their matches: all of them or, if it cannot be read, none.
+
+    Three batches are in hand at a time: one being read, one annotated and one written.
+    """
+    report = ImportReport()
+    with locked(Lock.POSTS):
+        counts.adopt_time_zone()
+        annotator = matches.load_annotator(watched_groups())
+        author_key = bytes(Installation.load().author_key)
+        rows = read_ahead(read_posts(file, now=now))
+        for batch in read_ahead(_annotate(rows, annotator, author_key)):
+            for rejection in problems.rejections(str(file.path), batch.rows):
+                on_rejection(rejection)
+            new = _store(batch)
+            rejected = batch.rows["problem"].count()
+            report.rejected += rejected
+            report.stored += len(new)
+            report.retweets += int(new["is_retweet"].sum())
+            report.repeated += len(batch.rows) - rejected - len(new)
+        if not report.stored + report.repeated:
+            raise file.error("every row was rejected" if report.rejected else "no posts in it")
+        if report.stored >= bulk.MANY_ROWS:
+            bulk.execute("ANALYZE detection_match")
+    return report
+
+
+def _annotate(
+    batches: Iterator[pl.DataFrame], annotator: Annotator, author_key: bytes
+) -> Iterator[_Annotated]:
+    for rows in batches:
+        posts = problems.good_rows(rows)
+        posts = posts.with_columns(
+            identity.hash_authors(posts["author"], author_key), places.precision(posts)
+        )
+        posts = identity.identify(posts).unique("id", keep="first").sort("created_at", "id")
+        yield _Annotated(rows, posts, annotator.annotate(posts))
+
+
+def _store(batch: _Annotated) -> pl.DataFrame:
+    new = post_store.add_new(batch.posts)
+    matches.store(batch.matches.join(new, left_on="post_id", right_on="id", how="semi"))
+    Day.objects.mark_stale(
+        new["created_at"].dt.convert_time_zone(settings.TIME_ZONE).dt.date().unique()
+    )
+    return new

@@ -1,0 +1,1 @@
+"""Outside formats to batches: Polars frames whose rows carry `row`, `line` and `problem`."""

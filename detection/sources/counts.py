@@ -1,0 +1,53 @@
+"""A file of counts: `series,day,count`, or `series,hour,count`."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from detection.sources import cells, tables
+from detection.sources.columns import Columns
+from detection.sources.files import InputFile
+from detection.sources.problems import about, all_good, flag
+from detection.sources.times import TimeReader
+
+COLUMNS = Columns(
+    required=("series", "count"), optional=("day", "hour"), other_names={"day": ("date",)}
+)
+
+
+def read_counts(file: InputFile) -> pl.DataFrame:
+    """Return `series`, `day` or `hour`, `count` (null if not collected) and `step`.
+
+    `step` numbers the days or the hours, so that a missing row shows as a gap.
+    """
+    rows = tables.read_whole(file, COLUMNS).with_columns(count=cells.known(pl.col("count")))
+    unit = "hour" if rows["hour"].count() else "day"
+    if len(rows) and not rows[unit].count():
+        raise file.error("no day or hour column")
+    if unit == "hour":
+        rows = TimeReader(file, unit).read(rows)
+        step = pl.col(unit).dt.epoch("s") // 3600
+    else:
+        # A day is the date as written, whatever zone follows it.
+        rows = rows.with_columns(pl.col(unit).str.replace(r"[T ][0-9]{1,2}:[0-9]{2}.*", ""))
+        rows = TimeReader(replace(file, time_zone="UTC"), unit).read(rows)
+        rows = rows.with_columns(pl.col(unit).dt.date())
+        step = pl.col(unit).dt.epoch("d")
+    count, value = pl.col("count"), cells.number(pl.col("count"))
+    rows = flag(
+        rows.with_columns(step=step.cast(pl.Int64)),
+        (pl.col("series").is_null(), "no series"),
+        (
+            count.str.contains(r"^[1-9][0-9]{0,2}([., '\u00a0\u202f][0-9]{3})+([.,][0-9]+)?$"),
+            about("count", "may have a thousands separator; save it without"),
+        ),
+        (
+            count.is_not_null() & (value.is_null() | (value < 0)),
+            about("count", "is not a number of 0 or more"),
+        ),
+        (
+            ~pl.struct("series", "step").is_first_distinct(),
+            about("series", f"has this {unit} in an earlier row too"),
+        ),
+    )
+    return all_good(file, rows).select("series", unit, value.alias("count"), "step")

@@ -1,0 +1,117 @@
+"""Dates and times as people write them."""
+
+import re
+import warnings
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import polars as pl
+from dateutil import parser
+
+from detection.sources.files import DateOrder, InputFile
+from detection.sources.problems import about, flag
+
+INSTANT = pl.Datetime("us", "UTC")
+
+_ZONED_FORMATS = ("%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f%#z", "%a %b %d %H:%M:%S %z %Y")
+_LOCAL_FORMATS = ("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M", "%Y-%m-%d")
+_YEAR_LAST = r"^([0-9]{1,2})([/.-])([0-9]{1,2})[/.-]([0-9]{4}|[0-9]{2})\b"
+_ZONE_HOURS = {
+    **{"UT": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
+    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+    **{"MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "UTC": 0, "GMT": 0},
+}
+_ZONE_SECONDS = {name: hours * 3600 for name, hours in _ZONE_HOURS.items()}
+
+
+class TimeReader:
+    """Reads one column of one file, batch after batch, to whole seconds in UTC."""
+
+    def __init__(self, file: InputFile, column: str) -> None:
+        self._file = file
+        self._column = column
+        self._order = file.date_order
+
+    def read(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """Replace the column's text with times, and flag the rows where that cannot be done."""
+        column = self._column
+        times = parse_times(self._year_first(batch[column]), self._file.time_zone)
+        return flag(
+            batch,
+            (pl.col(column).is_null(), f"no {column}"),
+            (pl.lit(times).is_null(), about(column, "is not a date, such as 2021-05-13T09:30:00Z")),
+        ).with_columns(times.alias(column))
+
+    def _year_first(self, texts: pl.Series) -> pl.Series:
+        """Rewrite 13/05/2021 or 05/13/21 as 2021-05-13, in the one order that the file uses."""
+        if not texts.str.contains(_YEAR_LAST).any():
+            return texts
+        parts = texts.str.extract_groups(_YEAR_LAST).struct.unnest()
+        parts.columns = ["first", "mark", "second", "year"]
+        self._order = self._order or self._infer_order(parts.with_columns(text=texts).drop_nulls())
+        day, month = ("first", "second") if self._order == "dmy" else ("second", "first")
+        year = pl.when(pl.col("year").str.len_bytes() == 2).then("20" + pl.col("year"))
+        rewritten = pl.format(
+            "{}-{}-{}{}",
+            year.otherwise("year"),
+            pl.col(month).str.zfill(2),
+            pl.col(day).str.zfill(2),
+            texts.str.replace(_YEAR_LAST, ""),
+        )
+        return parts.select(rewritten.fill_null(texts)).to_series()
+
+    def _infer_order(self, dates: pl.DataFrame) -> DateOrder:
+        day_first = (dates["first"].cast(int) > 12).any() or (dates["mark"] == ".").all()
+        month_first = (dates["second"].cast(int) > 12).any()
+        if day_first == month_first:
+            raise self._file.error(
+                f"{self._column} {dates['text'][0][:40]!r} could have the day or the month first; "
+                "say which with --date-order dmy or --date-order mdy"
+            )
+        return "dmy" if day_first else "mdy"
+
+
+def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
+    """Return each text's time, or null. Of a local time that came twice, the first is meant."""
+    times = pl.repeat(None, len(texts), dtype=INSTANT, eager=True)
+    text = pl.col("text")
+    readings = [
+        *(text.str.to_datetime(form, time_unit="us", strict=False) for form in _ZONED_FORMATS),
+        *(
+            text.str.to_datetime(form, time_unit="us", strict=False).dt.replace_time_zone(
+                time_zone, ambiguous="earliest", non_existent="null"
+            )
+            for form in _LOCAL_FORMATS
+        ),
+        pl.from_epoch(text.str.extract(r"^([0-9]{9,10})(?:[0-9]{3}|\.[0-9]+)?$").cast(int), "s"),
+        text.map_elements(lambda one: _parse_freely(one, time_zone), return_dtype=INSTANT),
+    ]
+    # Each reading sees only what the ones before it left, so a tidy file pays for one.
+    for reading in readings:
+        unread = (times.is_null() & texts.is_not_null()).arg_true()
+        if unread.is_empty():
+            break
+        read = texts[unread].to_frame("text").select(reading.dt.convert_time_zone("UTC"))
+        times.scatter(unread, read.to_series())
+    return pl.select(
+        pl.when(times.dt.year().is_between(1000, 9000)).then(times.dt.truncate("1s"))
+    ).to_series()
+
+
+def _parse_freely(text: str, time_zone: str) -> datetime | None:
+    """Parse any other spelling, provided that it gives the whole date and a known zone or none."""
+    if len(text) > 60 or not re.search(r"[0-9]{4}|[A-Za-z]{3}", text):
+        return None
+    # People mean GMT+1 to be east of Greenwich. dateutil follows POSIX, where it is west.
+    text = re.sub(r"\s*(?:GMT|UTC)(?=[+-][0-9])", " ", text)
+    try:
+        with warnings.catch_warnings(action="error"):
+            one, other = (
+                parser.parse(text, default=datetime.fromisoformat(day), tzinfos=_ZONE_SECONDS)
+                for day in ("2000-01-01", "2004-03-03")
+            )
+        if one != other:
+            return None
+        return (one if one.tzinfo else one.replace(tzinfo=ZoneInfo(time_zone))).astimezone(UTC)
+    except (ValueError, ArithmeticError, Warning):
+        return None

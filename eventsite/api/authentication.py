@@ -1,0 +1,15 @@
+"""`Authorization: Token ...`, against hashed tokens."""
+
+from django.contrib.auth.models import User
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from eventsite.models import Token, digest
+
+
+class HashedTokenAuthentication(TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, Token]:
+        tokens = Token.objects.select_related("user").filter(user__is_active=True)
+        if token := tokens.filter(digest=digest(key)).first():
+            return token.user, token
+        raise AuthenticationFailed("Invalid token.")

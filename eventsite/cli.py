@@ -1,0 +1,81 @@
+"""The `eventsite` command."""
+
+import os
+import signal
+import sys
+
+from detection.core.errors import UserError, printable
+
+USAGE = """\
+eventsite finds local events in social-media posts and explains them.
+
+Usage: eventsite COMMAND [options]. Each command has --help.
+
+Start here
+  demo             Serve a simulated study, with a link that signs you in
+  analyse          Import posts, find their events and print the strongest
+  serve            Run the web site, the worker and the scheduler
+
+Step by step
+  import_posts     Store posts from CSV or JSON Lines files
+  import_keywords  Store keyword groups, and match the stored posts against them
+  import_news      Store articles from CSV, RSS or Atom
+  feeds            List the feeds that are polled, or stop polling one
+  build_areas      Make areas from where the posts are dense
+  detect           Bring counts, alarms and summaries up to date
+
+Results
+  export_events    Events as JSON, GeoJSON, CSV or XLSX
+  export_posts     Posts as CSV
+  export_keywords  Keyword groups as CSV, to edit and import again
+
+Without a database
+  score_counts     Score a file of counts with EARS C1, C2 or C3
+  classify         Apply the illness filter to a file of texts
+
+Administration
+  status           What is running, and how fresh each stage is
+  stop             Stop the web site and the embedded servers
+  create_token     Print a new API token for a user
+  createsuperuser  Add an admin
+  changepassword   Set a user's password
+"""
+
+# Django's own commands that use the database. Ours prepare it themselves.
+_NEED_SERVER = ("dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate")
+_NEED_TABLES = ("changepassword", "clearsessions", "createsuperuser", "dumpdata", "shell")
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in ("help", "--help", "-h") and len(sys.argv) <= 2:
+        print(USAGE, end="")
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "eventsite.settings"
+    if command == "demo":
+        os.environ["EVENTSITE_DEMO"] = "1"
+    try:
+        _run(command)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:  # As in `eventsite export_posts | head`.
+        os._exit(128 + signal.SIGPIPE)
+    except (UserError, OSError) as error:
+        sys.exit(printable(f"eventsite: {error}"))
+
+
+def _run(command: str) -> None:
+    import django
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    django.setup()
+    try:
+        if command in _NEED_SERVER + _NEED_TABLES:
+            from eventsite import database
+
+            (database.prepare if command in _NEED_TABLES else database.start)()
+        execute_from_command_line(["eventsite", *sys.argv[1:]])
+    except OperationalError as error:
+        raise UserError(f"the database failed: {' '.join(str(error).split())}") from error

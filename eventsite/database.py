@@ -1,0 +1,57 @@
+"""Getting the database ready: started, created and migrated."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psycopg
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from psycopg import errors, sql
+
+from eventsite.embedded import postgres
+
+_SCHEMA_LOCK = 0x6576656E74736974  # "eventsit"
+
+
+def start() -> None:
+    """Start the embedded server if it is in use. Make the database if it is ours to make."""
+    if settings.EMBEDDED_DATABASE:
+        postgres.start(settings.HOME)
+    if settings.EMBEDDED_DATABASE or settings.DEMO:
+        with _server() as server, suppress(errors.DuplicateDatabase, errors.UniqueViolation):
+            name = connection.settings_dict["NAME"]
+            if not server.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
+                server.execute(sql.SQL("CREATE DATABASE {}").format(sql.Identifier(name)))
+
+
+def prepare() -> None:
+    start()
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_SCHEMA_LOCK])
+            try:
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [_SCHEMA_LOCK])
+
+
+def reset_demo() -> None:
+    """Replace the demo's database with an empty one."""
+    if not settings.DEMO:
+        raise RuntimeError("Only the demo's database may be dropped.")
+    connection.close()
+    with _server() as server:
+        name = sql.Identifier(connection.settings_dict["NAME"])
+        server.execute(sql.SQL("DROP DATABASE {} WITH (FORCE)").format(name))
+    prepare()
+
+
+@contextmanager
+def _server() -> Iterator[psycopg.Connection]:
+    """Connect to the server's maintenance database."""
+    params = connection.get_connection_params() | {"dbname": "postgres"}
+    with connection.wrap_database_errors, psycopg.connect(**params, autocommit=True) as server:
+        yield server

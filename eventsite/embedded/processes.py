@@ -1,0 +1,64 @@
+"""Servers that outlive the command that started them."""
+
+import pwd
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from detection.core.errors import UserError
+
+# Long enough for PostgreSQL to recover from a crash in the middle of a large import.
+PATIENCE_SECONDS = 300
+
+
+def is_listening(path: Path) -> bool:
+    """Connect and see. Process ids mislead: they linger as zombies, and are reused."""
+    with socket.socket(socket.AF_UNIX) as probe:
+        return probe.connect_ex(str(path)) == 0
+
+
+def wait_until(is_done: Callable[[], bool], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not is_done():
+        if time.monotonic() > deadline:
+            raise UserError(f"gave up waiting for {what}")
+        time.sleep(0.02)
+
+
+def options_for(account: pwd.struct_passwd | None) -> dict[str, Any]:
+    """Return the `subprocess` options of a server: a bare environment, and perhaps another user."""
+    options: dict[str, Any] = {"env": {"PATH": "/usr/bin:/bin", "LC_ALL": "C"}, "umask": 0o077}
+    if account:
+        options |= {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+    return options | {"stdin": subprocess.DEVNULL}
+
+
+def launch(
+    command: Sequence[str | Path],
+    *,
+    folder: Path,
+    log: Path,
+    is_ready: Callable[[], bool],
+    account: pwd.struct_passwd | None = None,
+) -> bool:
+    """Start a server in a session of its own. Return whether it became ready or ended first."""
+    log.touch(mode=0o600)
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            **options_for(account),
+        )
+    wait_until(lambda: process.poll() is not None or is_ready(), f"a server to start; see {log}")
+    return process.returncode is None
+
+
+def failure(name: str, log: Path) -> UserError:
+    last_lines = " ".join(log.read_text(errors="replace").splitlines()[-2:])
+    return UserError(f"{name} did not start ({last_lines}); see {log}")

@@ -1,0 +1,37 @@
+"""A private Valkey for one home. It keeps nothing: the state of all work is in PostgreSQL."""
+
+import socket
+from pathlib import Path
+
+from filelock import FileLock
+
+from eventsite.embedded import layout, processes, runtime
+
+
+def is_running(home: Path) -> bool:
+    return processes.is_listening(layout.valkey_socket(home))
+
+
+def start(home: Path) -> None:
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path, log = layout.valkey_socket(home), home / "valkey.log"
+    # A second server would silently take the socket over from the first.
+    with FileLock(home / "valkey.lock"):
+        layout.claim(path.parent)
+        if is_running(home):
+            return
+        command = [runtime.program("valkey-server"), "--port", "0", "--unixsocket", path]
+        command += ["--save", "", "--appendonly", "no"]
+        if not processes.launch(
+            command, folder=path.parent, log=log, is_ready=lambda: is_running(home)
+        ):
+            raise processes.failure("Valkey", log)
+
+
+def stop(home: Path) -> None:
+    if is_running(home):
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(str(layout.valkey_socket(home)))
+            connection.sendall(b"SHUTDOWN NOSAVE\r\n")
+            connection.recv(1)
+        processes.wait_until(lambda: not is_running(home), "Valkey to stop")

@@ -1,0 +1,84 @@
+"""Events, posts and keywords as files."""
+
+import json
+from collections.abc import Callable
+from typing import IO, Any
+
+import polars as pl
+
+from detection.core import shipped
+from detection.core.annotation import with_areas
+from detection.models import Area, KeywordGroup
+from detection.models.event import EventQuerySet
+from detection.pipelines import matches, post_store
+from eventsite.api.serializers import EventSerializer
+from eventsite.reports import reports, with_explanations
+from eventsite.spreadsheets import write_csv, write_xlsx
+
+Record = dict[str, Any]
+
+POST_COLUMNS = ("id", "created_at", "text", "lon", "lat", "place", "lang", "is_retweet")
+POST_COLUMNS_ADDED = ("precision", "area")
+_FLAT_COLUMNS = [name for name in EventSerializer().fields if name != "gist_top_posts"]
+
+
+def write_events(events: EventQuerySet, file_format: str, out: IO[bytes]) -> None:
+    ordered = with_explanations(events.order_by("start", "id")).iterator(chunk_size=500)
+    records = EventSerializer(reports(ordered), many=True).data
+    EVENT_WRITERS[file_format](list(records), out)
+
+
+def write_posts(out: IO[bytes]) -> None:
+    columns = [*POST_COLUMNS, *POST_COLUMNS_ADDED]
+    write_csv(pl.DataFrame(schema=columns), out)
+    locator = matches.load_locator()
+    names = dict(Area.objects.current().exclude(area_set=None).values_list("id", "name"))
+    area = pl.col("area_id").replace_strict(names, default=None, return_dtype=pl.String)
+    for posts in post_store.batches(list(post_store.SCHEMA)):
+        located = with_areas(posts, locator).with_columns(id="external_id", area=area)
+        write_csv(located.select(columns), out, header=False)
+
+
+def write_keywords(out: IO[bytes]) -> None:
+    """Write the groups being watched or, if there never were any, the shipped ones."""
+    groups = KeywordGroup.objects.watched().order_by("id")
+    rows = list(groups.values_list("event_type__name", "name", "aliases"))
+    schema = {"type": pl.String(), "group": pl.String(), "alias": pl.List(pl.String)}
+    stored = pl.DataFrame(rows, schema, orient="row").explode("alias")
+    write_csv(stored if KeywordGroup.objects.exists() else pl.read_csv(shipped.KEYWORDS), out)
+
+
+def _json(value: object, out: IO[bytes]) -> None:
+    out.write(json.dumps(value, ensure_ascii=False, indent=2).encode() + b"\n")
+
+
+def _geojson(records: list[Record], out: IO[bytes]) -> None:
+    areas = Area.objects.filter(id__in={record["area"]["id"] for record in records})
+    shapes = {area.id: json.loads(area.shape.geojson) for area in areas if area.shape}
+    features = [
+        {"type": "Feature", "id": r["id"], "geometry": shapes.get(r["area"]["id"]), "properties": r}
+        for r in records
+    ]
+    _json({"type": "FeatureCollection", "features": features}, out)
+
+
+def _table(records: list[Record]) -> pl.DataFrame:
+    flat = [
+        record
+        | {
+            "area": record["area"]["name"],
+            "terms": "; ".join(record["terms"]),
+            "top_posts": "\n".join(post["text"] for post in record["top_posts"]),
+            "news": "\n".join(f"{link['title']} {link['url']}" for link in record["news"]),
+        }
+        for record in records
+    ]
+    return pl.DataFrame({name: [row[name] for row in flat] for name in _FLAT_COLUMNS})
+
+
+EVENT_WRITERS: dict[str, Callable[[list[Record], IO[bytes]], None]] = {
+    "json": _json,
+    "geojson": _geojson,
+    "csv": lambda records, out: write_csv(_table(records), out),
+    "xlsx": lambda records, out: write_xlsx(_table(records), out),
+}

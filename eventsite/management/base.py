@@ -1,0 +1,85 @@
+"""What our commands share."""
+
+import codecs
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+
+from detection.core.errors import UserError
+
+if TYPE_CHECKING:
+    from detection.sources.files import InputFile
+
+
+class PlainCommand(BaseCommand):
+    """Results go to standard output and messages to standard error."""
+
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def say(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+
+class DatabaseCommand(PlainCommand):
+    """Starts the embedded database and migrates it first."""
+
+    takes_real_data = False
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        from eventsite import database
+
+        if self.takes_real_data and settings.DEMO:
+            raise UserError("the demo holds simulated data only; unset EVENTSITE_DEMO")
+        database.prepare()
+        return super().execute(*args, **options)
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding", type=_encoding, default="utf-8", help="of tables (default: utf-8)"
+    )
+    parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates such as 03/04/2021")
+
+
+def input_file(name: str, options: dict[str, Any]) -> "InputFile":
+    from detection.sources.files import InputFile
+
+    return InputFile(Path(name), options["encoding"], options["date_order"], settings.TIME_ZONE)
+
+
+def news_source(name: str, options: dict[str, Any]) -> "InputFile | str":
+    """Return an address as it is, and anything else as a file."""
+    return name if name.lower().startswith(("http://", "https://")) else input_file(name, options)
+
+
+@contextmanager
+def with_progress(file: "InputFile") -> Iterator["InputFile"]:
+    """Yield the file, with a bar that follows its reading if standard error is a terminal."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
+        size = file.path.stat().st_size if file.path.is_file() else None
+        task = bar.add_task(escape(file.path.name), total=size)
+        yield replace(file, on_progress=lambda bytes_read: bar.advance(task, bytes_read))
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError as error:
+        raise ArgumentTypeError(f"{name!r} is not an encoding; try cp1252") from error
+    return codecs.lookup(name).name

@@ -1,0 +1,29 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from detection.core import filters
+from detection.core.text.tokens import tokenise
+from detection.pipelines.classifiers import SHIPPED_FILTERS, train_filter
+from detection.sources.examples import read_texts
+from eventsite.management.base import PlainCommand, add_reading_options, input_file
+from eventsite.spreadsheets import write_csv
+
+
+class Command(PlainCommand):
+    help = "Print keep (0 or 1) and score for each row of a CSV with a text column."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE")
+        parser.add_argument("--filter", choices=SHIPPED_FILTERS, default="illness")
+        add_reading_options(parser)
+
+    def handle(self, **options: Any) -> None:
+        noise_filter = train_filter(SHIPPED_FILTERS[options["filter"]])
+        batches = read_texts(input_file(options["file"], options))
+        scores = np.concatenate([noise_filter.score(tokenise(texts)) for texts in batches])
+        verdicts = {"keep": filters.keeps(scores).astype(int), "score": scores.round(6)}
+        write_csv(pl.DataFrame(verdicts), sys.stdout.buffer)

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+
+from detection.core.errors import UserError
+from eventsite.management.base import DatabaseCommand
+from eventsite.models import Token
+
+
+class Command(DatabaseCommand):
+    help = "Print a new API token for the user, who is created as a viewer if new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("user", metavar="USER")
+
+    def handle(self, **options: Any) -> None:
+        name = options["user"]
+        if not (user := User.objects.filter(username=name).first()):
+            user = User(username=name)
+            user.set_unusable_password()
+            try:
+                user.full_clean()
+            except ValidationError as error:
+                raise UserError(f"{name!r}: {' '.join(error.messages)}") from error
+            user.save()
+        self.stdout.write(Token.issue(user))

@@ -1,0 +1,12 @@
+import sys
+from typing import Any
+
+from eventsite import exports
+from eventsite.management.base import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Write the posts to standard output, as CSV that import_posts reads."
+
+    def handle(self, **options: Any) -> None:
+        exports.write_posts(sys.stdout.buffer)

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from eventsite import accounts, serving
+from eventsite.management.base import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Run the web site, a Celery worker and beat, until interrupted."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+
+    def handle(self, **options: Any) -> None:
+        with serving.Site(options["host"], options["port"]) as site:
+            if accounts.has_admin():
+                self.stdout.write(f"Serving at {site.url}/")
+            else:
+                self.stdout.write("Create the first admin with this link. It works once:")
+                self.stdout.write(site.url + accounts.first_admin_path())
+            self.stdout.flush()
+            site.run()

@@ -1,0 +1,68 @@
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, Max, Min, Q, Sum
+from django.utils import timezone
+
+from detection.models import Area, Day, Event, KeywordGroup, Stage
+from eventsite import database, site_lock
+from eventsite.embedded import postgres, valkey
+from eventsite.management.base import PlainCommand
+from summaries.models import Article, Feed
+
+
+class Command(PlainCommand):
+    help = "Say what is running and how fresh each stage is. Starts nothing."
+
+    def handle(self, **options: Any) -> None:
+        home = settings.HOME
+        self._line("Home", f"{home}{' (the demo: simulated data)' if settings.DEMO else ''}")
+        self._line("Settings", f"method {settings.METHOD.name}, days in {settings.TIME_ZONE}")
+        site = site_lock.holder(home, demo=settings.DEMO)
+        self._line("Web site", f"running at {site.url}/" if site else "stopped")
+        has_database = not settings.EMBEDDED_DATABASE or postgres.is_running(home)
+        self._server("Broker", settings.EMBEDDED_BROKER, is_up=valkey.is_running(home))
+        self._server("Database", settings.EMBEDDED_DATABASE, is_up=has_database)
+        if has_database:
+            database.prepare()
+            self._data()
+            self._stages()
+
+    def _line(self, name: str, value: str) -> None:
+        self.stdout.write(f"{name + ':':<11}{value}")
+
+    def _server(self, name: str, is_embedded: bool, *, is_up: bool) -> None:
+        state = "embedded, running" if is_up else "embedded, stopped"
+        self._line(name, state if is_embedded else "your own server")
+
+    def _data(self) -> None:
+        days = Day.objects.aggregate(
+            n=Count("day"),
+            first=Min("day"),
+            last=Max("day"),
+            posts=Sum("post_count", default=0),
+            stale=Count("day", filter=Q(is_stale=True)),
+        )
+        if days["n"]:
+            missing = (days["last"] - days["first"]).days + 1 - days["n"]
+            collected = "{n:,} from {first} to {last}, {stale:,} waiting for detection"
+            self._line("Days", f"{collected.format(**days)}, {missing:,} not collected")
+        self._line("Posts", f"{days['posts']:,} counted")
+        groups, areas = (
+            KeywordGroup.objects.watched(),
+            Area.objects.current().exclude(area_set=None),
+        )
+        self._line("Watching", f"{groups.count():,} keyword groups in {areas.count():,} areas")
+        feeds = f"{Feed.objects.count()} feeds, {Feed.objects.exclude(error='').count()} failing"
+        self._line("News", f"{Article.objects.count():,} articles; {feeds}")
+        events, alarms = Event.objects.events().count(), Event.objects.alarms().count()
+        self._line("Events", f"{events:,} among {alarms:,} alarms")
+
+    def _stages(self) -> None:
+        stages = Stage.objects.in_bulk()
+        for name in ("detection", "summaries", "feeds"):
+            stage = stages.get(name, Stage())
+            state = "never ran"
+            if stage.succeeded_at:
+                state = f"last ran {timezone.localtime(stage.succeeded_at):%Y-%m-%d %H:%M %Z}"
+            self._line(name.capitalize(), state + (stage.error and f"; then failed: {stage.error}"))

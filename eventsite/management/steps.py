@@ -1,0 +1,66 @@
+"""The steps that `analyse` and the demo share with the single commands: run, then report."""
+
+import sys
+from dataclasses import asdict
+
+from django.utils import timezone
+
+from detection.core.areas import Density
+from detection.models import Area, Day, Event
+from detection.pipelines import areas, keywords, posts
+from detection.sources.files import InputFile
+from eventsite import cycle
+from eventsite.management.base import with_progress
+from summaries.pipelines import news
+
+# C2's baseline and guard band come first.
+MIN_DAYS = 10
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def import_posts(file: InputFile) -> None:
+    with with_progress(file) as followed:
+        report = posts.import_posts(followed, now=timezone.now(), on_rejection=say)
+    counts = f"{report.stored:,} posts stored"
+    if report.retweets:
+        counts += f" ({report.retweets:,} retweets, not counted)"
+    say(f"{file.path}: {counts}, {report.repeated:,} already known, {report.rejected:,} rejected.")
+
+
+def import_keywords(
+    file: InputFile, *, noise_filter: keywords.FilterChoice = "as is", replace: bool = False
+) -> None:
+    report = keywords.import_keywords(file, noise_filter=noise_filter, replace=replace)
+    dropped = f"; {report.dropped} others dropped" if report.dropped else ""
+    say(f"{file.path}: {report.read} keyword groups, {report.changed} new or changed{dropped}.")
+
+
+def import_news(source: InputFile | str) -> None:
+    if isinstance(source, str):
+        name, report = source, news.import_url(source, now=timezone.now(), on_rejection=say)
+    else:
+        with with_progress(source) as followed:
+            report = news.import_file(followed, now=timezone.now(), on_rejection=say)
+        name = str(source.path)
+    counts = "{stored:,} articles stored, {repeated:,} already known, {rejected:,} rejected."
+    say(f"{name}: {counts.format(**asdict(report))}")
+
+
+def build_areas(density: Density) -> list[Area]:
+    built = areas.build_areas(density, now=timezone.now())
+    if built:
+        say(f"{len(built)} areas built, the busiest {', '.join(a.name for a in built[:5])}.")
+    else:
+        say(f"No areas built: nowhere has enough located posts within {density.eps_km:g} km.")
+    return built
+
+
+def detect() -> None:
+    cycle.run_daily(now=timezone.now())
+    days, events, alarms = Day.objects.count(), Event.objects.events(), Event.objects.alarms()
+    say(f"{events.count():,} events among {alarms.count():,} alarms, in {days:,} collected days.")
+    if days < MIN_DAYS:
+        say(f"That is too little history: the first alarm can come on day {MIN_DAYS}.")

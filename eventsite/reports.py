@@ -1,0 +1,71 @@
+"""An event with its explanation, loaded in a fixed number of queries."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from django.db.models import Prefetch
+
+from detection.models import Event, Post
+from detection.models.event import EventQuerySet
+from detection.models.post import PostKey
+from summaries.models import NewsLink, Summary
+
+_EVENTS_A_QUERY = 200
+
+
+@dataclass(frozen=True)
+class Report:
+    event: Event
+    summary: Summary | None
+    summary_top: list[Post]
+    gist_top: list[Post]
+    news: list[NewsLink]
+
+    @property
+    def title(self) -> str:
+        return title_of(self.event)
+
+    @property
+    def terms(self) -> list[str]:
+        """The significant terms, then the keyword, as in the paper."""
+        significant = [term["text"] for term in self.summary.terms] if self.summary else []
+        return list(dict.fromkeys([*significant, self.event.group.name]))
+
+    @property
+    def top_posts(self) -> list[Post]:
+        return self.summary_top or self.gist_top
+
+
+def title_of(event: Event) -> str:
+    return event.summary.title if hasattr(event, "summary") else str(event)
+
+
+def with_explanations(events: EventQuerySet) -> EventQuerySet:
+    """Return the events with all that `reports` needs from their own tables."""
+    links = NewsLink.objects.select_related("article").defer("article__words", "article__text")
+    return (
+        events.select_related("group__event_type", "area", "summary")
+        .defer("area__shape")
+        .prefetch_related(Prefetch("summary__news", links))
+    )
+
+
+def reports(events: Iterable[Event]) -> Iterator[Report]:
+    """Yield a report for each of these events, which come from `with_explanations`."""
+    remaining = iter(events)
+    while batch := list(islice(remaining, _EVENTS_A_QUERY)):
+        summaries: list[Summary | None] = [getattr(event, "summary", None) for event in batch]
+        posts = Post.objects.by_key(
+            key for s in summaries if s for key in s.summary_top_keys + s.gist_top_keys
+        )
+        for event, summary in zip(batch, summaries, strict=True):
+            if summary is None:
+                yield Report(event, None, [], [], [])
+                continue
+            tops = _found(posts, summary.summary_top_keys), _found(posts, summary.gist_top_keys)
+            yield Report(event, summary, *tops, list(summary.news.all()))
+
+
+def _found(posts: dict[PostKey, Post], keys: list[PostKey]) -> list[Post]:
+    return [posts[key] for key in keys if key in posts]

@@ -1,0 +1,26 @@
+"""Tables for spreadsheets, in which users' text stays text."""
+
+from typing import IO
+
+import polars as pl
+import xlsxwriter
+
+
+def write_csv(table: pl.DataFrame, out: IO[bytes], *, header: bool = True) -> None:
+    """Write a table, with an apostrophe before any text that a spreadsheet would run."""
+    guarded = pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1")
+    text = table.with_columns(guarded).write_csv(
+        include_header=header, datetime_format="%Y-%m-%dT%H:%M:%SZ"
+    )
+    out.write(text.encode())
+
+
+def write_xlsx(table: pl.DataFrame, out: IO[bytes]) -> None:
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        # Left to itself, `write` makes formulas and links out of text that looks like them.
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        for number, row in enumerate([table.columns, *table.iter_rows()]):
+            sheet.write_row(number, 0, row)
+        sheet.freeze_panes(1, 0)
+        sheet.autofit(400)

@@ -1,0 +1,77 @@
+"""Which search terms found related news, and its best articles (TNT steps 10 to 16)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, combinations, zip_longest
+
+import polars as pl
+from nltk.stem.lancaster import LancasterStemmer
+
+from summaries.core.coherence import pcss, pcss_between
+from summaries.core.vectors import by_centrality, tf_idf
+from summaries.core.words import content_words
+
+ARTICLES_A_TERM = 10
+TOP_ARTICLES = 5
+MIN_ARTICLE_PCSS = -0.08
+# The paper gives no threshold for titles. Titles with no word in common score exactly 0.
+MIN_TITLE_PCSS = 0.0
+
+_stem = lru_cache(maxsize=100_000)(LancasterStemmer().stem)
+
+
+@dataclass(frozen=True)
+class Document:
+    id: int
+    url: str
+    title: str
+    body: str
+
+
+@dataclass(frozen=True)
+class Link:
+    article_id: int
+    term: str
+
+
+def link_news(found: Mapping[str, Sequence[Document]]) -> tuple[list[str], list[Link]]:
+    """Return the good terms and the top articles, given each term's articles, best term first.
+
+    A term is good if its articles cohere and their titles are related to another such term's.
+    One article cannot be incoherent, and two terms that found the same article are related.
+    """
+    documents = list(dict.fromkeys(chain.from_iterable(found.values())))
+    rows = {term: [documents.index(hit) for hit in hits] for term, hits in found.items() if hits}
+    if len(rows) < 2:
+        return [], []
+    texts = pl.Series([f"{document.title}\n{document.body}" for document in documents])
+    articles = tf_idf([[_stem(word) for word in words] for words in content_words(texts)])
+    titles = pl.Series([document.title for document in documents])
+    headlines = tf_idf([_up_to_trigrams(words) for words in content_words(titles)])
+
+    scores = {term: pcss(articles[hits]) for term, hits in rows.items()}
+    coherent = [
+        term for term, score in scores.items() if score is None or score >= MIN_ARTICLE_PCSS
+    ]
+    related = {
+        term
+        for one, other in combinations(coherent, 2)
+        if set(rows[one]) & set(rows[other])
+        or pcss_between(headlines[rows[one]], headlines[rows[other]]) > MIN_TITLE_PCSS
+        for term in (one, other)
+    }
+    good = [term for term in coherent if term in related]
+    ranked = [
+        [(documents[rows[term][i]], term) for i in by_centrality(articles[rows[term]])]
+        for term in good
+    ]
+    # Every term's best article comes before any term's second best.
+    by_url: dict[str, Link] = {}
+    for document, term in filter(None, chain.from_iterable(zip_longest(*ranked))):
+        by_url.setdefault(document.url, Link(document.id, term))
+    return good, list(by_url.values())[:TOP_ARTICLES]
+
+
+def _up_to_trigrams(words: list[str]) -> list[str]:
+    return [" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words) - n + 1)]

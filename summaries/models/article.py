@@ -1,0 +1,41 @@
+"""The article store."""
+
+from datetime import datetime
+
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchQuery, SearchRank, SearchVector, SearchVectorField
+from django.db import models
+from django.db.models import F
+
+
+class ArticleQuerySet(models.QuerySet["Article"]):
+    def published(self, start: datetime, stop: datetime) -> "ArticleQuerySet":
+        return self.filter(published_at__gte=start, published_at__lt=stop)
+
+    def search(self, phrase: str) -> "ArticleQuerySet":
+        """Articles that hold the phrase in any inflection, best first. Titles weigh most."""
+        query = SearchQuery(phrase, config="english", search_type="phrase")
+        return self.filter(words=query).order_by(
+            SearchRank(F("words"), query).desc(), "published_at", "fingerprint"
+        )
+
+
+class Article(models.Model):
+    fingerprint = models.BigIntegerField(unique=True, help_text="Of title, summary and day.")
+    published_at = models.DateTimeField(db_index=True)
+    title = models.TextField()
+    url = models.TextField()
+    summary = models.TextField()
+    text = models.TextField()
+    words = models.GeneratedField(
+        expression=SearchVector("title", config="english", weight="A")
+        + SearchVector("summary", config="english", weight="B")
+        + SearchVector("text", config="english", weight="C"),
+        output_field=SearchVectorField(),
+        db_persist=True,
+    )
+
+    objects = ArticleQuerySet.as_manager()
+
+    class Meta:
+        indexes = [GinIndex(fields=["words"], name="article_words")]

@@ -1,0 +1,9 @@
+"""Each day's commonest words, from which stop words are learned."""
+
+from django.db import models
+
+
+class DayWords(models.Model):
+    day = models.DateField(primary_key=True)
+    post_count = models.IntegerField(help_text="The day's size when its words were counted.")
+    counts = models.JSONField()

@@ -1,0 +1,96 @@
+"""Filling the article store from files, addresses and saved feeds."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import polars as pl
+
+from detection.core.errors import UserError
+from detection.core.identity import stable_hash
+from detection.pipelines import bulk
+from detection.pipelines.locks import Lock, locked
+from detection.sources import problems
+from detection.sources.files import InputFile
+from summaries.models import Article, Feed
+from summaries.sources import articles, feeds
+from summaries.sources.fetch import fetch
+
+
+@dataclass
+class NewsReport:
+    stored: int = 0
+    repeated: int = 0
+    rejected: int = 0
+
+
+def import_file(
+    file: InputFile, *, now: datetime, on_rejection: Callable[[str], None]
+) -> NewsReport:
+    """Store a table's or a saved feed's articles: all of them or, if it cannot be read, none."""
+    return _store(_read(file, now), str(file.path), on_rejection)
+
+
+def import_url(url: str, *, now: datetime, on_rejection: Callable[[str], None]) -> NewsReport:
+    download = fetch(url)
+    entries = feeds.parse_feed(download.data, url, now=now, headers=download.headers)
+    return _store([entries], url, on_rejection)
+
+
+def follow(url: str, *, now: datetime) -> None:
+    Feed.objects.update_or_create(url=url, defaults={"polled_at": now, "error": ""})
+
+
+def poll_feeds(*, now: datetime, on_rejection: Callable[[str], None]) -> None:
+    """Fetch every saved feed. One that fails has the cause recorded, and holds up no other."""
+    for feed in Feed.objects.order_by("polled_at"):
+        try:
+            import_url(feed.url, now=now, on_rejection=on_rejection)
+            error = ""
+        except UserError as failure:
+            error = str(failure)
+        Feed.objects.filter(id=feed.id).update(polled_at=now, error=error)
+
+
+def _read(file: InputFile, now: datetime) -> Iterator[pl.DataFrame]:
+    if file.suffix in feeds.SUFFIXES:
+        with file.open_bytes() as data:
+            yield feeds.parse_feed(data.read(feeds.MAX_BYTES + 1), str(file.path), now=now)
+    else:
+        yield from articles.read_table(file)
+
+
+def _store(
+    batches: Iterable[pl.DataFrame], source: str, on_rejection: Callable[[str], None]
+) -> NewsReport:
+    report = NewsReport()
+    with locked(Lock.NEWS):
+        for batch in batches:
+            for rejection in problems.rejections(source, batch):
+                on_rejection(rejection)
+            good = problems.good_rows(batch)
+            new = _unseen(good)
+            bulk.write(Article, new.select("fingerprint", *articles.COLUMNS.names))
+            report.rejected += len(batch) - len(good)
+            report.repeated += len(good) - len(new)
+            report.stored += len(new)
+        if report.rejected and not report.stored + report.repeated:
+            raise UserError(f"{source}: every row was rejected")
+        if report.stored >= bulk.MANY_ROWS:
+            bulk.execute("ANALYZE summaries_article")
+    return report
+
+
+def _unseen(batch: pl.DataFrame) -> pl.DataFrame:
+    """Tell articles apart by content, because feeds repeat a story under new ids and links."""
+    day = pl.when("is_dated").then(pl.col("published_at").dt.date())
+    words = pl.col("title", "summary").str.to_lowercase().str.replace_all(r"\s+", " ")
+    batch = batch.with_columns(fingerprint=stable_hash(batch, words, day))
+    stored = bulk.read(
+        "SELECT fingerprint FROM summaries_article WHERE fingerprint = ANY(%(wanted)s::bigint[])",
+        {"wanted": bulk.array(batch["fingerprint"])},
+        {"fingerprint": pl.Int64},
+    )
+    return batch.unique("fingerprint", keep="first", maintain_order=True).join(
+        stored, on="fingerprint", how="anti", maintain_order="left"
+    )

@@ -1,0 +1,46 @@
+"""The collection's commonest words, as they stood before any given day."""
+
+import math
+from collections import Counter
+from datetime import date
+
+from django.db.models import Exists, OuterRef
+
+from detection.models import Day
+from detection.pipelines import post_store
+from summaries.core import words
+from summaries.models import DayWords
+
+SAMPLE_POSTS = 2_000
+KEPT_WORDS = 500
+
+
+def update_day_words() -> None:
+    """Count words in a sample of each day that is new or has grown."""
+    counted = DayWords.objects.filter(day=OuterRef("day"), post_count=OuterRef("post_count"))
+    DayWords.objects.exclude(day__in=Day.objects.values("day")).delete()
+    for day, posts in Day.objects.filter(~Exists(counted), post_count__gt=0).values_list(
+        "day", "post_count"
+    ):
+        one_in = math.ceil(posts / SAMPLE_POSTS)
+        counts = words.count_words(post_store.sample_texts(day, day, one_in))
+        commonest = sorted(counts, key=lambda word: (-counts[word], word))[:KEPT_WORDS]
+        DayWords(day, posts, {word: counts[word] * one_in for word in commonest}).save()
+
+
+class StopWords:
+    """Stop words for each day, from earlier days only: an event's own words stay available.
+
+    Ask for days in order.
+    """
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._counted_to = date.min
+
+    def before(self, day: date) -> frozenset[str]:
+        unseen = DayWords.objects.filter(day__gte=self._counted_to, day__lt=day)
+        for counts in unseen.values_list("counts", flat=True):
+            self._counts.update(counts)
+        self._counted_to = day
+        return words.stop_words(self._counts)

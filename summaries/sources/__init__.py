@@ -1,0 +1,1 @@
+"""News files and feeds to batches of articles."""
