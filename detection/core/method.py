@@ -25,3 +25,18 @@ class Method:
     def skips_copied_posts(self) -> bool:
         """Copies of one text all lie nearest the centroid; `best` lists the text once."""
         return self.name == "best"
+
+    @property
+    def keeps_surging_common_words(self) -> bool:
+        """In posts collected by keyword, the commonest words include what the events are about.
+
+        `best` lets one be a term when its share has tripled.
+        """
+        return self.name == "best"
+
+    @property
+    def drops_stray_articles(self) -> bool:
+        """A good term also finds unrelated articles. `best` shows one only if its title shares
+        a word with a title that another good term found.
+        """
+        return self.name == "best"

@@ -1,10 +1,12 @@
 """Frames into and out of PostgreSQL, through COPY."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import polars as pl
 from django.db import connection, models
+from psycopg import Copy
 
 from detection.sources.times import INSTANT
 
@@ -27,17 +29,15 @@ def write(model: type[models.Model], frame: pl.DataFrame) -> None:
     frame.write_csv(data, include_header=False, datetime_format="%Y-%m-%d %H:%M:%SZ")
     columns = ", ".join(map(connection.ops.quote_name, frame.columns))
     statement = f"COPY {model._meta.db_table} ({columns}) FROM STDIN (FORMAT csv)"
-    with connection.wrap_database_errors, connection.cursor() as cursor:
-        with cursor.copy(statement) as copy:
-            copy.write(data.getbuffer())
+    with _copy(statement) as copy:
+        copy.write(data.getbuffer())
 
 
 def read(query: str, params: Mapping[str, object], schema: Schema) -> pl.DataFrame:
     """Return the query's rows under the schema's names and types."""
     statement = f"COPY ({query}) TO STDOUT (FORMAT csv, HEADER)"
-    with connection.wrap_database_errors, connection.cursor() as cursor:
-        with cursor.copy(statement, params) as copy:
-            data = b"".join(copy)
+    with _copy(statement, params) as copy:
+        data = b"".join(copy)
     as_text = {name: pl.String for name, kind in schema.items() if kind in (INSTANT, pl.Boolean)}
     frame = pl.read_csv(data, new_columns=list(schema), schema={**schema, **as_text})
     return frame.with_columns(
@@ -51,3 +51,13 @@ def read(query: str, params: Mapping[str, object], schema: Schema) -> pl.DataFra
 def execute(statement: str, params: Mapping[str, object] | None = None) -> None:
     with connection.cursor() as cursor:
         cursor.execute(statement, params)  # type: ignore[arg-type]
+
+
+@contextmanager
+def _copy(statement: str, params: Mapping[str, object] | None = None) -> Iterator[Copy]:
+    with (
+        connection.wrap_database_errors,
+        connection.cursor() as cursor,
+        cursor.copy(statement, params) as copy,
+    ):
+        yield copy

@@ -8,6 +8,7 @@ from itertools import chain, combinations, zip_longest
 import polars as pl
 from nltk.stem.lancaster import LancasterStemmer
 
+from detection.core.method import Method
 from summaries.core.coherence import pcss, pcss_between
 from summaries.core.vectors import by_centrality, tf_idf
 from summaries.core.words import content_words
@@ -35,7 +36,7 @@ class Link:
     term: str
 
 
-def link_news(found: Mapping[str, Sequence[Document]]) -> tuple[list[str], list[Link]]:
+def link_news(found: Mapping[str, Sequence[Document]], method: Method) -> tuple[list[str], list[Link]]:
     """Return the good terms and the top articles, given each term's articles, best term first.
 
     A term is good if its articles cohere and their titles are related to another such term's.
@@ -62,10 +63,13 @@ def link_news(found: Mapping[str, Sequence[Document]]) -> tuple[list[str], list[
         for term in (one, other)
     }
     good = [term for term in coherent if term in related]
-    ranked = [
-        [(documents[rows[term][i]], term) for i in by_centrality(articles[rows[term]])]
-        for term in good
-    ]
+    ranked = []
+    for term in good:
+        best_first = [rows[term][i] for i in by_centrality(articles[rows[term]])]
+        if method.drops_stray_articles:
+            others = [row for other in good if other != term for row in rows[other]]
+            best_first = [row for row in best_first if (headlines[others] @ headlines[row].T).nnz]
+        ranked.append([(documents[row], term) for row in best_first])
     # Every term's best article comes before any term's second best.
     by_url: dict[str, Link] = {}
     for document, term in filter(None, chain.from_iterable(zip_longest(*ranked))):

@@ -1,15 +1,21 @@
 """The terms that set an event's posts apart from the weeks before (TNT steps 5 and 7)."""
 
 import math
+from collections import Counter
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from scipy.special import gammaln, logsumexp
 
+from detection.core.method import Method
+
 MIN_SHARE = 0.05
 ALPHA = 0.05
 TERMS_OF_EACH_LENGTH = 2
+COMMON_WORDS = 200
+SURGE = 3  # Times its share in the baseline.
 
 
 @dataclass(frozen=True)
@@ -34,22 +40,34 @@ def fisher_log_p(in_gist: int, gist_size: int, in_baseline: int, baseline_size: 
 def significant_terms(
     gist: pl.DataFrame, gist_size: int, baseline: pl.DataFrame, baseline_size: int
 ) -> list[Term]:
-    """Return the two most significant unigrams and the two most significant bigrams, best first.
+    """Return the terms in at least 5% of the gist that pass Fisher's test, best first.
 
-    The frames are from `terms_by_post`. A term must be in at least 5% of the gist's posts.
+    The frames are from `terms_by_post`.
     """
-    common = gist["term"].value_counts().filter(pl.col("count") / gist_size >= MIN_SHARE)
-    earlier = dict(baseline.join(common, on="term")["term"].value_counts().iter_rows())
+    frequent = gist["term"].value_counts().filter(pl.col("count") / gist_size >= MIN_SHARE)
+    earlier = Counter(dict(baseline.join(frequent, on="term")["term"].value_counts().iter_rows()))
     tested = sorted(
-        (fisher_log_p(posts, gist_size, earlier.get(text, 0), baseline_size), text, posts)
-        for text, posts in common.iter_rows()
+        (fisher_log_p(posts, gist_size, earlier[text], baseline_size), text, posts)
+        for text, posts in frequent.iter_rows()
     )
+    return [
+        Term(text, posts / gist_size, earlier[text] / baseline_size, math.exp(log_p))
+        for log_p, text, posts in tested
+        if log_p < math.log(ALPHA)
+    ]
+
+
+def top_terms(significant: list[Term], common_words: Set[str], method: Method) -> list[Term]:
+    """Return the first two unigrams and the first two bigrams that hold no common word."""
     chosen: list[Term] = []
-    for log_p, text, posts in tested:
-        rivals = sum((" " in term.text) == (" " in text) for term in chosen)
-        if log_p < math.log(ALPHA) and rivals < TERMS_OF_EACH_LENGTH:
-            shares = posts / gist_size, earlier.get(text, 0) / baseline_size
-            chosen.append(Term(text, *shares, math.exp(log_p)))
+    for term in significant:
+        has_surged = term.gist_share >= SURGE * term.baseline_share
+        is_excused = method.keeps_surging_common_words and has_surged
+        rivals = sum((" " in other.text) == (" " in term.text) for other in chosen)
+        if rivals < TERMS_OF_EACH_LENGTH and (
+            is_excused or common_words.isdisjoint(term.text.split())
+        ):
+            chosen.append(term)
     return chosen
 
 

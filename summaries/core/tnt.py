@@ -1,6 +1,6 @@
 """Terms, News and Tweets: Algorithm 1 of Thapen et al. (2016)."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -8,7 +8,7 @@ import polars as pl
 from detection.core.method import Method
 from summaries.core.news import Document, Link, link_news
 from summaries.core.ranking import top_posts
-from summaries.core.terms import Term, significant_terms
+from summaries.core.terms import Term, significant_terms, top_terms
 from summaries.core.words import terms_by_post
 
 BASELINE_DAYS = 28
@@ -36,7 +36,7 @@ def explain(
     baseline: pl.Series,
     *,
     keyword: str,
-    stop_words: Collection[str],
+    common_words: Set[str],
     search: Callable[[str], Sequence[Document]],
     method: Method,
 ) -> Explanation:
@@ -46,12 +46,11 @@ def explain(
     that, any significant term; failing that, there are only the gist's (GTT). The keyword is
     searched for too, but selects no posts, since they all match its group.
     """
-    in_gist = terms_by_post(gist, stop_words)
-    terms = significant_terms(
-        in_gist, len(gist), terms_by_post(baseline, stop_words), len(baseline)
-    )
+    in_gist = terms_by_post(gist)
+    significant = significant_terms(in_gist, len(gist), terms_by_post(baseline), len(baseline))
+    terms = top_terms(significant, common_words, method)
     texts = [term.text for term in terms]
-    news_terms, news = link_news({text: search(text) for text in [*texts, keyword]})
+    news_terms, news = link_news({text: search(text) for text in [*texts, keyword]}, method)
     selecting = [text for text in texts if text in news_terms] or texts
     holders = in_gist.filter(pl.col("term").is_in(selecting))["row"].unique().sort().to_list()
     return Explanation(

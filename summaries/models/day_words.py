@@ -1,4 +1,4 @@
-"""Each day's commonest words, from which stop words are learned."""
+"""Each day's commonest words."""
 
 from django.db import models
 

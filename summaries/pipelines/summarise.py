@@ -19,7 +19,7 @@ from summaries.core.news import ARTICLES_A_TERM, Document
 from summaries.core.titles import title
 from summaries.models import Article, NewsLink, Summary
 from summaries.pipelines.news_window import MARGIN, news_window
-from summaries.pipelines.vocabulary import StopWords, update_day_words
+from summaries.pipelines.vocabulary import CommonWords, update_day_words
 
 THIN_BASELINE_POSTS = 100
 SAMPLED_BASELINE_POSTS = 2_000
@@ -30,7 +30,7 @@ def summarise_events(method: Method) -> None:
     """Work oldest first, and commit as it goes, so that an interrupted run loses little."""
     with locked(Lock.SUMMARIES):
         update_day_words()
-    stop_words = StopWords()
+    common_words = CommonWords()
     last_article_id = Article.objects.aggregate(last=Max("id", default=0))["last"]
     pending = _pending_ids()
     for offset in range(0, len(pending), _EVENTS_A_TRANSACTION):
@@ -41,7 +41,7 @@ def summarise_events(method: Method) -> None:
                 .defer("area__shape")
                 .order_by("start", "id")
             )
-            made = [_summarise(event, stop_words, last_article_id, method) for event in events]
+            made = [_summarise(event, common_words, last_article_id, method) for event in events]
             Summary.objects.filter(event__in=events).delete()
             Summary.objects.bulk_create(summary for summary, _ in made)
             NewsLink.objects.bulk_create(link for _, links in made for link in links)
@@ -64,7 +64,7 @@ def _pending_ids() -> list[int]:
 
 
 def _summarise(
-    event: Event, stop_words: StopWords, last_article_id: int, method: Method
+    event: Event, common_words: CommonWords, last_article_id: int, method: Method
 ) -> tuple[Summary, list[NewsLink]]:
     day = pl.col("created_at").dt.convert_time_zone(settings.TIME_ZONE).dt.date()
     gist = series_posts(event.group_id, event.area, event.start, event.end).filter(
@@ -85,7 +85,7 @@ def _summarise(
             gist["text"],
             baseline,
             keyword=event.group.name,
-            stop_words=stop_words.before(event.start),
+            common_words=common_words.before(event.start),
             search=partial(_search, event),
             method=method,
         )

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef
 from detection.models import Day
 from detection.pipelines import post_store
 from summaries.core import words
+from summaries.core.terms import COMMON_WORDS
 from summaries.models import DayWords
 
 SAMPLE_POSTS = 2_000
@@ -24,12 +25,12 @@ def update_day_words() -> None:
     ):
         one_in = math.ceil(posts / SAMPLE_POSTS)
         counts = words.count_words(post_store.sample_texts(day, day, one_in))
-        commonest = sorted(counts, key=lambda word: (-counts[word], word))[:KEPT_WORDS]
+        commonest = words.commonest(counts, KEPT_WORDS)
         DayWords(day, posts, {word: counts[word] * one_in for word in commonest}).save()
 
 
-class StopWords:
-    """Stop words for each day, from earlier days only: an event's own words stay available.
+class CommonWords:
+    """The commonest words before each day, which an event's own words are not yet among.
 
     Ask for days in order.
     """
@@ -43,4 +44,4 @@ class StopWords:
         for counts in unseen.values_list("counts", flat=True):
             self._counts.update(counts)
         self._counted_to = day
-        return words.stop_words(self._counts)
+        return frozenset(words.commonest(self._counts, COMMON_WORDS))

@@ -21,7 +21,7 @@ def _lexicon() -> pl.DataFrame:
             separator="\t",
             has_header=False,
             quote_char=None,
-            columns=[0, 1],
+            extra_columns="ignore",
             new_columns=["token", "rating"],
         )
         .unique("token", keep="first")
