@@ -3,6 +3,9 @@
 import os
 import sys
 import threading
+import warnings
+
+from celery.exceptions import SecurityWarning
 
 from eventsite.celery import app
 
@@ -15,4 +18,6 @@ def _end_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # The worker runs as whoever ran `serve`, and accepts only JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     app.start(["--quiet", *sys.argv[1:]])

@@ -1,5 +1,7 @@
 """The `eventsite` command."""
 
+import gc
+import io
 import os
 import signal
 import sys
@@ -54,6 +56,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "eventsite.settings"
     if command == "demo":
         os.environ["EVENTSITE_DEMO"] = "1"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         _run(command)
         sys.stdout.flush()
@@ -70,6 +74,10 @@ def _run(command: str) -> None:
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 
+    # Readers make a list for every row; at the default threshold, collecting takes half their time.
+    gc.set_threshold(200_000)
+    # An import's writer needs the interpreter often and briefly, and must not queue for it.
+    sys.setswitchinterval(0.0005)
     django.setup()
     try:
         if command in _NEED_SERVER + _NEED_TABLES:

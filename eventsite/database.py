@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import psycopg
 from django.conf import settings
@@ -52,6 +53,6 @@ def reset_demo() -> None:
 @contextmanager
 def _server() -> Iterator[psycopg.Connection]:
     """Connect to the server's maintenance database."""
-    params = connection.get_connection_params() | {"dbname": "postgres"}
+    params: dict[str, Any] = connection.get_connection_params() | {"dbname": "postgres"}
     with connection.wrap_database_errors, psycopg.connect(**params, autocommit=True) as server:
         yield server

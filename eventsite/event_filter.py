@@ -7,7 +7,7 @@ from django import forms
 from detection.models import Event
 from detection.models.event import EventQuerySet
 
-_DATE = {"required": False, "input_formats": ["%Y-%m-%d"]}
+_DATE: dict[str, Any] = {"required": False, "input_formats": ["%Y-%m-%d"]}
 
 
 class EventFilter(forms.Form):

@@ -19,7 +19,7 @@ Record = dict[str, Any]
 
 POST_COLUMNS = ("id", "created_at", "text", "lon", "lat", "place", "lang", "is_retweet")
 POST_COLUMNS_ADDED = ("precision", "area")
-_FLAT_COLUMNS = [name for name in EventSerializer().fields if name != "gist_top_posts"]
+_FLAT_COLUMNS = [name for name in EventSerializer._declared_fields if name != "gist_top_posts"]
 
 
 def write_events(events: EventQuerySet, file_format: str, out: IO[bytes]) -> None:

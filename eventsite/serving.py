@@ -12,9 +12,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
 
 from detection.core.errors import UserError
 from eventsite import site_lock
@@ -54,7 +54,7 @@ class Site(ExitStack):
 
     def run(self) -> None:
         """Serve until a signal comes, restarting any part that ends."""
-        server = waitress.create_server(
+        server = create_server(
             get_wsgi_application(), sockets=[self._socket], threads=WEB_THREADS, ident="eventsite"
         )
         threading.Thread(target=server.run, daemon=True).start()
@@ -75,7 +75,7 @@ class Site(ExitStack):
         self._children[command] = subprocess.Popen(
             [sys.executable, "-m", "eventsite.celery_child", *command],
             cwd=Path(__file__).parent.parent,
-            env=os.environ | {"EVENTSITE_HOME": str(settings.HOME), "C_FORCE_ROOT": "1"},
+            env=os.environ | {"EVENTSITE_HOME": str(settings.HOME)},
             stdin=subprocess.PIPE,
             stdout=sys.stderr,
             process_group=0,  # Ctrl-C reaches only this process, which ends them in order.

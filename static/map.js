@@ -43,20 +43,23 @@ function badge(area, centre) {
   face.style.color = area.mu_max >= 8 ? "#fff" : "#1c2830";
   const html = element("div", {}, face, element("b", {}, area.count ? area.name : ""));
   const icon = L.divIcon({ html, className: "badge", iconSize: [size, size] });
-  const zIndexOffset = area.count ? 1000 + Math.min(area.mu_max, 500) : 0;
-  return L.marker(centre, { icon, zIndexOffset, title: `${area.name}: ${area.count}` });
+  return L.marker(centre, { icon, title: `${area.name}: ${area.count}` });
 }
 
-// Shows each badge's name, in order, unless it would cover a badge or a name already shown.
+function overlap(a, b) {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+// Puts each badge's name, in order, on a side where it covers no badge or name; else hides it.
 function showNames(badges) {
   const taken = badges.map((badge) => badge.getBoundingClientRect());
   for (const name of badges.map((badge) => badge.querySelector("b"))) {
-    const box = name.getBoundingClientRect();
-    const covers = (other) =>
-      box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
-    const isClear = !taken.some(covers);
-    name.style.visibility = isClear ? "visible" : "hidden";
-    if (isClear) taken.push(box);
+    const side = ["right", "left", "above", "below"].find((side) => {
+      name.className = side;
+      return !taken.some((box) => overlap(box, name.getBoundingClientRect()));
+    });
+    name.className = side ?? "";
+    if (side) taken.push(name.getBoundingClientRect());
   }
 }
 
@@ -103,6 +106,7 @@ for (const shape of layers) {
   if (area.count) named.push({ marker, muMax: area.mu_max });
 }
 named.sort((a, b) => b.muMax - a.muMax);
+named.forEach(({ marker }, rank) => marker.setZIndexOffset(100 * (named.length - rank)));
 map.on("zoomend", () => showNames(named.map(({ marker }) => marker.getElement())));
 
 const focus = layers.find((shape) => shape.feature.properties.name === data.focus);

@@ -9,8 +9,8 @@ from detection.core.text.tokens import plain, split, tokenise
 
 # Aliases that stand for the lexicon scorer's verdict, not for words.
 SENTIMENT_ALIASES = {
-    "sentiment:positive": pl.col("positive") >= sentiment.VERY_POSITIVE,
-    "sentiment:negative": pl.col("negative") >= sentiment.VERY_NEGATIVE,
+    "sentiment:positive": pl.col("positive") >= sentiment.VERY_STRONG,
+    "sentiment:negative": pl.col("negative") >= sentiment.VERY_STRONG,
 }
 # Starts a phrase inside which the group's aliases do not count: "-hay fever" under "fever".
 EXCEPT = "-"
@@ -56,10 +56,12 @@ class Matcher:
         return matches.with_columns(posts["tokens"].gather(matches["row"]))
 
     def _find(self, posts: pl.DataFrame) -> pl.DataFrame:
-        patterns = self._patterns["pattern"].unique().to_list()
+        patterns = self._patterns["pattern"].unique().implode()
         padded = " " + pl.col("words") + " "
         return (
-            posts.select("row", pattern=padded.str.extract_many(patterns, overlapping=True))
+            posts.select(
+                "row", pattern=padded.str.extract_many(pl.lit(patterns).first(), overlapping=True)
+            )
             .explode("pattern")
             .join(self._patterns, on="pattern")
             .group_by("row", "group_id")
@@ -74,8 +76,9 @@ def _patterns(aliases: pl.DataFrame) -> pl.DataFrame:
 
     `hits` is 1 for an alias. For an exception it takes away the aliases that stand inside it.
     """
-    as_written = tokenise(aliases["alias"])
-    no_apostrophe = tokenise(aliases["alias"].str.replace_all(_APOSTROPHE, ""))
+    bare = aliases["alias"].str.strip_chars(" .!?:")
+    as_written = tokenise(bare)
+    no_apostrophe = tokenise(bare.str.replace_all(_APOSTROPHE, ""))
     forms = (
         as_written.list.join(" "),
         no_apostrophe.list.join(" "),

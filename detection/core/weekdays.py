@@ -20,7 +20,7 @@ def weekday_factors(volume: NDArray[np.float64]) -> NDArray[np.float64]:
     # [day, week, weekday], in which weekday 0 is the day's own.
     earlier = np.lib.stride_tricks.sliding_window_view(padded, WEEKS * 7)[:-1]
     weeks = np.ma.masked_invalid(earlier.reshape(-1, WEEKS, 7))
-    medians = np.ma.median(weeks, axis=1) + PRIOR_POSTS
+    medians = np.ma.median(weeks, axis=1) + PRIOR_POSTS  # type: ignore[no-untyped-call]
     seen = weeks.count(axis=1)
     ready = ((seen >= MIN_WEEKS) | (seen == 0)).all(axis=1)
     factors = np.ma.filled(medians[:, 0] / medians.mean(axis=1), 1.0)

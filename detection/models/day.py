@@ -11,7 +11,7 @@ from detection.core.series import Calendar
 
 class DayQuerySet(models.QuerySet["Day"]):
     def mark_stale(self, days: Iterable[date]) -> None:
-        self.bulk_create(
+        Day.objects.bulk_create(
             [Day(day=day) for day in days],
             update_conflicts=True,
             unique_fields=["day"],

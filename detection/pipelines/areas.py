@@ -4,7 +4,6 @@ from dataclasses import asdict
 from datetime import datetime
 
 import polars as pl
-from django.contrib.gis.geos import GEOSGeometry
 
 from detection.core import gazetteer, places
 from detection.core.area_names import name_areas
@@ -23,7 +22,7 @@ def build_areas(density: Density, *, now: datetime) -> list[Area]:
         old_ranges = matches.key_ranges()
         area_set = AreaSet.objects.create(created_at=now, settings=asdict(density))
         areas = Area.objects.bulk_create(
-            Area(area_set=area_set, name=name, shape=GEOSGeometry(memoryview(shape.wkb), srid=4326))
+            Area(area_set=area_set, name=name, shape=shape.wkb_hex)
             for name, shape in shapes.items()
         )
         matches.relocate(old_ranges)

@@ -96,25 +96,15 @@ def _reconcile(found: list[Event], stored: list[Event], now: datetime) -> None:
 
     Series are paired by their area's name, so events outlast a new set of areas.
     """
-    series: dict[str, tuple[list[Event], list[Event]]] = defaultdict(lambda: ([], []))
-    for side, events in enumerate((found, stored)):
-        for event in events:
-            series[event.area.name][side].append(event)
     before = {event.id: _findings(event) for event in stored}
-    new = []
-    for alarms, candidates in series.values():
-        standing = []
-        for alarm, event in zip(alarms, succession.predecessors(alarms, candidates), strict=True):
-            if event is None:
-                alarm.created_at = alarm.updated_at = now
-                new.append(alarm)
-                continue
-            standing.append(event)
-            for name, value in _findings(alarm).items():
-                setattr(event, name, value)
-        for event in set(candidates) - set(standing):
-            event.standing = Event.Standing.WITHDRAWN
-            event.merged_into = next((e for e in standing if succession.overlap(e, event)), None)
+    found_in, stored_in = _by_area_name(found), _by_area_name(stored)
+    new = [
+        event
+        for name in found_in | stored_in
+        for event in _carry_on(found_in[name], stored_in[name])
+    ]
+    for event in new:
+        event.created_at = event.updated_at = now
     changed = [event for event in stored if _findings(event) != before[event.id]]
     for event in changed:
         event.revision += 1
@@ -125,6 +115,28 @@ def _reconcile(found: list[Event], stored: list[Event], now: datetime) -> None:
         unique_fields=["id"],
         update_fields=[*_FINDINGS, "revision", "updated_at"],
     )
+
+
+def _by_area_name(events: list[Event]) -> dict[str, list[Event]]:
+    grouped = defaultdict(list)
+    for event in events:
+        grouped[event.area.name].append(event)
+    return grouped
+
+
+def _carry_on(alarms: list[Event], stored: list[Event]) -> list[Event]:
+    """Update one series' stored events from its alarms. Return the alarms that continue none."""
+    pairs = list(zip(alarms, succession.predecessors(alarms, stored), strict=True))
+    standing = []
+    for alarm, event in pairs:
+        if event is not None:
+            standing.append(event)
+            for name, value in _findings(alarm).items():
+                setattr(event, name, value)
+    for event in set(stored) - set(standing):
+        event.standing = Event.Standing.WITHDRAWN
+        event.merged_into = next((e for e in standing if succession.overlap(e, event)), None)
+    return [alarm for alarm, event in pairs if event is None]
 
 
 def _findings(event: Event) -> dict[str, object]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
 import polars as pl
+from django.db.models import Sum
 
-from detection.models import Post
+from detection.models import Day, Post
 from detection.models.day import span
 from detection.pipelines import bulk
 from detection.sources.times import INSTANT
@@ -92,8 +93,10 @@ def batches(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         )
 
 
-def sample_texts(first: date, last: date, one_in: int) -> pl.Series:
-    """Return the texts of about one in so many of these days' posts, the same ones every time."""
+def sample_texts(first: date, last: date, about: int) -> pl.Series:
+    """Return the texts of about so many of these days' posts, the same ones every time."""
+    days = Day.objects.filter(day__range=(first, last))
+    one_in = days.aggregate(posts=Sum("post_count", default=0))["posts"] // about or 1
     start, stop = span(first, last)
     return bulk.read(
         """

@@ -20,7 +20,9 @@ def read_counts(file: InputFile) -> pl.DataFrame:
 
     `step` numbers the days or the hours, so that a missing row shows as a gap.
     """
-    rows = tables.read_whole(file, COLUMNS).with_columns(count=cells.known(pl.col("count")))
+    rows = tables.read_whole(file, COLUMNS).with_columns(
+        count=cells.known(pl.col("count")).str.replace_all(r"[\s']([0-9]{3})", "$1")
+    )
     unit = "hour" if rows["hour"].count() else "day"
     if len(rows) and not rows[unit].count():
         raise file.error("no day or hour column")
@@ -38,7 +40,7 @@ def read_counts(file: InputFile) -> pl.DataFrame:
         rows.with_columns(step=step.cast(pl.Int64)),
         (pl.col("series").is_null(), "no series"),
         (
-            count.str.contains(r"^[1-9][0-9]{0,2}([., '\u00a0\u202f][0-9]{3})+([.,][0-9]+)?$"),
+            count.str.contains(r"^[1-9][0-9]{0,2}([.,][0-9]{3})+([.,][0-9]+)?$"),
             about("count", "may have a thousands separator; save it without"),
         ),
         (

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TextIO
 
@@ -14,6 +14,7 @@ from detection.sources.files import InputFile
 SEPARATORS = ",;\t|"
 MAX_HEADER_LINE = 50
 MAX_CELL_CHARACTERS = csv.field_size_limit()
+_SKIP = ""  # In place of a problem, marks a record that is not worth reporting.
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ def _find_header(file: InputFile, text: TextIO, columns: Columns) -> _Header:
         ]
         best = max(readings, key=lambda header: len(columns.find(header.cells)))
         if not columns.missing(best.cells):
-            return best
+            # A file of one column has no separator, so a comma in it is only text.
+            return best if len(best.cells) > 1 else replace(best, separator="\x1f")
         if line.strip():
             tried.append(best)
     if not tried:
@@ -87,9 +89,6 @@ def _find_header(file: InputFile, text: TextIO, columns: Columns) -> _Header:
         f"no {' or '.join(columns.missing(closest.cells))} column. "
         f"Row {closest.line} has {', '.join(closest.cells)[:120]!r}"
     )
-
-
-_SKIP = ""
 
 
 def _parse(lines: list[str], header: _Header, columns: Columns, *, at_end: bool) -> _Records:

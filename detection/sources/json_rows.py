@@ -1,5 +1,6 @@
 """JSON Lines: one flat object a line."""
 
+import json
 from collections.abc import Iterator
 from functools import cache
 from typing import TextIO
@@ -12,6 +13,7 @@ from detection.sources.files import InputFile
 
 # Numbers stay as written: an id is text, and 1.36e+18 must not gain digits.
 _decode = msgspec.json.Decoder(dict[str, object], float_hook=str).decode
+_NESTED = "\0nested"
 
 
 def read(
@@ -31,8 +33,12 @@ def read(
             if line.isspace():
                 continue
             try:
-                record, problem = _decode(line), None
-            except (msgspec.DecodeError, RecursionError) as error:
+                record, problem = _parse(line), None
+            except (ValueError, RecursionError) as error:
+                if number == 1 and line.lstrip().startswith("["):
+                    raise file.error(
+                        "a JSON array; save it as JSON Lines, one object a line"
+                    ) from error
                 record, problem = {}, f"not one JSON object on one line ({error})"
             numbers.append(number)
             problems.append(problem)
@@ -52,7 +58,13 @@ def read(
         raise file.error("the file is empty")
 
 
-_NESTED = "\0nested"
+def _parse(line: str) -> dict[str, object]:
+    try:
+        return _decode(line)
+    except msgspec.DecodeError:
+        # Python programs write NaN for a missing number, and cut-off posts end in half an emoji.
+        value = json.loads(line, parse_float=str, parse_constant=str)
+        return _decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
 def _texts(name: str, records: list[list[object]], place: int) -> pl.Series:

@@ -28,6 +28,7 @@ def read_keywords(file: InputFile) -> list[GroupDefinition]:
     """Return the file's groups, in lower case. One bad row refuses the whole file."""
     rows = tables.read_whole(file, COLUMNS).with_columns(
         pl.col(COLUMNS.required)
+        .str.normalize("NFKC")
         .str.to_lowercase()
         .str.replace_all(r"\s+", " ")
         .str.replace(r"^'([=+\-@])", "$1")  # The guard that exports put before an exception.

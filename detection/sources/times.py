@@ -3,6 +3,7 @@
 import re
 import warnings
 from datetime import UTC, datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import polars as pl
@@ -15,13 +16,27 @@ INSTANT = pl.Datetime("us", "UTC")
 
 _ZONED_FORMATS = ("%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f%#z", "%a %b %d %H:%M:%S %z %Y")
 _LOCAL_FORMATS = ("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M", "%Y-%m-%d")
-_YEAR_LAST = r"^([0-9]{1,2})([/.-])([0-9]{1,2})[/.-]([0-9]{4}|[0-9]{2})\b"
+_YEAR_LAST = r"^([0-9]{1,2})([/.-])([0-9]{1,2})(?:[/.-]([0-9]{4})|[/.]([0-9]{2}))\b"
 _ZONE_HOURS = {
     **{"UT": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
     **{"MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "UTC": 0, "GMT": 0},
 }
 _ZONE_SECONDS = {name: hours * 3600 for name, hours in _ZONE_HOURS.items()}
+_ONE_DAY, _ANOTHER_DAY = map(datetime.fromisoformat, ("2000-01-01", "2004-03-03"))
+
+
+class _Months(parser.parserinfo):
+    """English, and the Portuguese, Spanish, Italian, German and Dutch that turn up in feeds."""
+
+    _OTHERS = "ene,gen fev mär,mrz,mrt abr mai,mag,mei giu lug ago set out,ott,okt nov dez,dic"
+    MONTHS = [
+        (*english, *others.split(","))
+        for english, others in zip(parser.parserinfo.MONTHS, _OTHERS.split(), strict=True)
+    ]
+
+
+_PARSER = parser.parser(_Months())
 
 
 class TimeReader:
@@ -33,32 +48,27 @@ class TimeReader:
         self._order = file.date_order
 
     def read(self, batch: pl.DataFrame) -> pl.DataFrame:
-        """Replace the column's text with times, and flag the rows where that cannot be done."""
-        column = self._column
-        times = parse_times(self._year_first(batch[column]), self._file.time_zone)
-        return flag(
-            batch,
-            (pl.col(column).is_null(), f"no {column}"),
-            (pl.lit(times).is_null(), about(column, "is not a date, such as 2021-05-13T09:30:00Z")),
-        ).with_columns(times.alias(column))
+        times = parse_times(self._year_first(batch[self._column]), self._file.time_zone)
+        return with_times(batch, times)
 
     def _year_first(self, texts: pl.Series) -> pl.Series:
         """Rewrite 13/05/2021 or 05/13/21 as 2021-05-13, in the one order that the file uses."""
         if not texts.str.contains(_YEAR_LAST).any():
             return texts
         parts = texts.str.extract_groups(_YEAR_LAST).struct.unnest()
-        parts.columns = ["first", "mark", "second", "year"]
-        self._order = self._order or self._infer_order(parts.with_columns(text=texts).drop_nulls())
+        parts.columns = ["first", "mark", "second", "year", "short_year"]
+        self._order = self._order or self._infer_order(
+            parts.with_columns(text=texts).drop_nulls("mark")
+        )
         day, month = ("first", "second") if self._order == "dmy" else ("second", "first")
-        year = pl.when(pl.col("year").str.len_bytes() == 2).then("20" + pl.col("year"))
         rewritten = pl.format(
             "{}-{}-{}{}",
-            year.otherwise("year"),
+            pl.coalesce("year", "20" + pl.col("short_year")),
             pl.col(month).str.zfill(2),
             pl.col(day).str.zfill(2),
             texts.str.replace(_YEAR_LAST, ""),
         )
-        return parts.select(rewritten.fill_null(texts)).to_series()
+        return parts.select(rewritten.fill_null(texts).alias(texts.name)).to_series()
 
     def _infer_order(self, dates: pl.DataFrame) -> DateOrder:
         day_first = (dates["first"].cast(int) > 12).any() or (dates["mark"] == ".").all()
@@ -69,6 +79,16 @@ class TimeReader:
                 "say which with --date-order dmy or --date-order mdy"
             )
         return "dmy" if day_first else "mdy"
+
+
+def with_times(batch: pl.DataFrame, times: pl.Series) -> pl.DataFrame:
+    """Replace a column's text with the times read from it, and flag the rows that have none."""
+    column = times.name
+    return flag(
+        batch,
+        (pl.col(column).is_null(), f"no {column}"),
+        (pl.lit(times).is_null(), about(column, "is not a date, such as 2021-05-13T09:30:00Z")),
+    ).with_columns(times)
 
 
 def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
@@ -94,21 +114,30 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
         read = texts[unread].to_frame("text").select(reading.dt.convert_time_zone("UTC"))
         times.scatter(unread, read.to_series())
     return pl.select(
-        pl.when(times.dt.year().is_between(1000, 9000)).then(times.dt.truncate("1s"))
+        pl.when(times.dt.year().is_between(1000, 9000))
+        .then(times.dt.truncate("1s"))
+        .alias(texts.name)
     ).to_series()
 
 
 def _parse_freely(text: str, time_zone: str) -> datetime | None:
-    """Parse any other spelling, provided that it gives the whole date and a known zone or none."""
-    if len(text) > 60 or not re.search(r"[0-9]{4}|[A-Za-z]{3}", text):
+    """Parse any other spelling, provided that it needs no guess.
+
+    It is read twice, with opposite assumptions about what is missing and what comes first.
+    """
+    if len(text) > 60:
         return None
     # People mean GMT+1 to be east of Greenwich. dateutil follows POSIX, where it is west.
     text = re.sub(r"\s*(?:GMT|UTC)(?=[+-][0-9])", " ", text)
+    weekday_free = re.sub(r"^[^\W\d]+\.?,\s*(?=[0-9]{1,2}\s)", "", text)
+    read = partial(_PARSER.parse, weekday_free, tzinfos=_ZONE_SECONDS)
     try:
         with warnings.catch_warnings(action="error"):
-            one, other = (
-                parser.parse(text, default=datetime.fromisoformat(day), tzinfos=_ZONE_SECONDS)
-                for day in ("2000-01-01", "2004-03-03")
+            one = read(default=_ONE_DAY)
+            other = read(
+                default=_ANOTHER_DAY,
+                dayfirst=not re.match(r"[0-9]{4}", text),
+                yearfirst=not re.search(r"[A-Za-z]{3}", text),
             )
         if one != other:
             return None

@@ -42,8 +42,9 @@ def count_chart(series: ScoredSeries, start: date, end: date) -> Chart:
     shown = np.s_[0, first : max(calendar.column(end + timedelta(DAYS_AFTER)) + 1, 0)]
     counts, expected = series.counts[shown], series.expected_posts[shown]
     threshold = series.threshold_posts[shown]
-    step = _round_step(np.nanmax([*counts, 4]) / 4)
-    top = step * math.ceil(np.nanmax([*counts, 4]) / step)
+    highest = float(np.nanmax([*counts, 4]))
+    step = _round_step(highest / 4)
+    top = step * math.ceil(highest / step)
     slot = WIDTH / max(len(counts), 1)
 
     def y(value: float) -> float:

@@ -51,7 +51,7 @@ def start(home: Path) -> None:
             _make_cluster(data, account)
         _allow_only_this_user(data)
         settings = SETTINGS | {"unix_socket_directories": layout.socket_folder(home)}
-        command = [runtime.program("postgres"), "-D", _address(data, account)]
+        command = [str(runtime.program("postgres")), "-D", str(_address(data, account))]
         command += [f"--{name}={value}" for name, value in settings.items()]
         # After a crash it refuses to start until the old server's children have ended.
         for _ in range(_START_ATTEMPTS):

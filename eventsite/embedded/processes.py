@@ -37,7 +37,7 @@ def options_for(account: pwd.struct_passwd | None) -> dict[str, Any]:
 
 
 def launch(
-    command: Sequence[str | Path],
+    command: Sequence[str],
     *,
     folder: Path,
     log: Path,

@@ -20,7 +20,7 @@ def start(home: Path) -> None:
         layout.claim(path.parent)
         if is_running(home):
             return
-        command = [runtime.program("valkey-server"), "--port", "0", "--unixsocket", path]
+        command = [str(runtime.program("valkey-server")), "--port", "0", "--unixsocket", str(path)]
         command += ["--save", "", "--appendonly", "no"]
         if not processes.launch(
             command, folder=path.parent, log=log, is_ready=lambda: is_running(home)

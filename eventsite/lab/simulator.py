@@ -94,7 +94,7 @@ class Study:
             for strand, share in strands
         )
         hours = rng.choice(24, len(posts), p=_shares(scenario()["hourly_rhythm"]))
-        seconds = pl.Series(hours * 3600 + rng.integers(3600, size=len(posts)))
+        seconds = pl.lit(pl.Series(hours * 3600 + rng.integers(3600, size=len(posts))))
         return (
             posts.with_columns(created_at=self._midnight(days_ago) + pl.duration(seconds=seconds))
             .sort("created_at", maintain_order=True)

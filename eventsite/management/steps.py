@@ -1,4 +1,7 @@
-"""The steps that `analyse` and the demo share with the single commands: run, then report."""
+"""The steps that `analyse` and the demo share with the single commands: run, then report.
+
+A step imports what only it needs, so that every command starts quickly.
+"""
 
 import sys
 from dataclasses import asdict
@@ -9,9 +12,7 @@ from detection.core.areas import Density
 from detection.models import Area, Day, Event
 from detection.pipelines import areas, keywords, posts
 from detection.sources.files import InputFile
-from eventsite import cycle
 from eventsite.management.base import with_progress
-from summaries.pipelines import news
 
 # C2's baseline and guard band come first.
 MIN_DAYS = 10
@@ -39,6 +40,8 @@ def import_keywords(
 
 
 def import_news(source: InputFile | str) -> None:
+    from summaries.pipelines import news
+
     if isinstance(source, str):
         name, report = source, news.import_url(source, now=timezone.now(), on_rejection=say)
     else:
@@ -59,6 +62,8 @@ def build_areas(density: Density) -> list[Area]:
 
 
 def detect() -> None:
+    from eventsite import cycle
+
     cycle.run_daily(now=timezone.now())
     days, events, alarms = Day.objects.count(), Event.objects.events(), Event.objects.alarms()
     say(f"{events.count():,} events among {alarms.count():,} alarms, in {days:,} collected days.")

@@ -1,12 +1,11 @@
 """Which search terms found related news, and its best articles (TNT steps 10 to 16)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, combinations, zip_longest
 
 import polars as pl
-from nltk.stem.lancaster import LancasterStemmer
 
 from detection.core.method import Method
 from summaries.core.coherence import pcss, pcss_between
@@ -18,8 +17,6 @@ TOP_ARTICLES = 5
 MIN_ARTICLE_PCSS = -0.08
 # The paper gives no threshold for titles. Titles with no word in common score exactly 0.
 MIN_TITLE_PCSS = 0.0
-
-_stem = lru_cache(maxsize=100_000)(LancasterStemmer().stem)
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,9 @@ class Link:
     term: str
 
 
-def link_news(found: Mapping[str, Sequence[Document]], method: Method) -> tuple[list[str], list[Link]]:
+def link_news(
+    found: Mapping[str, Sequence[Document]], method: Method
+) -> tuple[list[str], list[Link]]:
     """Return the good terms and the top articles, given each term's articles, best term first.
 
     A term is good if its articles cohere and their titles are related to another such term's.
@@ -47,7 +46,7 @@ def link_news(found: Mapping[str, Sequence[Document]], method: Method) -> tuple[
     if len(rows) < 2:
         return [], []
     texts = pl.Series([f"{document.title}\n{document.body}" for document in documents])
-    articles = tf_idf([[_stem(word) for word in words] for words in content_words(texts)])
+    articles = tf_idf([list(map(_stemmer(), words)) for words in content_words(texts)])
     titles = pl.Series([document.title for document in documents])
     headlines = tf_idf([_up_to_trigrams(words) for words in content_words(titles)])
 
@@ -79,3 +78,11 @@ def link_news(found: Mapping[str, Sequence[Document]], method: Method) -> tuple[
 
 def _up_to_trigrams(words: list[str]) -> list[str]:
     return [" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words) - n + 1)]
+
+
+@cache
+def _stemmer() -> Callable[[str], str]:
+    # Imported here because it takes a second, and most events have no news to stem.
+    from nltk.stem.lancaster import LancasterStemmer
+
+    return lru_cache(maxsize=100_000)(LancasterStemmer().stem)

@@ -15,7 +15,7 @@ def top_posts(texts: pl.Series, rows: Sequence[int], method: Method) -> list[int
     """Return the five of these rows nearest to their mean TF-IDF vector, nearest first."""
     if not rows:
         return []
-    documents = content_words(texts.gather(rows))
+    documents = content_words(texts.gather(list(rows)))
     ranked = by_centrality(tf_idf(documents))
     if method.skips_copied_posts:
         first_of_each: dict[frozenset[str], int] = {}

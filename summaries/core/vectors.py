@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 
 def tf_idf(documents: Sequence[list[str]]) -> csr_matrix:
     """Return a row for each document, with weights tf * (1 + ln((1 + n) / (1 + df)))."""
+    # Imported here because it takes a second, and most commands summarise nothing.
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
     if not any(documents):
         return csr_matrix((len(documents), 1))
     return TfidfVectorizer(analyzer=list).fit_transform(documents)

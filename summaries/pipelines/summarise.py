@@ -1,16 +1,15 @@
 """Explaining every alarm whose posts or news have changed."""
 
-import math
 from dataclasses import asdict
 from datetime import timedelta
 from functools import partial
 
 import polars as pl
 from django.conf import settings
-from django.db.models import Exists, F, Max, OuterRef, Q, Sum
+from django.db.models import Exists, F, Max, OuterRef, Q
 
 from detection.core.method import Method
-from detection.models import Area, Day, Event
+from detection.models import Area, Event
 from detection.pipelines import post_store
 from detection.pipelines.event_posts import series_posts
 from detection.pipelines.locks import Lock, locked
@@ -113,9 +112,7 @@ def _baseline(event: Event, method: Method) -> tuple[str, pl.Series]:
     texts = series_posts(event.group_id, Area.objects.everywhere(), first, last)["text"]
     if len(texts) >= tnt.MIN_GIST_POSTS:
         return Summary.Baseline.GROUP, texts
-    posts = Day.objects.filter(day__range=(first, last)).aggregate(n=Sum("post_count", default=0))
-    one_in = max(math.ceil(posts["n"] / SAMPLED_BASELINE_POSTS), 1)
-    return Summary.Baseline.ALL, post_store.sample_texts(first, last, one_in)
+    return Summary.Baseline.ALL, post_store.sample_texts(first, last, SAMPLED_BASELINE_POSTS)
 
 
 def _search(event: Event, term: str) -> list[Document]:

@@ -1,6 +1,5 @@
 """The collection's commonest words, as they stood before any given day."""
 
-import math
 from collections import Counter
 from datetime import date
 
@@ -20,13 +19,13 @@ def update_day_words() -> None:
     """Count words in a sample of each day that is new or has grown."""
     counted = DayWords.objects.filter(day=OuterRef("day"), post_count=OuterRef("post_count"))
     DayWords.objects.exclude(day__in=Day.objects.values("day")).delete()
-    for day, posts in Day.objects.filter(~Exists(counted), post_count__gt=0).values_list(
-        "day", "post_count"
-    ):
-        one_in = math.ceil(posts / SAMPLE_POSTS)
-        counts = words.count_words(post_store.sample_texts(day, day, one_in))
+    for day, size in Day.objects.filter(~Exists(counted)).values_list("day", "post_count"):
+        posts = size or 0
+        texts = post_store.sample_texts(day, day, SAMPLE_POSTS)
+        scale = posts / max(len(texts), 1)
+        counts = words.count_words(texts)
         commonest = words.commonest(counts, KEPT_WORDS)
-        DayWords(day, posts, {word: counts[word] * one_in for word in commonest}).save()
+        DayWords(day, posts, {word: round(counts[word] * scale) for word in commonest}).save()
 
 
 class CommonWords:

@@ -10,7 +10,7 @@ import feedparser
 import polars as pl
 
 from detection.core.errors import UserError
-from detection.sources.times import INSTANT, parse_times
+from detection.sources.times import parse_times, with_times
 from summaries.sources.articles import COLUMNS, checked
 
 SUFFIXES = (".xml", ".rss", ".atom", ".rdf")
@@ -20,7 +20,7 @@ MAX_BYTES = 20_000_000
 def parse_feed(
     data: bytes, name: str, *, now: datetime, headers: dict[str, str] | None = None
 ) -> pl.DataFrame:
-    """Return the feed's entries as articles. One without a readable date is dated `now`."""
+    """Return the feed's entries as articles. One that gives no date is dated `now`."""
     if len(data) > MAX_BYTES:
         raise UserError(f"{name}: a feed may have at most {MAX_BYTES // 1_000_000} MB")
     feed = feedparser.parse(io.BytesIO(data), response_headers=headers)
@@ -28,7 +28,7 @@ def parse_feed(
         raise UserError(f"{name}: not an RSS or Atom feed")
     rows = [
         (
-            entry.get("published") or dict(entry).get("updated"),
+            entry.get("published") or dict(entry).get("updated") or None,
             _plain(entry.get("title_detail")),
             entry.get("link") or None,
             _plain(entry.get("summary_detail")),
@@ -37,18 +37,16 @@ def parse_feed(
         for entry in feed.entries
     ]
     entries = pl.DataFrame(rows, dict.fromkeys(COLUMNS.names, pl.String), orient="row")
-    # Not feedparser's own dates: it reads the zones BST and CEST as UTC.
-    published_at = parse_times(entries["published_at"], "UTC")
-    return checked(
-        entries.with_columns(
-            pl.col("url").str.replace_all("\0", "", literal=True),
-            published_at=published_at.fill_null(pl.Series([now]).cast(INSTANT)),
-            is_dated=published_at.is_not_null(),
-            row=pl.int_range(1, pl.len() + 1),
-            line=pl.int_range(1, pl.len() + 1),
-            problem=pl.lit(None, pl.String),
-        )
+    entries = entries.with_columns(
+        pl.col("url").str.replace_all("\0", "", literal=True),
+        pl.col("published_at").fill_null(now.isoformat()),
+        is_dated=pl.col("published_at").is_not_null(),
+        row=pl.int_range(1, pl.len() + 1),
+        line=pl.int_range(1, pl.len() + 1),
+        problem=pl.lit(None, pl.String),
     )
+    # Not feedparser's own dates: it reads the zones BST and CEST as UTC.
+    return checked(with_times(entries, parse_times(entries["published_at"], "UTC")))
 
 
 def _plain(detail: Any) -> str | None:

@@ -8,9 +8,8 @@ import polars as pl
 from detection.core.text import english
 from detection.core.text.tokens import BREAKS, neighbour, one_a_row
 
-# Ratings run to 4. About the strongest 200 words of each sign reach these unaided.
-VERY_POSITIVE = 2.8
-VERY_NEGATIVE = 2.8
+# Ratings run to 4. About one rated word in twenty is this strong without a booster.
+VERY_STRONG = 2.8
 
 
 @cache

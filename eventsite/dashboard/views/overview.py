@@ -18,7 +18,7 @@ EVENTS_A_PAGE = 25
 def overview(request: HttpRequest) -> HttpResponse:
     event_filter = EventFilter(request.GET)
     events = event_filter.events() if event_filter.is_valid() else Event.objects.none()
-    is_by_strength = request.GET.get("order") == "strongest"
+    is_by_strength = request.GET.get("order") != "newest"
     ordered = events.strongest_first() if is_by_strength else events.newest_first()
     page = Paginator(with_explanations(ordered), EVENTS_A_PAGE).get_page(request.GET.get("page"))
     areas = Area.objects.current()

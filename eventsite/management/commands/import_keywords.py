@@ -23,7 +23,8 @@ class Command(DatabaseCommand):
         add_reading_options(parser)
 
     def handle(self, **options: Any) -> None:
-        named: dict[str | None, FilterChoice] = {None: "as is", "none": None, **SHIPPED_FILTERS}
+        named: dict[str | None, FilterChoice] = {None: "as is", "none": None}
+        named.update(SHIPPED_FILTERS.items())
         choice = options["filter"]
         steps.import_keywords(
             input_file(options["file"], options),

@@ -1,0 +1,92 @@
+from math import nan
+
+import numpy as np
+import polars as pl
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+from detection.core import gazetteer, places
+from detection.core.area_names import name_areas
+from detection.core.areas import Density, Locator, hulls
+from detection.core.sphere import to_xyz_km
+
+
+def cells(*spots):
+    rows = [(int(np.floor(lon * 100)), int(np.floor(lat * 100)), n) for lon, lat, n in spots]
+    return pl.DataFrame(rows, ["x", "y", "posts"], orient="row")
+
+
+def names(*spots):
+    return list(name_areas(hulls(cells(*spots), Density()), gazetteer.world()))
+
+
+def test_a_degree_of_longitude_halves_at_sixty_north():
+    points = to_xyz_km([0, 1], [60, 60])
+    assert np.linalg.norm(points[0] - points[1]) == pytest.approx(111.19 / 2, abs=0.01)
+
+
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_the_same_cities_come_from_thirty_thousand_posts_and_thirty_million(scale):
+    spots = [(-0.12, 51.51, 20_000), (-0.16, 51.53, 5_000), (-4.25, 55.86, 4_950), (-3, 54.5, 50)]
+    assert names(*((lon, lat, n * scale) for lon, lat, n in spots)) == ["London", "Glasgow"]
+
+
+def test_towns_of_one_name_are_told_apart():
+    spots = [
+        (-1.90, 52.48, 300),
+        (-86.80, 33.52, 200),
+        (-122.68, 45.52, 150),
+        (-70.26, 43.66, 99),
+    ]
+    assert names(*spots) == ["Birmingham", "Birmingham, US", "Portland", "Portland 2"]
+
+
+def test_an_area_with_no_town_is_named_for_what_is_near():
+    assert names((-4.35, 57.32, 200), (-30.04, 40.01, 100)) == ["Near Inverness", "40.0°N 30.0°W"]
+
+
+@given(st.floats(-179.99, 179.99), st.floats(-89.9, 89.9))
+def test_posts_on_one_spot_make_a_polygon_round_it_with_corners_on_the_grid(lon, lat):
+    (hull,) = hulls(cells((lon, lat, 30)), Density())
+    corners = shapely.get_coordinates(hull) * 100
+    assert hull.contains(shapely.Point(lon, lat))
+    assert hull.area > 0
+    np.testing.assert_allclose(corners, corners.round(), atol=1e-6)
+
+
+def test_an_area_on_the_date_line_does_not_wrap_round_the_world():
+    (hull,) = hulls(cells((179.99, -16.8, 30), (-179.99, -16.8, 30)), Density())
+    assert hull.area < 0.01
+
+
+def test_a_point_belongs_to_the_smallest_area_that_holds_it():
+    locator = Locator({1: shapely.box(1, 1, 2, 2), 2: shapely.box(0, 0, 5, 5)}, outside_id=9)
+    found = locator.locate(np.array([4, 1.5, nan, 6, 1.5]), np.array([4, 1.5, nan, 1, 7]))
+    assert found.tolist() == [2, 1, 9, 9, 9]
+
+
+@pytest.mark.parametrize(
+    ("place", "lon", "lat", "expected"),
+    [
+        (None, -4.2, 57.7, "point"),
+        ("Glasgow", -4.24, 55.86, "place"),
+        ("Scotland", -4.2, 57.7, "region"),
+        ("scotland, United Kingdom", -4.2, 57.7, "region"),
+        ("South West", -3.9, 51.0, "region"),
+        ("Yorkshire & The Humber", -0.8, 54.0, "region"),
+        ("Texas, USA", -99.7, 31.2, "region"),
+        ("New York, USA", -75.8, 42.7, "region"),
+        ("New York", -74.0, 40.7, "place"),
+        ("United Kingdom", -3.4, 55.4, "country"),
+        ("Verenigd Koninkrijk", -3.4, 55.4, "country"),
+        ("Singapore", 103.8, 1.3, "place"),
+        pytest.param("Victoria", -0.14, 51.5, "place", id="a district named like a region abroad"),
+        ("Scotland", None, None, None),
+    ],
+)
+def test_precision(place, lon, lat, expected):
+    schema = {"place": pl.String, "lon": pl.Float64, "lat": pl.Float64}
+    posts = pl.DataFrame([(place, lon, lat)] * 2, schema, orient="row")
+    assert places.precision(posts).to_list() == [expected] * 2

@@ -1,0 +1,28 @@
+import polars as pl
+import pytest
+
+from detection.core import filters
+from detection.core.text.tokens import tokenise
+from detection.pipelines.classifiers import SHIPPED_FILTERS, train_filter
+
+
+def test_a_score_is_the_weights_over_the_root_of_the_number_of_features():
+    linear = filters.LinearFilter({"my": 1.0, "my head": 2.0, "news": -9.0}, intercept=-0.5)
+    # "my head my" has the features: my, head, "my head", "head my".
+    scores = linear.score(tokenise(pl.Series(["My head my", "", "news"])))
+    assert scores.tolist() == pytest.approx([3 / 2 - 0.5, -0.5, -9.5])
+
+
+def test_training_separates_its_examples():
+    tokens = tokenise(
+        pl.Series(["river over the road", "river is rising", "flood of mail", "a mail"])
+    )
+    keep = pl.Series([True, True, False, False])
+    assert filters.keeps(filters.train(tokens, keep).score(tokens)).tolist() == keep.to_list()
+
+
+def test_the_shipped_filter_keeps_self_reports_and_drops_talk():
+    reports = ["I've been in bed with flu since Monday", "my throat is so sore this morning"]
+    talk = ["New study links flu to air travel https://example.org", "Cup fever grips the city"]
+    scores = train_filter(SHIPPED_FILTERS["illness"]).score(tokenise(pl.Series(reports + talk)))
+    assert filters.keeps(scores).tolist() == [True, True, False, False]

@@ -1,0 +1,118 @@
+import re
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from detection.core import shipped
+from detection.core.keywords import Matcher
+from detection.sources.files import InputFile
+from detection.sources.keywords import read_keywords
+
+
+def matches(aliases, text):
+    return not Matcher({1: aliases}).match(pl.Series([text])).is_empty()
+
+
+@pytest.mark.parametrize(
+    ("alias", "text"),
+    [
+        *(("flu", text) for text in ("flu", "FLU!", "(flu)", "flu's back", "flu-like", "❤️flu")),
+        *(("flu", text) for text in ("#flu", "#ManFlu", "#man_flu", "#NHSFlu", "#Flu2021")),
+        ("flu", "𝐟𝐥𝐮 in bold"),
+        ("flu", "#FluSeason#Winter"),
+        ("sore throat", "Sore \u00a0 throat"),
+        ("sore throat", "sore-throat"),
+        ("sore throat", "#SoreThroat"),
+        ("sore throat", "#sorethroat"),
+        ("lockdown", "#LockDown"),
+        ("#lockdown", "#Lockdown"),
+        ("lockdown!", "lockdown again"),
+        ("h1n1", "#H1N1Flu"),
+        ("can't breathe", "I can’t breathe"),
+        ("can't breathe", "cant breathe"),
+        ("café", "CAFE\u0301"),
+        ("🤒", "home today🤒"),
+        ("حمى", "عندي حمى اليوم"),
+    ],
+)
+def test_matches(alias, text):
+    assert matches([alias], text)
+
+
+@pytest.mark.parametrize(
+    ("alias", "text"),
+    [
+        *(("flu", text) for text in ("fluent", "#fluent", "#Influencer", "flué", "", "#")),
+        ("flu", "@flu and @man_flu"),
+        ("flu", "https://example.org/flu#ManFlu"),
+        ("ill", "I'll go"),
+        ("amp", "fish &amp; chips"),
+        ("sore throat", "My leg is sore. Throat is fine"),
+        ("sore throat", "sore @user throat"),
+    ],
+)
+def test_does_not_match(alias, text):
+    assert not matches([alias], text)
+
+
+def test_a_post_matches_each_group_once_even_where_aliases_overlap():
+    matcher = Matcher({1: ["chest pain"], 2: ["pain", "ache"], 3: ["chest"]})
+    found = matcher.match(pl.Series(["nothing", "chest pain pain ache", "pain"]))
+    assert found.select("row", "group_id").rows() == [(1, 1), (1, 2), (1, 3), (2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("hay fever", False), ("#HayFever", False), ("hay fever and a fever", True), ("fever", True)],
+)
+def test_an_exception_hides_the_alias_inside_it(text, expected):
+    assert matches(["fever", "-hay fever"], text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        # In VADER's lexicon: amazing 2.8, good 1.9, worst -3.1, awful -2.0.
+        ("amazing day", [1]),
+        ("good day", []),
+        ("really good day", [1]),
+        ("slightly amazing", []),
+        ("not amazing", []),
+        ("isn't that amazing", []),
+        ("no. Amazing", [1]),
+        ("so awful", [2]),
+        ("amazing start, worst finish", [1, 2]),
+    ],
+)
+def test_very_positive_and_very_negative(text, expected):
+    matcher = Matcher({1: ["sentiment:positive"], 2: ["sentiment:negative"]})
+    found = matcher.match(pl.Series(["ends in not", text]))
+    assert found["group_id"].to_list() == expected
+
+
+words = st.sampled_from(["flu", "Flu", "fluent", "man", "sore", "THROAT", "throaty", "a"])
+
+
+@given(st.lists(st.lists(words, max_size=6).map(" ".join), max_size=8))
+def test_plain_words_match_as_a_regular_expression_would(texts):
+    found = Matcher({1: ["flu", "sore throat"]}).match(pl.Series(texts, dtype=pl.String))
+    pattern = re.compile(r"\b(flu|sore throat)\b", re.IGNORECASE)
+    assert found["row"].to_list() == [i for i, text in enumerate(texts) if pattern.search(text)]
+
+
+def test_the_shipped_groups_are_the_papers_and_every_alias_finds_its_group():
+    groups = read_keywords(InputFile(shipped.KEYWORDS))
+    types = [group.event_type for group in groups]
+    assert (types.count("symptom"), types.count("emotion"), len(types)) == (46, 9, 55)
+    pairs = [
+        (number, alias)
+        for number, group in enumerate(groups)
+        for alias in group.aliases
+        if not alias.startswith(("-", "sentiment:"))
+    ]
+    matcher = Matcher({number: group.aliases for number, group in enumerate(groups)})
+    found = matcher.match(pl.Series([f"Oh, {alias.upper()}!" for _, alias in pairs]))
+    wanted = {(row, number) for row, (number, _) in enumerate(pairs)}
+    assert wanted <= set(found.select("row", "group_id").rows())

@@ -1,0 +1,139 @@
+import random
+
+import pytest
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from detection.core.method import Method
+from detection.models import Day, Event, Label
+from detection.pipelines.labels import set_label
+from tests.study import NOW, background, burst, day, posts_on
+
+
+def figures():
+    fields = ("area__name", "start", "end", "standing", "post_count", "mu_max", "c2", "c3")
+    return sorted(Event.objects.alarms().values_list(*fields))
+
+
+def test_a_spike_is_an_event_in_its_area_and_everywhere(study):
+    study.analyse(background(range(18)) + burst(12))
+    (event,) = study.alarms()
+    assert (event.standing, event.start, event.end) == ("event", day(12), day(12))
+    # 42 posts against a flat 2, with deviation and MAD floored at 1.
+    assert (event.post_count, event.author_count, event.c2, event.mu_max) == (42, 42, 40, 40)
+    assert event.settings["min_mu_max"] == 4
+    assert len(study.alarms("Everywhere")) == 1
+    assert study.alarms("Cardiff") == []
+
+
+def test_one_busy_author_raises_an_alarm_but_no_event(study):
+    study.analyse(background(range(15)) + burst(12, author="spammer"))
+    (alarm,) = study.alarms()
+    assert (alarm.standing, alarm.posts_per_author) == ("alarm", 42 / 3)
+
+
+def test_without_authors_the_ratio_is_unknown_not_failed(study):
+    study.analyse([row | {"author": ""} for row in background(range(15)) + burst(12)])
+    (event,) = study.alarms()
+    assert (event.standing, event.author_count, event.posts_per_author) == ("event", None, None)
+
+
+def test_the_end_of_an_outage_raises_no_alarm(study):
+    study.analyse(background([*range(12), *range(21, 26)], matches=20))
+    assert figures() == []
+    assert Day.objects.count() == 17
+
+
+def test_a_collected_day_without_matches_is_a_zero(study):
+    study.analyse(background(range(12), matches=0) + burst(11))
+    assert study.alarms()[0].mu_max == 40
+
+
+def test_days_are_local_and_are_counted_again_when_the_zone_changes(study, settings):
+    late = posts_on(0, 30, created_at="2021-06-01T23:30:00Z")
+    study.analyse(late + posts_on(0, 1, created_at="2021-01-01T23:30:00Z"))
+    assert {str(day): n for day, n in study.counts().items()} == {"2021-06-01": 30, "2021-01-01": 1}
+    settings.TIME_ZONE = "Europe/London"
+    study.detect()
+    assert {str(day): n for day, n in study.counts().items()} == {"2021-06-02": 30, "2021-01-01": 1}
+    assert Day.objects.count() == 2
+
+
+def test_an_event_keeps_its_id_as_it_grows_and_is_untouched_otherwise(study):
+    study.analyse(background(range(16)) + burst(15))
+    (first,) = study.alarms()
+    study.add(background([16]) + burst(16))
+    study.detect()
+    (grown,) = study.alarms()
+    assert (grown.id, grown.end, grown.post_count) == (first.id, day(16), 84)
+    study.add(background([17]))
+    study.detect()
+    assert study.alarms()[0].revision == grown.revision
+
+
+def test_when_a_late_day_joins_two_events_the_labelled_one_lasts(study):
+    study.analyse(background([*range(15), 16]) + burst(14) + burst(16))
+    early, late = study.alarms()
+    set_label(late, User.objects.create(username="a").id, Label.Verdict.EVENT, now=NOW)
+    study.add(background([15]) + burst(15))
+    study.detect()
+    (joined,) = study.alarms()
+    early.refresh_from_db()
+    assert (joined.id, joined.start, joined.end) == (late.id, day(14), day(16))
+    assert (early.standing, early.merged_into) == ("withdrawn", joined)
+
+
+def test_a_dropped_groups_events_are_withdrawn_and_come_back_with_their_ids(study):
+    study.analyse(background(range(15)) + burst(14))
+    (event,) = study.alarms()
+    study.watch("type,group,alias\nfood,lunch,lunch\n", replace=True)
+    study.detect()
+    assert study.alarms() == []
+    study.watch()
+    study.detect()
+    assert study.alarms() == [event]
+
+
+def test_events_outlast_a_new_set_of_areas(study):
+    study.analyse(background(range(15)) + burst(14))
+    (before,) = study.alarms()
+    study.build_areas(eps_km=3)
+    study.detect()
+    (after,) = study.alarms()
+    assert (after.id, after.post_count) == (before.id, 42)
+    assert after.area_id != before.area_id
+
+
+def test_a_new_threshold_applies_to_all_history(study, settings):
+    study.analyse(background(range(20)) + burst(12))
+    settings.METHOD = Method(min_mu_max=41)
+    study.detect()
+    assert study.alarms()[0].standing == "alarm"
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+@pytest.mark.parametrize("seed", range(3))
+def test_any_order_of_arrival_gives_the_same_alarms(study, settings, method, seed):
+    settings.METHOD = Method(method)
+    rng = random.Random(seed)
+    days = [
+        posts_on(n, rng.choice([1, 2, 2, 3, 4, 6, 25])) for n in range(45) if rng.random() < 0.9
+    ]
+    study.analyse(posts_on(-40, 30))
+    with transaction.atomic():
+        study.add([row for rows in days for row in rows])
+        study.detect()
+        at_once = figures()
+        transaction.set_rollback(True)
+    # Mostly in order, as from a collector, with every seventh day coming late.
+    late = days[3::7]
+    rng.shuffle(late)
+    on_time = [rows for rows in days if rows not in late]
+    batches = [
+        [row for rows in on_time[i : i + 4] for row in rows] for i in range(0, len(on_time), 4)
+    ]
+    for rows in batches + late:
+        study.add(rows)
+        study.detect()
+    assert at_once
+    assert figures() == at_once

@@ -1,0 +1,159 @@
+import csv
+import gzip
+import io
+from datetime import UTC, datetime
+
+import polars as pl
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from detection.core.errors import UserError
+from detection.sources import problems, tables
+from detection.sources.files import InputFile
+from detection.sources.posts import read_posts
+
+NOW = datetime(2022, 1, 1, tzinfo=UTC)
+CLEAN = (
+    "id,created_at,text,lon,lat\n"
+    '1392771234567890123,2021-05-13T09:30:00Z,"Café, again",-4.25,55.86\n'
+    "2,2021-05-14T10:00:00Z,No place,,\n"
+)
+POSTS = [
+    ("1392771234567890123", datetime(2021, 5, 13, 9, 30, tzinfo=UTC), "Café, again", -4.25, 55.86),
+    ("2", datetime(2021, 5, 14, 10, tzinfo=UTC), "No place", None, None),
+]
+JSON_LINES = (
+    '{"id": 1392771234567890123, "created_at": "2021-05-13T09:30:00Z", "text": "Caf\\u00e9, again",'
+    ' "lon": -4.25, "lat": "55.86", "extra": {"a": [1]}}\n\n'
+    '{"Text": "No place", "id": "2", "created_at": 1620986400, "lon": NaN, "lat": null}'
+)
+
+
+def read(file):
+    rows = pl.concat(read_posts(file, now=NOW))
+    good = problems.good_rows(rows).select("external_id", "created_at", "text", "lon", "lat")
+    return good.rows(), list(problems.rejections("f", rows))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("clean.csv", CLEAN),
+        ("packed.CSV.GZ", gzip.compress(CLEAN.encode(), mtime=0)),
+        ("windows.csv", "\ufeff" + CLEAN.replace("\n", "\r\n")),
+        ("old_mac.csv", CLEAN.replace("\n", "\r")),
+        ("titled.csv", "Posts, May 2021\n\n" + CLEAN.replace("\n2,", "\n,,,,\n\n2,")),
+        ("short_row.csv", CLEAN.replace("place,,", "place")),
+        ("r.csv", CLEAN.replace("place,,", "place,NA,NA")),
+        ("null_island.csv", CLEAN.replace("place,,", "place,0,0")),
+        ("nul.csv", CLEAN.replace("No place", "No\0 place")),
+        (
+            "german.csv",
+            "ID; Date ;Tweet;Longitude;Latitude\n"
+            "1392771234567890123;13.05.2021 09:30;Café, again;-4,25;55,86\n"
+            "2;14.05.2021 10:00;No place;;\n",
+        ),
+        ("posts.jsonl", JSON_LINES),
+        ("posts.ndjson.gz", gzip.compress(JSON_LINES.encode(), mtime=0)),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+)
+def test_a_file_as_people_save_it_gives_the_clean_result(write, name, content):
+    assert read(write(content, name)) == (POSTS, [])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_refused_until_it_is_named(write, encoding):
+    with pytest.raises(UserError, match=r"not utf-8 text.*--encoding"):
+        read(write(CLEAN.encode(encoding)))
+    assert read(write(CLEAN.encode(encoding), encoding=encoding)) == (POSTS, [])
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("9,soon,hi,,", 'created_at "soon" is not a date'),
+        ("9,,hi,,", "no created_at"),
+        ("9,2021-02-30,hi,,", 'created_at "2021-02-30" is not a date'),
+        ("9,1970-01-01,hi,,", "created_at is before 1990"),
+        ("9,2031-05-13,hi,,", "created_at is in the future"),
+        ("9,2021-05-13, ,,", "no text"),
+        ("9,2021-05-13,hi,west,5", 'lon "west" is not a number'),
+        ("9,2021-05-13,hi,5,91", 'lat "91" is not a number from -90 to 90'),
+        ("9,2021-05-13,hi,5,", "only one of lon and lat"),
+        ("9,2021-05-13,hi, there,5,5", "6 cells where the header has 5"),
+        ('9,2021-05-13,"never closed,,', "a quote is not closed"),
+        ("9,2021-05-13," + "x" * 200_000, "a quote is not closed, or a cell has over 131,072"),
+        ("9,\x1b[2J,hi,,", 'created_at " [2J" is not a date'),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_row_is_reported_and_costs_no_other(write, row, reason):
+    posts, (rejection,) = read(write(CLEAN.replace("\n", f"\n{row}\n", 1)))
+    assert posts == POSTS
+    assert rejection.startswith(f"f, row 2: {reason}")
+
+
+def test_a_row_after_a_multi_line_post_has_its_line_too(write):
+    _, rejections = read(write('created_at,text\n2021-05-13,"a\nb"\n,c\n'))
+    assert rejections == ["f, row 3 (line 4): no created_at"]
+
+
+def test_bad_json_lines_are_reported(write):
+    lines = '{"cut": \n5\n{"created_at": "2021-05-13", "text": ["a"]}\n'
+    posts, rejections = read(write(lines + JSON_LINES, "p.jsonl"))
+    assert posts == POSTS
+    assert [line[:28] for line in rejections] == [
+        "f, row 1: not one JSON objec",
+        "f, row 2: not one JSON objec",
+        "f, row 3: text is a list or ",
+    ]
+
+
+def test_half_an_emoji_costs_only_itself(write):
+    posts, _ = read(write('{"created_at": "2021-05-13", "text": "cut \\ud83d"}', "p.jsonl"))
+    assert posts[0][2] == "cut ?"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("p.csv", "", "the file is empty"),
+        ("p.jsonl", "", "the file is empty"),
+        ("p.csv", "when,text\n1,2\n", "no created_at column. Row 1 has 'when, text'"),
+        ("p.csv", "created_at,text,Text\n", "two columns for text"),
+        ("p.json", '[{"text": "a"}]', "a JSON array"),
+        ("p.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or cut short"),
+        ("p.csv", "created_at,text\n03/04/2021,a\n", "--date-order dmy"),
+        ("p.csv", "created_at,text\n13/04/2021,a\n04/13/2021,b\n", "--date-order dmy"),
+    ],
+)
+def test_an_unreadable_file_says_why(write, name, content, cause):
+    with pytest.raises(UserError, match=f"{name}: .*{cause}"):
+        read(write(content, name))
+
+
+def test_a_missing_file_says_so(tmp_path):
+    with pytest.raises(UserError, match=r"gone\.csv: No such file"):
+        read(InputFile(tmp_path / "gone.csv"))
+
+
+def test_retweets_are_marked(write):
+    file = write(
+        "created_at,text,is_retweet\n"
+        "2021-05-13,RT @a: flu,\n2021-05-13,flu,TRUE\n2021-05-13,RT if you have flu,\n"
+    )
+    assert pl.concat(read_posts(file, now=NOW))["is_retweet"].to_list() == [True, True, False]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.text('ab,;"\n\r é', max_size=12).map("<{}>".format), max_size=8), st.integers(1, 60)
+)
+def test_any_text_survives_any_batch_size(write, monkeypatch, texts, batch_characters):
+    monkeypatch.setattr(tables, "BATCH_CHARACTERS", batch_characters)
+    content = io.StringIO()
+    csv.writer(content).writerows([("created_at", "text"), *(("2021-05-13", t) for t in texts)])
+    posts, rejections = read(write(content.getvalue()))
+    assert ([post[2] for post in posts], rejections) == (texts, [])

@@ -1,0 +1,77 @@
+import pytest
+
+from detection.core.method import Method
+from detection.models import Event
+from eventsite.reports import reports, with_explanations
+from summaries.models import Summary
+from tests.study import CARDIFF, background, burst, news_on, posts_on
+
+
+def report():
+    return next(reports(with_explanations(Event.objects.filter(area__name="Leeds"))))
+
+
+def test_an_event_is_explained_by_terms_posts_and_news(study):
+    study.add_news(news_on(20))
+    study.analyse(background(range(24)) + burst(20))
+    explained = report()
+    assert explained.title == "Flood in Leeds: bank gave"
+    assert explained.terms == ["bank", "bank gave", "canal", "canal bank", "flood"]
+    assert ["canal" in post.text for post in explained.top_posts] == [True] * 5
+    assert sorted(link.article.url[-1] for link in explained.news) == ["1", "2"]
+
+
+def test_news_that_arrives_later_is_linked_but_not_from_other_days(study):
+    study.analyse(background(range(24)) + burst(20))
+    study.add_news(news_on(17))
+    study.detect()
+    assert report().news == []
+    study.add_news(news_on(21))
+    study.detect()
+    assert len(report().news) == 2
+
+
+def test_a_summary_is_made_again_only_when_its_event_changes(study):
+    study.analyse(background(range(24)) + burst(20))
+    Summary.objects.update(title="as it was")
+    study.add(background([24]))
+    study.detect()
+    assert report().title == "as it was"
+    study.add(burst(20, 10))
+    study.detect()
+    assert report().summary.gist_size == 52
+
+
+def test_the_gist_leaves_out_quiet_days_and_the_baseline_is_28_days(study, settings):
+    settings.METHOD = Method("paper")
+    study.analyse(background(range(44)) + burst(40))
+    explained = report()
+    assert explained.event.post_count == 46
+    assert (explained.summary.gist_size, explained.summary.baseline_size) == (42, 56)
+
+
+def test_under_thirty_posts_give_top_posts_and_say_that_evidence_is_thin(study):
+    study.analyse(background(range(21)) + burst(20, 27))
+    explained = report()
+    assert explained.summary.is_thin
+    assert explained.terms == ["flood"]
+    assert explained.top_posts == explained.gist_top != []
+
+
+@pytest.mark.parametrize(
+    ("method", "baseline", "has_terms"), [("paper", "series", False), ("best", "all", True)]
+)
+def test_only_best_finds_terms_for_a_keyword_never_seen_before(
+    study, settings, method, baseline, has_terms
+):
+    settings.METHOD = Method(method)
+    study.analyse(background(range(21), matches=0) + burst(20))
+    assert (report().summary.baseline, "canal" in " ".join(report().terms)) == (baseline, has_terms)
+
+
+@pytest.mark.parametrize(("chatter_day", "is_a_term"), [(5, False), (22, True)])
+def test_the_commonest_words_come_from_all_earlier_posts(study, settings, chatter_day, is_a_term):
+    settings.METHOD = Method("paper")
+    chatter = posts_on(chatter_day, 5, "a walk by the canal", CARDIFF)
+    study.analyse(background(range(24)) + burst(20) + chatter)
+    assert ("canal" in report().terms) == is_a_term
