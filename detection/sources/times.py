@@ -31,7 +31,7 @@ class _Months(parser.parserinfo):
 
     _OTHERS = "ene,gen fev mär,mrz,mrt abr mai,mag,mei giu lug ago set out,ott,okt nov dez,dic"
     MONTHS = [
-        (*english, *others.split(","))
+        (*english, *others.split(","))  # type: ignore[misc]
         for english, others in zip(parser.parserinfo.MONTHS, _OTHERS.split(), strict=True)
     ]
 
