@@ -42,7 +42,11 @@ def find_alarms(
             continue
         days = np.s_[row, first : last + 1]
         c3 = np.fmax.reduce(series.c3.score[days])
-        mu_max = severity.mu_max(series.normalised[days], series.normalised[row, :first])
+        mu_max = severity.mu_max(
+            series.normalised[days],
+            series.normalised[row, :first],
+            min_mad=calendar.floors[first : last + 1],
+        )
         alarm = Alarm(
             start=calendar.day(first),
             end=calendar.day(last),

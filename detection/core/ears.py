@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 BASELINE_DAYS = 7
 MAX_BASELINE_AGE_DAYS = 28
@@ -32,12 +32,12 @@ class Scores:
 
 def c1(counts: NDArray[np.float64]) -> Scores:
     """z = (count - mean) / max(sd, 1) over days t-7..t-1; signals above 3."""
-    return _z_scores(counts, lag_days=1)
+    return _z_scores(counts, lag_days=1, min_deviation=MIN_DEVIATION)
 
 
-def c2(counts: NDArray[np.float64]) -> Scores:
+def c2(counts: NDArray[np.float64], *, min_deviation: ArrayLike = MIN_DEVIATION) -> Scores:
     """As C1, over days t-9..t-3, so that an outbreak's first days do not hide its next."""
-    return _z_scores(counts, lag_days=3)
+    return _z_scores(counts, lag_days=3, min_deviation=min_deviation)
 
 
 def c3(counts: NDArray[np.float64]) -> Scores:
@@ -61,7 +61,7 @@ def c3_from(z: Scores) -> Scores:
     return Scores(z.expected * ready, z.deviation * ready, threshold, score, score > C3_LIMIT)
 
 
-def _z_scores(counts: NDArray[np.float64], *, lag_days: int) -> Scores:
+def _z_scores(counts: NDArray[np.float64], *, lag_days: int, min_deviation: ArrayLike) -> Scores:
     """Score against the last seven collected days, if all lie within the last 28.
 
     Without gaps these are the textbook's days. The floor of 1 under the deviation is from
@@ -79,7 +79,7 @@ def _z_scores(counts: NDArray[np.float64], *, lag_days: int) -> Scores:
     known[np.arange(counts.shape[1]) - oldest_day > MAX_BASELINE_AGE_DAYS] = 0
     mean = np.take_along_axis(windows.mean(axis=-1), known, axis=1)
     deviation = np.take_along_axis(windows.std(axis=-1, ddof=1), known, axis=1)
-    deviation = np.maximum(deviation, MIN_DEVIATION)
+    deviation = np.maximum(deviation, min_deviation)
     z = (counts - mean) / deviation
     return Scores(mean, deviation, mean + Z_LIMIT * deviation, z, z > Z_LIMIT)
 

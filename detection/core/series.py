@@ -31,6 +31,14 @@ class Calendar:
     def factors(self) -> NDArray[np.float64]:
         return weekday_factors(self.volume)
 
+    @cached_property
+    def floors(self) -> NDArray[np.float64]:
+        """The least deviation that each day is scored with: 1, and never under one real post.
+
+        On a quiet weekday the correction would otherwise make a single post look like several.
+        """
+        return np.maximum(1.0, 1 / self.factors)
+
     def day(self, column: int) -> date:
         return self.first_day + timedelta(days=int(column))
 
@@ -59,7 +67,7 @@ class ScoredSeries:
 
     @cached_property
     def c2(self) -> ears.Scores:
-        return ears.c2(self.normalised)
+        return ears.c2(self.normalised, min_deviation=self.calendar.floors)
 
     @cached_property
     def c3(self) -> ears.Scores:

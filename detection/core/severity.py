@@ -1,11 +1,11 @@
 """How far above its usual level a series has risen."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 
 def mu_max(
-    counts: NDArray[np.float64], history: NDArray[np.float64], *, min_mad: float = 1.0
+    counts: NDArray[np.float64], history: NDArray[np.float64], *, min_mad: ArrayLike = 1.0
 ) -> float:
     """Return how many median absolute deviations the highest count lies above the median.
 
@@ -16,7 +16,7 @@ def mu_max(
     known = history[~np.isnan(history)]
     median = np.median(known)
     mad = np.median(np.abs(known - median))
-    return float((counts.max() - median) / max(mad, min_mad))
+    return float(np.max((counts - median) / np.maximum(mad, min_mad)))
 
 
 def posts_per_author(posts: int, authors: int, unsigned_posts: int) -> float | None:

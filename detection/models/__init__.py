@@ -4,6 +4,7 @@ from detection.models.area import EVERYWHERE, Area, AreaSet
 from detection.models.count import DailyCount
 from detection.models.day import Day
 from detection.models.event import Event
+from detection.models.imported_file import ImportedFile
 from detection.models.installation import Installation
 from detection.models.keyword_group import Classifier, EventType, KeywordGroup
 from detection.models.label import Label
@@ -20,6 +21,7 @@ __all__ = [
     "Day",
     "Event",
     "EventType",
+    "ImportedFile",
     "Installation",
     "KeywordGroup",
     "Label",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
+import polars as pl
 from django.db import models
 from django.utils import timezone
 
@@ -38,3 +39,7 @@ def span(first: date, last: date) -> tuple[datetime, datetime]:
     zone = timezone.get_default_timezone()
     after = last + timedelta(days=1)
     return datetime.combine(first, time.min, zone), datetime.combine(after, time.min, zone)
+
+
+def local_days(times: pl.Series) -> pl.Series:
+    return times.dt.convert_time_zone(timezone.get_default_timezone_name()).dt.date()

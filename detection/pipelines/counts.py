@@ -6,12 +6,12 @@ from itertools import groupby
 
 import polars as pl
 from django.conf import settings
-from django.db.models.functions import TruncDate
 
 from detection.core.series import Calendar, ScoredSeries
-from detection.models import Area, DailyCount, Day, Installation, Post
-from detection.models.day import span
+from detection.models import Area, DailyCount, Day, Installation
+from detection.models.day import local_days, span
 from detection.pipelines import bulk, matches
+from detection.sources.times import INSTANT
 
 
 def adopt_time_zone() -> None:
@@ -20,9 +20,13 @@ def adopt_time_zone() -> None:
     if installation.time_zone != settings.TIME_ZONE:
         Day.objects.all().delete()
         DailyCount.objects.all().delete()
-        Day.objects.mark_stale(
-            Post.objects.values_list(TruncDate("created_at"), flat=True).distinct()
+        # Every zone's midnight falls on a quarter of an hour.
+        quarters = bulk.read(
+            "SELECT DISTINCT date_bin('15 min', created_at, 'epoch') FROM detection_post",
+            {},
+            {"start": INSTANT},
         )
+        Day.objects.mark_stale(local_days(quarters["start"]).unique())
         installation.time_zone = settings.TIME_ZONE
         installation.save()
 
@@ -31,15 +35,14 @@ def recount() -> list[date]:
     """Count the stale days again, and return them in order. The caller holds the lock."""
     adopt_time_zone()
     days = list(Day.objects.filter(is_stale=True).order_by("day").values_list("day", flat=True))
-    shared = {"zone": settings.TIME_ZONE, "everywhere": Area.objects.everywhere().id}
-    shared |= matches.key_ranges()
-    for first, last in _runs(days):
-        start, stop = span(first, last)
-        DailyCount.objects.filter(day__range=(first, last)).delete()
-        bulk.execute(_COUNT_MATCHES, {**shared, "start": start, "stop": stop})
-    spans = [span(day, day) for day in days]
-    starts, stops = [start for start, _ in spans], [stop for _, stop in spans]
-    bulk.execute(_COUNT_POSTS, {"days": days, "starts": starts, "stops": stops})
+    shared = {"everywhere": Area.objects.everywhere().id, **matches.key_ranges()}
+    for run in _runs(days):
+        # Midnights are worked out here: PostgreSQL takes zones such as CET for fixed offsets.
+        starts, stops = map(list, zip(*(span(day, day) for day in run), strict=True))
+        bounds = {"days": run, "starts": starts, "stops": stops}
+        DailyCount.objects.filter(day__range=(run[0], run[-1])).delete()
+        bulk.execute(_COUNT_MATCHES, {**shared, **bounds, "start": starts[0], "stop": stops[-1]})
+        bulk.execute(_COUNT_POSTS, bounds)
     return days
 
 
@@ -62,16 +65,17 @@ def load_series(calendar: Calendar, group_id: int, area_ids: list[int]) -> Score
     return ScoredSeries(calendar, calendar.matrix(counts, area_ids))
 
 
-def _runs(days: list[date]) -> Iterator[tuple[date, date]]:
-    """Yield the first and last of each run of consecutive days."""
+def _runs(days: list[date]) -> Iterator[list[date]]:
+    """Yield each run of consecutive days."""
     for _, run in groupby(enumerate(days), lambda item: item[1] - timedelta(days=item[0])):
-        members = [day for _, day in run]
-        yield members[0], members[-1]
+        yield [day for _, day in run]
 
 
 _COUNT_MATCHES = """
     WITH counted AS (
-        SELECT group_id, area_id, (created_at AT TIME ZONE %(zone)s)::date AS day, count(*) AS n
+        SELECT group_id, area_id,
+            (%(days)s::date[])[width_bucket(created_at, %(starts)s::timestamptz[])] AS day,
+            count(*) AS n
         FROM detection_match
         WHERE group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
             AND created_at >= %(start)s AND created_at < %(stop)s AND kept

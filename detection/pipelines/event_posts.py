@@ -39,7 +39,7 @@ def series_posts(group_id: int, area: Area, first: date, last: date) -> pl.DataF
             "stop": stop,
         },
         {"created_at": INSTANT, "id": pl.Int64, "text": pl.String},
-    ).sort("created_at", "id")
+    ).sort("created_at", "text", "id")
 
 
 def tally(group_id: int, alarms: Sequence[tuple[Area, date, date]]) -> pl.DataFrame:

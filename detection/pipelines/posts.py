@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import polars as pl
-from django.conf import settings
+from xxhash import xxh3_128
 
 from detection.core import identity, places
 from detection.core.annotation import Annotator
-from detection.models import Day, Installation
+from detection.models import Day, ImportedFile, Installation
+from detection.models.day import local_days
 from detection.pipelines import bulk, counts, matches, post_store
 from detection.pipelines.keywords import watched_groups
 from detection.pipelines.locks import Lock, locked
@@ -46,7 +47,8 @@ def import_posts(
         counts.adopt_time_zone()
         annotator = matches.load_annotator(watched_groups())
         author_key = bytes(Installation.load().author_key)
-        rows = read_ahead(read_posts(file, now=now))
+        digest = xxh3_128()
+        rows = read_ahead(read_posts(file.watched(digest.update), now=now))
         for batch in read_ahead(_annotate(rows, annotator, author_key)):
             for rejection in problems.rejections(str(file.path), batch.rows):
                 on_rejection(rejection)
@@ -58,9 +60,21 @@ def import_posts(
             report.repeated += len(batch.rows) - rejected - len(new)
         if not report.stored + report.repeated:
             raise file.error("every row was rejected" if report.rejected else "no posts in it")
+        _refuse_second_reading(file, digest.hexdigest(), report)
         if report.stored >= bulk.MANY_ROWS:
             bulk.execute("ANALYZE detection_match")
     return report
+
+
+def _refuse_second_reading(file: InputFile, digest: str, report: ImportReport) -> None:
+    """Under another zone or date order, a file's posts can get other times, and so seem new."""
+    reading = file.time_zone + (f" with --date-order {file.date_order}" if file.date_order else "")
+    first, _ = ImportedFile.objects.get_or_create(digest=digest, defaults={"reading": reading})
+    if report.stored and first.reading != reading:
+        raise file.error(
+            f"already imported with its times read in {first.reading}; reading them in {reading} "
+            "would store its posts twice. To start again, use a new EVENTSITE_HOME"
+        )
 
 
 def _annotate(
@@ -68,17 +82,13 @@ def _annotate(
 ) -> Iterator[_Annotated]:
     for rows in batches:
         posts = problems.good_rows(rows)
-        posts = posts.with_columns(
-            identity.hash_authors(posts["author"], author_key), places.precision(posts)
-        )
-        posts = identity.identify(posts).unique("id", keep="first").sort("created_at", "id")
+        posts = identity.identify(posts.with_columns(places.precision(posts)), author_key)
+        posts = posts.unique("id", keep="first").sort("created_at", "id")
         yield _Annotated(rows, posts, annotator.annotate(posts))
 
 
 def _store(batch: _Annotated) -> pl.DataFrame:
     new = post_store.add_new(batch.posts)
     matches.store(batch.matches.join(new, left_on="post_id", right_on="id", how="semi"))
-    Day.objects.mark_stale(
-        new["created_at"].dt.convert_time_zone(settings.TIME_ZONE).dt.date().unique()
-    )
+    Day.objects.mark_stale(local_days(new["created_at"]).unique())
     return new

@@ -14,6 +14,11 @@ def known(cell: pl.Expr) -> pl.Expr:
     return pl.when(~cell.is_in(_MISSING)).then(cell)
 
 
+def unguarded(cell: pl.Expr) -> pl.Expr:
+    """Return the cell without the apostrophe that keeps a spreadsheet from running it."""
+    return cell.str.replace(r"^'([=+\-@])", "$1")
+
+
 def number(cell: pl.Expr) -> pl.Expr:
     """Return the finite number in the cell, or null. A comma is a decimal mark."""
     value = cell.str.replace_many([",", "−"], [".", "-"]).cast(pl.Float64, strict=False)

@@ -5,13 +5,14 @@ import io
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TextIO
 
 from detection.core.errors import UserError
 
 DateOrder = Literal["dmy", "mdy"]
+Watcher = Callable[[memoryview], None]
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,11 @@ class InputFile:
     encoding: str = "utf-8"
     date_order: DateOrder | None = None
     time_zone: str = "UTC"  # Of times that name none.
-    on_progress: Callable[[int], None] = lambda bytes_read: None
+    watchers: tuple[Watcher, ...] = ()
+
+    def watched(self, watcher: Watcher) -> "InputFile":
+        """Return the file with one more function that is shown its bytes as they are read."""
+        return replace(self, watchers=(*self.watchers, watcher))
 
     @property
     def suffix(self) -> str:
@@ -36,7 +41,7 @@ class InputFile:
     def open_bytes(self) -> Iterator[io.BufferedIOBase]:
         """Yield the unpacked bytes. A failure to read them, at any point, names its cause."""
         try:
-            with io.BufferedReader(_ReportingFile(self.path, self.on_progress), 1 << 20) as raw:
+            with io.BufferedReader(_WatchedFile(self.path, self.watchers), 1 << 20) as raw:
                 yield gzip.GzipFile(fileobj=raw) if self.path.suffix.lower() == ".gz" else raw
         except (gzip.BadGzipFile, zlib.error, EOFError) as error:
             raise self.error(f"the gzip file is damaged or cut short ({error})") from error
@@ -56,12 +61,13 @@ class InputFile:
                 ) from error
 
 
-class _ReportingFile(io.FileIO):
-    def __init__(self, path: Path, on_progress: Callable[[int], None]) -> None:
+class _WatchedFile(io.FileIO):
+    def __init__(self, path: Path, watchers: tuple[Watcher, ...]) -> None:
         super().__init__(path)
-        self._on_progress = on_progress
+        self._watchers = watchers
 
     def readinto(self, buffer: memoryview) -> int | None:  # type: ignore[override]
         size = super().readinto(buffer)
-        self._on_progress(size or 0)
+        for watcher in self._watchers:
+            watcher(buffer[: size or 0])
         return size

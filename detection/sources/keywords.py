@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from detection.core.text.tokens import tokenise
-from detection.sources import tables
+from detection.sources import cells, tables
 from detection.sources.columns import Columns
 from detection.sources.files import InputFile
 from detection.sources.problems import about, all_good, flag
@@ -27,11 +27,10 @@ class GroupDefinition:
 def read_keywords(file: InputFile) -> list[GroupDefinition]:
     """Return the file's groups, in lower case. One bad row refuses the whole file."""
     rows = tables.read_whole(file, COLUMNS).with_columns(
-        pl.col(COLUMNS.required)
+        cells.unguarded(pl.col(COLUMNS.required))
         .str.normalize("NFKC")
         .str.to_lowercase()
         .str.replace_all(r"\s+", " ")
-        .str.replace(r"^'([=+\-@])", "$1")  # The guard that exports put before an exception.
     )
     alias = pl.col("alias")
     words = tokenise(rows["alias"]).list.join("")

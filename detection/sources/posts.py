@@ -54,6 +54,7 @@ def _typed(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:
     is_retweet = cells.truth(pl.col("is_retweet")).fill_null(False)
     return (
         batch.with_columns(
+            id=cells.unguarded(pl.col("id")),
             lon=pl.when(is_located).then(x),
             lat=pl.when(is_located).then(y),
             is_retweet=is_retweet | pl.col("text").str.contains(r"^'?RT @\w"),

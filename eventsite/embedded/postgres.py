@@ -1,12 +1,17 @@
-"""A private PostgreSQL for one home, reachable only through a Unix socket."""
+"""A private PostgreSQL for one home, reachable only through a Unix socket.
 
+The server and its children inherit a lock on the data folder. That lock, unlike a process id,
+says truly whether anything is using the folder, even after a crash, a copy or a rename.
+"""
+
+import fcntl
 import os
 import pwd
 import shutil
 import signal
 import subprocess
-import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -29,13 +34,10 @@ SETTINGS = {
     "log_min_error_statement": "panic",  # Statements can hold posts.
     "log_checkpoints": "off",
 }
-_START_ATTEMPTS = 10
 
 
 def is_running(home: Path) -> bool:
-    """Whether this home's server is up. One whose home was deleted and made again is not."""
-    pid = _listening_pid(home)
-    return pid is not None and pid == _first_number(home / "postgres" / "postmaster.pid")
+    return _is_in_use(home / "postgres") and processes.is_listening(layout.postgres_socket(home))
 
 
 def start(home: Path) -> None:
@@ -46,29 +48,72 @@ def start(home: Path) -> None:
         layout.claim(layout.socket_folder(home), account)
         if is_running(home) and _is_ready(home):
             return
-        stop(home)
+        _end_server(data)
+        _vacate_socket(home)
         if not data.exists():
             _make_cluster(data, account)
         _allow_only_this_user(data)
+        (data / "postmaster.pid").unlink(missing_ok=True)
         settings = SETTINGS | {"unix_socket_directories": layout.socket_folder(home)}
         command = [str(runtime.program("postgres")), "-D", str(_address(data, account))]
         command += [f"--{name}={value}" for name, value in settings.items()]
-        # After a crash it refuses to start until the old server's children have ended.
-        for _ in range(_START_ATTEMPTS):
-            _clear_stale_locks(home, data)
-            if processes.launch(
-                command, folder=data, log=log, is_ready=lambda: _is_ready(home), account=account
-            ):
-                return
-            time.sleep(0.3)
-        raise processes.failure("PostgreSQL", log)
+        with _opened(data) as folder:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            processes.launch(
+                command,
+                folder=data,
+                log=log,
+                is_ready=lambda: _is_ready(home),
+                account=account,
+                pass_fds=[folder],
+            )
 
 
 def stop(home: Path) -> None:
-    if pid := _listening_pid(home):
-        os.kill(pid, signal.SIGINT)
-        # The socket closes before the last checkpoint ends; its lock file goes after.
-        processes.wait_until(lambda: not _socket_lock(home).exists(), "PostgreSQL to stop")
+    if _is_in_use(home / "postgres"):
+        with FileLock(home / "postgres.lock"):
+            _end_server(home / "postgres")
+
+
+def _end_server(data: Path) -> None:
+    if _is_in_use(data):
+        _interrupt(data / "postmaster.pid")
+        processes.wait_until(lambda: not _is_in_use(data), "PostgreSQL to stop")
+
+
+def _vacate_socket(home: Path) -> None:
+    """End any server still on the socket, whose home was at this path but has gone."""
+    lock = Path(f"{layout.postgres_socket(home)}.lock")
+    if processes.is_listening(layout.postgres_socket(home)):
+        _interrupt(lock)
+        processes.wait_until(lambda: not lock.exists(), "an old PostgreSQL to stop")
+    lock.unlink(missing_ok=True)
+
+
+def _interrupt(lock_file: Path) -> None:
+    """Ask for a fast shutdown from the process named on the file's first line, if it is there."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        os.kill(int(lock_file.read_text().split()[0]), signal.SIGINT)
+
+
+def _is_in_use(data: Path) -> bool:
+    try:
+        with _opened(data) as folder:
+            fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except FileNotFoundError:
+        return False
+    except BlockingIOError:
+        return True
+    return False
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
 
 
 def _make_cluster(data: Path, account: pwd.struct_passwd | None) -> None:
@@ -105,33 +150,6 @@ def _allow_only_this_user(data: Path) -> None:
     (data / "pg_ident.conf").write_text(f'owner "{user}" {layout.ROLE}\n')
 
 
-def _clear_stale_locks(home: Path, data: Path) -> None:
-    """Make a dead server's lock files name no process, so that a reused id cannot block a start.
-
-    PostgreSQL disregards its parent's id, and still checks that the old shared memory is unused.
-    """
-    _socket_lock(home).unlink(missing_ok=True)
-    with suppress(FileNotFoundError):
-        lock = data / "postmaster.pid"
-        lock.write_text("\n".join([str(os.getpid()), *lock.read_text().split("\n")[1:]]))
-
-
 def _is_ready(home: Path) -> bool:
     address = f"host={layout.socket_folder(home)} port={layout.PORT} user={layout.ROLE}"
     return pq.PGconn.ping(f"{address} dbname=postgres".encode()) == pq.Ping.OK
-
-
-def _listening_pid(home: Path) -> int | None:
-    is_up = processes.is_listening(layout.postgres_socket(home))
-    return _first_number(_socket_lock(home)) if is_up else None
-
-
-def _socket_lock(home: Path) -> Path:
-    return Path(f"{layout.postgres_socket(home)}.lock")
-
-
-def _first_number(path: Path) -> int | None:
-    try:
-        return int(path.read_text().split()[0])
-    except (OSError, ValueError, IndexError):
-        return None

@@ -43,8 +43,9 @@ def launch(
     log: Path,
     is_ready: Callable[[], bool],
     account: pwd.struct_passwd | None = None,
-) -> bool:
-    """Start a server in a session of its own. Return whether it became ready or ended first."""
+    pass_fds: Sequence[int] = (),
+) -> None:
+    """Start a server in a session of its own, and wait until it is ready."""
     log.touch(mode=0o600)
     with log.open("ab") as output:
         process = subprocess.Popen(
@@ -53,12 +54,10 @@ def launch(
             stdout=output,
             stderr=output,
             start_new_session=True,
+            pass_fds=pass_fds,
             **options_for(account),
         )
     wait_until(lambda: process.poll() is not None or is_ready(), f"a server to start; see {log}")
-    return process.returncode is None
-
-
-def failure(name: str, log: Path) -> UserError:
-    last_lines = " ".join(log.read_text(errors="replace").splitlines()[-2:])
-    return UserError(f"{name} did not start ({last_lines}); see {log}")
+    if process.returncode is not None:
+        last_lines = " ".join(log.read_text(errors="replace").splitlines()[-2:])
+        raise UserError(f"{Path(command[0]).name} did not start ({last_lines}); see {log}")

@@ -22,10 +22,7 @@ def start(home: Path) -> None:
             return
         command = [str(runtime.program("valkey-server")), "--port", "0", "--unixsocket", str(path)]
         command += ["--save", "", "--appendonly", "no"]
-        if not processes.launch(
-            command, folder=path.parent, log=log, is_ready=lambda: is_running(home)
-        ):
-            raise processes.failure("Valkey", log)
+        processes.launch(command, folder=path.parent, log=log, is_ready=lambda: is_running(home))
 
 
 def stop(home: Path) -> None:

@@ -5,7 +5,6 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -74,7 +73,7 @@ def with_progress(file: "InputFile") -> Iterator["InputFile"]:
     with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
         size = file.path.stat().st_size if file.path.is_file() else None
         task = bar.add_task(escape(file.path.name), total=size)
-        yield replace(file, on_progress=lambda bytes_read: bar.advance(task, bytes_read))
+        yield file.watched(lambda data: bar.advance(task, len(data)))
 
 
 def _encoding(name: str) -> str:

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import chain, combinations, zip_longest
 
 import polars as pl
+from scipy.sparse import csr_matrix
 
 from detection.core.method import Method
 from summaries.core.coherence import pcss, pcss_between
@@ -14,9 +15,7 @@ from summaries.core.words import content_words
 
 ARTICLES_A_TERM = 10
 TOP_ARTICLES = 5
-MIN_ARTICLE_PCSS = -0.08
-# The paper gives no threshold for titles. Titles with no word in common score exactly 0.
-MIN_TITLE_PCSS = 0.0
+MIN_PCSS = -0.08
 
 
 @dataclass(frozen=True)
@@ -51,14 +50,12 @@ def link_news(
     headlines = tf_idf([_up_to_trigrams(words) for words in content_words(titles)])
 
     scores = {term: pcss(articles[hits]) for term, hits in rows.items()}
-    coherent = [
-        term for term, score in scores.items() if score is None or score >= MIN_ARTICLE_PCSS
-    ]
+    coherent = [term for term, score in scores.items() if score is None or score >= MIN_PCSS]
     related = {
         term
         for one, other in combinations(coherent, 2)
         if set(rows[one]) & set(rows[other])
-        or pcss_between(headlines[rows[one]], headlines[rows[other]]) > MIN_TITLE_PCSS
+        or _are_related(headlines[rows[one]], headlines[rows[other]])
         for term in (one, other)
     }
     good = [term for term in coherent if term in related]
@@ -74,6 +71,16 @@ def link_news(
     for document, term in filter(None, chain.from_iterable(zip_longest(*ranked))):
         by_url.setdefault(document.url, Link(document.id, term))
     return good, list(by_url.values())[:TOP_ARTICLES]
+
+
+def _are_related(one: csr_matrix, other: csr_matrix) -> bool:
+    """Whether two sets of titles pass the PCSS threshold, and mostly share words.
+
+    The second test is ours: titles with no word in common score 0, which passes the first.
+    """
+    shares_a_word = (one @ other.T).toarray() > 0
+    fewest = min(shares_a_word.any(axis=axis).mean() for axis in (0, 1))
+    return bool(fewest > 0.5) and pcss_between(one, other) >= MIN_PCSS
 
 
 def _up_to_trigrams(words: list[str]) -> list[str]:

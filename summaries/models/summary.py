@@ -18,6 +18,7 @@ class Summary(models.Model):
     event = models.OneToOneField("detection.Event", models.CASCADE, primary_key=True)
     event_revision = models.IntegerField()
     last_article_id = models.BigIntegerField(help_text="The newest article when it was made.")
+    earlier_posts = models.BigIntegerField(help_text="All posts of its baseline's days, then.")
 
     title = models.TextField()
     gist_size = models.IntegerField()

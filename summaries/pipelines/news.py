@@ -1,5 +1,6 @@
 """Filling the article store from files, addresses and saved feeds."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +16,8 @@ from detection.sources.files import InputFile
 from summaries.models import Article, Feed
 from summaries.sources import articles, feeds
 from summaries.sources.fetch import fetch
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -49,6 +52,9 @@ def poll_feeds(*, now: datetime, on_rejection: Callable[[str], None]) -> None:
             error = ""
         except UserError as failure:
             error = str(failure)
+        except Exception as failure:
+            logger.exception("Polling %s failed", feed.url)
+            error = repr(failure)
         Feed.objects.filter(id=feed.id).update(polled_at=now, error=error)
 
 

@@ -5,11 +5,13 @@ from datetime import timedelta
 from functools import partial
 
 import polars as pl
-from django.conf import settings
-from django.db.models import Exists, F, Max, OuterRef, Q
+from django.db.models import Exists, F, Func, Max, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 
 from detection.core.method import Method
-from detection.models import Area, Event
+from detection.models import Area, Day, Event
+from detection.models.day import local_days
+from detection.models.event import EventQuerySet
 from detection.pipelines import post_store
 from detection.pipelines.event_posts import series_posts
 from detection.pipelines.locks import Lock, locked
@@ -31,14 +33,16 @@ def summarise_events(method: Method) -> None:
         update_day_words()
     common_words = CommonWords()
     last_article_id = Article.objects.aggregate(last=Max("id", default=0))["last"]
-    pending = _pending_ids()
+    pending = list(_outdated().values_list("id", flat=True))
     for offset in range(0, len(pending), _EVENTS_A_TRANSACTION):
+        batch = pending[offset : offset + _EVENTS_A_TRANSACTION]
         with locked(Lock.SUMMARIES):
+            # Asked again, since another worker may have done them meanwhile.
             events = (
-                Event.objects.filter(id__in=pending[offset : offset + _EVENTS_A_TRANSACTION])
+                _outdated()
+                .filter(id__in=batch)
                 .select_related("group", "area")
                 .defer("area__shape")
-                .order_by("start", "id")
             )
             made = [_summarise(event, common_words, last_article_id, method) for event in events]
             Summary.objects.filter(event__in=events).delete()
@@ -46,33 +50,41 @@ def summarise_events(method: Method) -> None:
             NewsLink.objects.bulk_create(link for _, links in made for link in links)
 
 
-def _pending_ids() -> list[int]:
+def _outdated() -> EventQuerySet:
+    """Return the alarms that have changed, or whose news or baseline has, oldest first."""
+    baseline_days = Day.objects.filter(
+        day__gte=OuterRef("start") - timedelta(tnt.BASELINE_DAYS), day__lt=OuterRef("start")
+    )
+    earlier_posts = Subquery(baseline_days.values(posts=Func("post_count", function="SUM")))
     fresh_news = Article.objects.filter(
         id__gt=OuterRef("summary__last_article_id"),
         # Wide enough for any time zone, and able to use the index on time.
         published_at__gte=OuterRef("start") - (MARGIN + timedelta(1)),
         published_at__lt=OuterRef("end") + (MARGIN + timedelta(2)),
     )
-    outdated = (
-        Q(summary=None)
-        | ~Q(summary__event_revision=F("revision"))
-        | (Q(summary__gist_size__gte=tnt.MIN_GIST_POSTS) & Exists(fresh_news))
+    has_new_sources = Exists(fresh_news) | ~Q(summary__earlier_posts=F("earlier_posts"))
+    return (
+        Event.objects.alarms()
+        .annotate(earlier_posts=Coalesce(earlier_posts, 0))
+        .filter(
+            Q(summary=None)
+            | ~Q(summary__event_revision=F("revision"))
+            | (Q(summary__gist_size__gte=tnt.MIN_GIST_POSTS) & has_new_sources)
+        )
+        .order_by("start", "id")
     )
-    pending = Event.objects.alarms().filter(outdated).order_by("start", "id")
-    return list(pending.values_list("id", flat=True))
 
 
 def _summarise(
     event: Event, common_words: CommonWords, last_article_id: int, method: Method
 ) -> tuple[Summary, list[NewsLink]]:
-    day = pl.col("created_at").dt.convert_time_zone(settings.TIME_ZONE).dt.date()
-    gist = series_posts(event.group_id, event.area, event.start, event.end).filter(
-        day.is_in(event.risen_days)
-    )
+    posts = series_posts(event.group_id, event.area, event.start, event.end)
+    gist = posts.filter(local_days(posts["created_at"]).is_in(event.risen_days))
     summary = Summary(
         event=event,
         event_revision=event.revision,
         last_article_id=last_article_id,
+        earlier_posts=event.earlier_posts,  # type: ignore[attr-defined]
         gist_size=len(gist),
     )
     if len(gist) < tnt.MIN_GIST_POSTS:

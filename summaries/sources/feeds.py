@@ -15,6 +15,10 @@ from summaries.sources.articles import COLUMNS, checked
 
 SUFFIXES = (".xml", ".rss", ".atom", ".rdf")
 MAX_BYTES = 20_000_000
+# References to surrogates, which some publishers write for emoji, stop feedparser.
+_HALF_EMOJI = re.compile(
+    rb"&#(?:55[3-9][0-9]{2}|56[0-9]{3}|57[0-3][0-9]{2}|[xX][dD][89a-fA-F]\w\w);"
+)
 
 
 def parse_feed(
@@ -23,7 +27,10 @@ def parse_feed(
     """Return the feed's entries as articles. One that gives no date is dated `now`."""
     if len(data) > MAX_BYTES:
         raise UserError(f"{name}: a feed may have at most {MAX_BYTES // 1_000_000} MB")
-    feed = feedparser.parse(io.BytesIO(data), response_headers=headers)
+    try:
+        feed = feedparser.parse(io.BytesIO(_HALF_EMOJI.sub(b"", data)), response_headers=headers)
+    except (ValueError, OverflowError) as error:
+        raise UserError(f"{name}: a damaged feed ({error})") from error
     if not feed.get("version") or (feed.bozo and not feed.entries):
         raise UserError(f"{name}: not an RSS or Atom feed")
     rows = [

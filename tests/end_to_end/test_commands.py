@@ -40,6 +40,14 @@ def test_a_killed_database_comes_back_and_a_deleted_home_does_not(installation, 
     assert installation.run("export_posts").count("\n") == 1
 
 
+def test_a_home_can_be_renamed_while_its_server_runs(installation, files):
+    old_home = installation.home.with_name("old")
+    installation.run("import_posts", files["posts"], EVENTSITE_HOME=str(old_home))
+    old_home.rename(installation.home)
+    assert installation.run("export_posts").count("\n") == 161
+    assert not layout.postgres_socket(old_home).exists()
+
+
 def test_the_users_own_servers_replace_the_embedded_ones(installation, files, tmp_path):
     servers = tmp_path / "servers"
     postgres.start(servers)

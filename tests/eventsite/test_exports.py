@@ -60,6 +60,7 @@ def test_no_events_is_still_a_file(db, file_format):
 
 def test_exported_posts_import_again_as_the_same_posts(study):
     study.analyse(background(range(15)) + posts_on(20, 1, "@ann hello", id="", where={}))
+    study.add(posts_on(20, 1, id="-5"))
     data = written(exports.write_posts)
     leeds = next(row for row in rows(data) if row["area"] == "Leeds")
     assert (leeds["created_at"], leeds["lon"], leeds["lat"]) == (
@@ -68,7 +69,7 @@ def test_exported_posts_import_again_as_the_same_posts(study):
         "53.8",
     )
     report = study.add_file(study.file(data.decode()))
-    assert (report.stored, report.repeated) == (0, 76)
+    assert (report.stored, report.repeated) == (0, 77)
 
 
 def test_exported_keywords_import_again_unchanged(study):

@@ -60,6 +60,12 @@ def test_a_saved_feed_becomes_plain_text(write):
     assert news.import_file(file, now=NOW + timedelta(3), on_rejection=print).stored == 0
 
 
+def test_an_emoji_written_in_halves_costs_only_itself(write):
+    feed = rss("Sun &#55357;&#56832; out").replace(b"/story", b"https://example.org")
+    news.import_file(write(feed, "feed.rss"), **QUIETLY)
+    assert Article.objects.get().title == "Sun out"
+
+
 def test_a_page_is_not_a_feed(write):
     with pytest.raises(UserError, match="not an RSS or Atom feed"):
         news.import_file(write("<html><p>Hello</p></html>", "page.xml"), **QUIETLY)

@@ -42,6 +42,14 @@ def test_a_summary_is_made_again_only_when_its_event_changes(study):
     assert report().summary.gist_size == 52
 
 
+def test_posts_that_arrive_late_in_the_baseline_are_taken_in(study, settings):
+    settings.METHOD = Method("paper")
+    study.analyse(background(range(31)) + burst(30))
+    study.add(posts_on(5, 200))
+    study.detect()
+    assert report().summary.baseline_size == 256
+
+
 def test_the_gist_leaves_out_quiet_days_and_the_baseline_is_28_days(study, settings):
     settings.METHOD = Method("paper")
     study.analyse(background(range(44)) + burst(40))

@@ -54,6 +54,18 @@ def test_a_coherent_story_that_no_other_term_found_is_dropped():
     ]
 
 
+def test_titles_that_mostly_share_words_are_related_and_one_chance_word_is_not():
+    smog = documents(1, "Smog alert issued today", "London smog worsens again", "Schools fear smog")
+    air = documents(
+        11, "Pollution alert extended", "Pollution chokes London", "Pollution harms lungs"
+    )
+    film = [*FILM, *documents(31, "Film opens in London")]
+    assert link_news({"smog": smog, "pollution": air, "film": film}, PAPER)[0] == [
+        "smog",
+        "pollution",
+    ]
+
+
 def test_one_term_alone_links_nothing():
     assert link_news({"smog": SMOG, "none": []}, PAPER) == ([], [])
 

@@ -62,6 +62,12 @@ def test_a_busy_weekend_raises_no_alarm_once_the_rhythm_is_known():
     assert alarms(spike) == [], "without the rhythm, weekends in the baseline hide it"
 
 
+def test_on_a_quiet_weekday_one_post_is_still_one_post():
+    volume = [1000, 1000, 1000, 1000, 1000, 100, 100] * 5
+    assert alarms([0] * 34 + [1], volume=volume) == []
+    assert alarms([0] * 34 + [5], volume=volume)[0].mu_max == 5
+
+
 def test_weekday_factors_are_medians_over_their_mean():
     # With 10 added, six weekdays of 100 and one of 240 have a mean of 120.
     factors = weekday_factors(np.array([90, 90, 90, 90, 90, 90, 230.0] * 3))

@@ -22,6 +22,7 @@ def matches(aliases, text):
         *(("flu", text) for text in ("#flu", "#ManFlu", "#man_flu", "#NHSFlu", "#Flu2021")),
         ("flu", "𝐟𝐥𝐮 in bold"),
         ("flu", "#FluSeason#Winter"),
+        ("flu", "ewww...flu"),
         ("sore throat", "Sore \u00a0 throat"),
         ("sore throat", "sore-throat"),
         ("sore throat", "#SoreThroat"),

@@ -49,11 +49,12 @@ def test_a_collected_day_without_matches_is_a_zero(study):
     assert study.alarms()[0].mu_max == 40
 
 
-def test_days_are_local_and_are_counted_again_when_the_zone_changes(study, settings):
-    late = posts_on(0, 30, created_at="2021-06-01T23:30:00Z")
-    study.analyse(late + posts_on(0, 1, created_at="2021-01-01T23:30:00Z"))
+@pytest.mark.parametrize("zone", ["Europe/Paris", "CET"])
+def test_days_are_local_and_are_counted_again_when_the_zone_changes(study, settings, zone):
+    late = posts_on(0, 30, created_at="2021-06-01T22:30:00Z")
+    study.analyse(late + posts_on(0, 1, created_at="2021-01-01T22:30:00Z"))
     assert {str(day): n for day, n in study.counts().items()} == {"2021-06-01": 30, "2021-01-01": 1}
-    settings.TIME_ZONE = "Europe/London"
+    settings.TIME_ZONE = zone
     study.detect()
     assert {str(day): n for day, n in study.counts().items()} == {"2021-06-02": 30, "2021-01-01": 1}
     assert Day.objects.count() == 2

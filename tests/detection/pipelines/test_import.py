@@ -52,6 +52,15 @@ def test_a_file_that_breaks_midway_stores_nothing(study, write, monkeypatch):
     assert not any(model.objects.exists() for model in (Post, Match, Day, KeywordGroup))
 
 
+def test_a_file_is_refused_where_another_zone_would_store_it_twice(study, write):
+    for zone in ("UTC", "Asia/Tokyo"):
+        study.add_file(write("created_at,text\n2021-06-01T10:00:00Z,zoned", time_zone=zone))
+    study.add_file(write("created_at,text\n2021-06-01 10:00,local"))
+    with pytest.raises(UserError, match="already imported with its times read in UTC"):
+        study.add_file(write("created_at,text\n2021-06-01 10:00,local", time_zone="Asia/Tokyo"))
+    assert Post.objects.count() == 2
+
+
 def test_the_shipped_groups_load_only_where_there_are_none(study):
     study.watch()
     study.add(posts_on(0, 1))
