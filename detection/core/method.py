@@ -37,6 +37,6 @@ class Method:
     @property
     def drops_stray_articles(self) -> bool:
         """A good term also finds unrelated articles. `best` shows one only if its title shares
-        a word with a title that another good term found.
+        a word, other than the term, with a title that another good term found.
         """
         return self.name == "best"

@@ -20,7 +20,8 @@ class DayQuerySet(models.QuerySet["Day"]):
         )
 
     def calendar(self) -> Calendar | None:
-        counted = dict(self.filter(post_count__isnull=False).values_list("day", "post_count"))
+        """A day with nothing but retweets has nothing to count, so it is missing too."""
+        counted = dict(self.filter(post_count__gt=0).values_list("day", "post_count"))
         return Calendar.of(counted) if counted else None
 
 

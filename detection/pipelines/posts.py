@@ -23,7 +23,10 @@ from detection.sources.posts import read_posts
 @dataclass
 class ImportReport:
     stored: int = 0
-    retweets: int = 0  # Among those stored.
+    retweets: int = 0  # Among those stored, as are the unlocated.
+    unlocated: int = 0
+    matches: int = 0  # Of stored posts with groups, those that a filter dropped included.
+    dropped: int = 0
     repeated: int = 0
     rejected: int = 0
 
@@ -52,12 +55,7 @@ def import_posts(
         for batch in read_ahead(_annotate(rows, annotator, author_key)):
             for rejection in problems.rejections(str(file.path), batch.rows):
                 on_rejection(rejection)
-            new = _store(batch)
-            rejected = batch.rows["problem"].count()
-            report.rejected += rejected
-            report.stored += len(new)
-            report.retweets += int(new["is_retweet"].sum())
-            report.repeated += len(batch.rows) - rejected - len(new)
+            _store(batch, report)
         if not report.stored + report.repeated:
             raise file.error("every row was rejected" if report.rejected else "no posts in it")
         _refuse_second_reading(file, digest.hexdigest(), report)
@@ -87,8 +85,16 @@ def _annotate(
         yield _Annotated(rows, posts, annotator.annotate(posts))
 
 
-def _store(batch: _Annotated) -> pl.DataFrame:
+def _store(batch: _Annotated, report: ImportReport) -> None:
     new = post_store.add_new(batch.posts)
-    matches.store(batch.matches.join(new, left_on="post_id", right_on="id", how="semi"))
+    new_matches = batch.matches.join(new, left_on="post_id", right_on="id", how="semi")
+    matches.store(new_matches)
     Day.objects.mark_stale(local_days(new["created_at"]).unique())
-    return new
+    rejected = batch.rows["problem"].count()
+    report.stored += len(new)
+    report.retweets += int(new["is_retweet"].sum())
+    report.unlocated += new["lon"].null_count()
+    report.matches += len(new_matches)
+    report.dropped += int((~new_matches["kept"]).sum())
+    report.repeated += len(batch.rows) - rejected - len(new)
+    report.rejected += rejected

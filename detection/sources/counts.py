@@ -13,6 +13,7 @@ from detection.sources.times import TimeReader
 COLUMNS = Columns(
     required=("series", "count"), optional=("day", "hour"), other_names={"day": ("date",)}
 )
+_AMBIGUOUS = "could have a thousands separator or three decimals; save it with neither"
 
 
 def read_counts(file: InputFile) -> pl.DataFrame:
@@ -39,10 +40,7 @@ def read_counts(file: InputFile) -> pl.DataFrame:
     rows = flag(
         rows.with_columns(step=step.cast(pl.Int64)),
         (pl.col("series").is_null(), "no series"),
-        (
-            count.str.contains(r"^[1-9][0-9]{0,2}([.,][0-9]{3})+([.,][0-9]+)?$"),
-            about("count", "may have a thousands separator; save it without"),
-        ),
+        *((_may_group_thousands(count, mark), about("count", _AMBIGUOUS)) for mark in ".,"),
         (
             count.is_not_null() & (value.is_null() | (value < 0)),
             about("count", "is not a number of 0 or more"),
@@ -53,3 +51,9 @@ def read_counts(file: InputFile) -> pl.DataFrame:
         ),
     )
     return all_good(file, rows).select("series", unit, value.alias("count"), "step")
+
+
+def _may_group_thousands(count: pl.Expr, mark: str) -> pl.Expr:
+    """True of 1.200, unless another count, such as 0.5, shows that the mark is a decimal one."""
+    looks_grouped = count.str.contains(rf"^[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}$")
+    return looks_grouped & ~(count.str.contains(rf"^[0-9]+[{mark}][0-9]+$") & ~looks_grouped).any()

@@ -57,7 +57,7 @@ class InputFile:
             except UnicodeError as error:
                 raise self.error(
                     f"not {self.encoding} text. Save it as UTF-8 CSV, or name its encoding, "
-                    "as in --encoding cp1252 or --encoding utf-16"
+                    "as in --encoding cp1252. If it is gzipped, end its name in .gz"
                 ) from error
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from detection.core.keywords import EXCEPT
 from detection.core.text.tokens import tokenise
 from detection.sources import cells, tables
 from detection.sources.columns import Columns
@@ -55,6 +56,7 @@ def read_keywords(file: InputFile) -> list[GroupDefinition]:
             pl.col("type") != pl.col("type").first().over("group"),
             about("group", "is under another type in an earlier row"),
         ),
+        (alias.str.starts_with(EXCEPT).all().over("group"), about("group", "has only exceptions")),
     )
     groups = (
         all_good(file, rows)

@@ -13,7 +13,7 @@ from detection.sources.times import TimeReader
 
 COLUMNS = Columns(
     required=("created_at", "text"),
-    optional=("id", "author", "lon", "lat", "place", "lang", "is_retweet"),
+    optional=("id", "author", "lon", "lat", "place", "lang", "is_retweet", "time"),
     other_names={
         "created_at": ("timestamp", "datetime", "posted_at", "created", "date", "time"),
         "text": ("full_text", "tweet_text", "tweet", "content", "message", "body"),
@@ -35,7 +35,14 @@ def read_posts(file: InputFile, *, now: datetime) -> Iterator[pl.DataFrame]:
     times = TimeReader(file, "created_at")
     for batch in tables.read_batches(file, COLUMNS):
         known = (cells.known(pl.col(name)).alias(name) for name in COLUMNS.optional)
-        yield _typed(times.read(batch).with_columns(known), now)
+        yield _typed(times.read(_with_time_of_day(batch)).with_columns(known).drop("time"), now)
+
+
+def _with_time_of_day(batch: pl.DataFrame) -> pl.DataFrame:
+    """Join a column of dates to a separate one of times."""
+    date, time = pl.col("created_at"), pl.col("time")
+    is_split = time.str.contains(r"^[0-9]{1,2}:[0-9]{2}") & ~date.str.contains(":", literal=True)
+    return batch.with_columns(pl.when(is_split).then(date + " " + time).otherwise(date))
 
 
 def _typed(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:

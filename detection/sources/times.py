@@ -1,7 +1,6 @@
 """Dates and times as people write them."""
 
 import re
-import warnings
 from datetime import UTC, datetime
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -22,7 +21,6 @@ _ZONE_HOURS = {
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
     **{"MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "UTC": 0, "GMT": 0},
 }
-_ZONE_SECONDS = {name: hours * 3600 for name, hours in _ZONE_HOURS.items()}
 _ONE_DAY, _ANOTHER_DAY = map(datetime.fromisoformat, ("2000-01-01", "2004-03-03"))
 
 
@@ -130,17 +128,21 @@ def _parse_freely(text: str, time_zone: str) -> datetime | None:
     # People mean GMT+1 to be east of Greenwich. dateutil follows POSIX, where it is west.
     text = re.sub(r"\s*(?:GMT|UTC)(?=[+-][0-9])", " ", text)
     weekday_free = re.sub(r"^[^\W\d]+\.?,\s*(?=[0-9]{1,2}\s)", "", text)
-    read = partial(_PARSER.parse, weekday_free, tzinfos=_ZONE_SECONDS)
+    read = partial(_PARSER.parse, weekday_free, tzinfos=_offset_seconds)
     try:
-        with warnings.catch_warnings(action="error"):
-            one = read(default=_ONE_DAY)
-            other = read(
-                default=_ANOTHER_DAY,
-                dayfirst=not re.match(r"[0-9]{4}", text),
-                yearfirst=not re.search(r"[A-Za-z]{3}", text),
-            )
+        one = read(default=_ONE_DAY)
+        other = read(
+            default=_ANOTHER_DAY,
+            dayfirst=not re.match(r"[0-9]{4}", text),
+            yearfirst=not re.search(r"[A-Za-z]{3}", text),
+        )
         if one != other:
             return None
         return (one if one.tzinfo else one.replace(tzinfo=ZoneInfo(time_zone))).astimezone(UTC)
-    except (ValueError, ArithmeticError, Warning):
+    except (ValueError, ArithmeticError, KeyError):
         return None
+
+
+def _offset_seconds(name: str | None, offset: int | None) -> int | None:
+    """Raises KeyError for a zone that is only a name, and not one that we know."""
+    return _ZONE_HOURS[name] * 3600 if name and offset is None else offset

@@ -25,10 +25,13 @@ def say(message: str) -> None:
 def import_posts(file: InputFile) -> None:
     with with_progress(file) as followed:
         report = posts.import_posts(followed, now=timezone.now(), on_rejection=say)
-    counts = f"{report.stored:,} posts stored"
-    if report.retweets:
-        counts += f" ({report.retweets:,} retweets, not counted)"
-    say(f"{file.path}: {counts}, {report.repeated:,} already known, {report.rejected:,} rejected.")
+    counts = "{stored:,} posts stored, {repeated:,} already known, {rejected:,} rejected."
+    if report.stored:
+        counts += (
+            "\n  Keyword matches: {matches:,}, of which a filter dropped {dropped:,}. "
+            "Without coordinates: {unlocated:,}. Retweets, not counted: {retweets:,}."
+        )
+    say(f"{file.path}: {counts.format(**asdict(report))}")
 
 
 def import_keywords(

@@ -47,7 +47,8 @@ def link_news(
     texts = pl.Series([f"{document.title}\n{document.body}" for document in documents])
     articles = tf_idf([list(map(_stemmer(), words)) for words in content_words(texts)])
     titles = pl.Series([document.title for document in documents])
-    headlines = tf_idf([_up_to_trigrams(words) for words in content_words(titles)])
+    title_words = content_words(titles)
+    headlines = tf_idf([_up_to_trigrams(words) for words in title_words])
 
     scores = {term: pcss(articles[hits]) for term, hits in rows.items()}
     coherent = [term for term, score in scores.items() if score is None or score >= MIN_PCSS]
@@ -63,8 +64,9 @@ def link_news(
     for term in good:
         best_first = [rows[term][i] for i in by_centrality(articles[rows[term]])]
         if method.drops_stray_articles:
-            others = [row for other in good if other != term for row in rows[other]]
-            best_first = [row for row in best_first if (headlines[others] @ headlines[row].T).nnz]
+            others = {row for other in good if other != term for row in rows[other]}
+            support = {word for row in others for word in title_words[row]} - set(term.split())
+            best_first = [i for i in best_first if i in others or support & set(title_words[i])]
         ranked.append([(documents[row], term) for row in best_first])
     # Every term's best article comes before any term's second best.
     by_url: dict[str, Link] = {}

@@ -81,9 +81,10 @@ def test_articles_cohere_through_their_stems():
     assert link_news({"one": stems, "two": stems}, PAPER)[0] == ["one", "two"]
 
 
-@pytest.mark.parametrize(("method", "expected"), [(PAPER, [1, 2, 41]), (BEST, [1, 2])])
+@pytest.mark.parametrize(("method", "expected"), [(PAPER, [1, 2, 3, 41]), (BEST, [1, 2, 3])])
 def test_best_drops_a_good_terms_stray_article(method, expected):
-    found = {"smog": SMOG, "air": [SMOG[0], *documents(41, "Airline cuts jobs")]}
+    (clean_air,) = documents(3, "London air worst in smog warning")
+    found = {"smog": [*SMOG, clean_air], "air": [SMOG[0], *documents(41, "Air fares rise")]}
     assert sorted(link.article_id for link in link_news(found, method)[1]) == expected
 
 

@@ -6,7 +6,7 @@ LINK = "🔗"
 MENTION = "@"
 BREAKS = list(".,;:!?\n")
 
-_LINK = r"(?i)https?://\S+|\bwww\.\w\S*"
+_LINK = r"(?i-u:https?://|\bwww\.\w|\b[\w.-]+\.(?:com|org|net|co|uk|ly|be|me|io)/)\S*"
 _MENTION = r"@\w+"
 _ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|#[0-9]+|#x[0-9a-fA-F]+);"
 _TOKEN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|\p{Extended_Pictographic}|[@.,;:!?\n]"

@@ -40,3 +40,4 @@ class Command(DatabaseCommand):
             raise UserError("--min-posts is 1 or more")
         for area in steps.build_areas(density):
             self.stdout.write(area.name)
+        self.say("Events move to new areas at the next detection: run detect, or let serve do it.")

@@ -62,6 +62,12 @@ def test_a_busy_weekend_raises_no_alarm_once_the_rhythm_is_known():
     assert alarms(spike) == [], "without the rhythm, weekends in the baseline hide it"
 
 
+@pytest.mark.parametrize("step_day", [10, 21, 24, 45])
+def test_collecting_more_of_other_posts_is_not_a_rhythm(step_day):
+    volume = [200] * step_day + [2000] * (120 - step_day)
+    assert alarms([100] * 120, volume=volume) == []
+
+
 def test_on_a_quiet_weekday_one_post_is_still_one_post():
     volume = [1000, 1000, 1000, 1000, 1000, 100, 100] * 5
     assert alarms([0] * 34 + [1], volume=volume) == []
@@ -70,9 +76,9 @@ def test_on_a_quiet_weekday_one_post_is_still_one_post():
 
 def test_weekday_factors_are_medians_over_their_mean():
     # With 10 added, six weekdays of 100 and one of 240 have a mean of 120.
-    factors = weekday_factors(np.array([90, 90, 90, 90, 90, 90, 230.0] * 3))
-    assert factors[:14].tolist() == [1] * 14
-    assert factors[14:] == pytest.approx([100 / 120] * 6 + [2])
+    factors = weekday_factors(np.array([90, 90, 90, 90, 90, 90, 230.0] * 4))
+    assert factors[:21].tolist() == [1] * 21
+    assert factors[21:] == pytest.approx([100 / 120] * 6 + [2])
 
 
 @given(st.lists(st.integers(0, 500) | st.just(nan), min_size=2, max_size=80), st.data())

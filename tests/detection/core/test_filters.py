@@ -21,6 +21,13 @@ def test_training_separates_its_examples():
     assert filters.keeps(filters.train(tokens, keep).score(tokens)).tolist() == keep.to_list()
 
 
+@pytest.mark.parametrize("frame", ["I have {}", "I've got {} and I hate it", "my niece has {}"])
+def test_the_shipped_filter_keeps_the_plainest_reports_of_any_symptom(frame):
+    symptoms = ["a fever", "a cough", "a headache", "flu", "a rash", "the shakes", "earache"]
+    tokens = tokenise(pl.Series([frame.format(symptom) for symptom in symptoms]))
+    assert filters.keeps(train_filter(SHIPPED_FILTERS["illness"]).score(tokens)).all()
+
+
 def test_the_shipped_filter_keeps_self_reports_and_drops_talk():
     reports = ["I've been in bed with flu since Monday", "my throat is so sore this morning"]
     talk = ["New study links flu to air travel https://example.org", "Cup fever grips the city"]

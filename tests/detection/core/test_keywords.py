@@ -48,6 +48,7 @@ def test_matches(alias, text):
         *(("flu", text) for text in ("fluent", "#fluent", "#Influencer", "flué", "", "#")),
         ("flu", "@flu and @man_flu"),
         ("flu", "https://example.org/flu#ManFlu"),
+        ("flu", "bit.ly/flu www.flu.example pic.twitter.com/flu"),
         ("ill", "I'll go"),
         ("amp", "fish &amp; chips"),
         ("sore throat", "My leg is sore. Throat is fine"),

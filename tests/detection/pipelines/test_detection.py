@@ -40,8 +40,9 @@ def test_without_authors_the_ratio_is_unknown_not_failed(study):
 
 def test_the_end_of_an_outage_raises_no_alarm(study):
     study.analyse(background([*range(12), *range(21, 26)], matches=20))
+    study.add([row for n in range(12, 21) for row in posts_on(n, 1, "RT @a: flooded")])
+    study.detect()
     assert figures() == []
-    assert Day.objects.count() == 17
 
 
 def test_a_collected_day_without_matches_is_a_zero(study):

@@ -54,6 +54,10 @@ def read(file):
             "1392771234567890123;13.05.2021 09:30;Café, again;-4,25;55,86\n"
             "2;14.05.2021 10:00;No place;;\n",
         ),
+        (
+            "split_time.csv",
+            CLEAN.replace("created_at", "date,time").replace("T", ",").replace("Z", ""),
+        ),
         ("posts.jsonl", JSON_LINES),
         ("posts.ndjson.gz", gzip.compress(JSON_LINES.encode(), mtime=0)),
     ],

@@ -21,6 +21,7 @@ def test_keywords_are_grouped_without_regard_to_case_or_repeats(write):
         ("a,flu,vomit*", "has a wildcard"),
         ("a,flu,@nhs", "is a mention"),
         ('a,flu,"flu, cold"', "is a list"),
+        ("a,fever,-hay fever", "has only exceptions"),
         ("b,flu,cold", "under another type"),
     ],
 )
@@ -35,6 +36,11 @@ def test_counts_keep_the_day_as_written_and_an_empty_count_as_missing(write):
         ("a", date(2021, 5, 13), 1200),
         ("a", date(2021, 5, 14), None),
     ]
+
+
+def test_three_decimals_are_read_where_another_count_shows_the_decimal_mark(write):
+    file = write("series,day,count\na,2021-05-13,2.125\na,2021-05-14,2.5\n")
+    assert read_counts(file)["count"].to_list() == [2.125, 2.5]
 
 
 def test_hours_are_steps_too(write):
