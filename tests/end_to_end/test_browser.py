@@ -60,7 +60,7 @@ def test_the_demo_is_a_populated_map_marked_and_kept_apart(installation, page):
         page.goto(server.link)
         expect(page.get_by_text("Simulated data.")).to_be_visible()
         expect(page.locator("#map[data-ready] .badge")).to_have_count(20)
-        expect(page.get_by_role("link", name="Asthma in London")).to_be_visible()
+        expect(page.get_by_role("link", name="Asthma in London").first).to_be_visible()
         page.set_viewport_size({"width": 390, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert json.loads(installation.run("export_events")) == []
