@@ -38,7 +38,7 @@ def summarise_events(method: Method) -> None:
         batch = pending[offset : offset + _EVENTS_A_TRANSACTION]
         with locked(Lock.SUMMARIES):
             # Asked again, since another worker may have done them meanwhile.
-            events = (
+            events = list(
                 _outdated()
                 .filter(id__in=batch)
                 .select_related("group", "area")
