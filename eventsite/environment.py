@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from detection.core.errors import UserError
 from detection.core.method import Method
+from eventsite.embedded import layout
 
 
 def home() -> Path:
@@ -50,7 +51,7 @@ def secret_key() -> str:
     """Return the key that signs sessions and links, making it on first use."""
     path = home() / "secret_key"
     if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        layout.make_home(path.parent)
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 draft = path.with_suffix(".new")

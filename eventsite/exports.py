@@ -17,8 +17,18 @@ from eventsite.spreadsheets import write_csv, write_xlsx
 
 Record = dict[str, Any]
 
-POST_COLUMNS = ("id", "created_at", "text", "lon", "lat", "place", "lang", "is_retweet")
-POST_COLUMNS_ADDED = ("precision", "area")
+POST_COLUMNS = (
+    "id",
+    "created_at",
+    "text",
+    "lon",
+    "lat",
+    "place",
+    "lang",
+    "is_retweet",
+    "precision",
+    "area",
+)
 _FLAT_COLUMNS = [name for name in EventSerializer._declared_fields if name != "gist_top_posts"]
 
 
@@ -29,14 +39,13 @@ def write_events(events: EventQuerySet, file_format: str, out: IO[bytes]) -> Non
 
 
 def write_posts(out: IO[bytes]) -> None:
-    columns = [*POST_COLUMNS, *POST_COLUMNS_ADDED]
-    write_csv(pl.DataFrame(schema=columns), out)
+    write_csv(pl.DataFrame(schema=POST_COLUMNS), out)
     locator = matches.load_locator()
-    names = dict(Area.objects.current().exclude(area_set=None).values_list("id", "name"))
+    names = dict(Area.objects.on_map().values_list("id", "name"))
     area = pl.col("area_id").replace_strict(names, default=None, return_dtype=pl.String)
     for posts in post_store.batches(list(post_store.SCHEMA)):
         located = with_areas(posts, locator).with_columns(id="external_id", area=area)
-        write_csv(located.select(columns), out, header=False)
+        write_csv(located.select(POST_COLUMNS), out, header=False)
 
 
 def write_keywords(out: IO[bytes]) -> None:

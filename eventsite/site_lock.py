@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from detection.core.errors import UserError
+from eventsite.embedded import layout
 from eventsite.embedded.processes import wait_until
 
 
@@ -20,7 +21,7 @@ class Holder:
 
 @contextmanager
 def holding(home: Path, url: str, *, demo: bool) -> Iterator[None]:
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    layout.make_home(home)
     with _path(home, demo).open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         file.truncate(0)

@@ -12,6 +12,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 BASELINE_DAYS = 7
+C2_LAG_DAYS = 3
+FIRST_SCORED_DAY = BASELINE_DAYS + C2_LAG_DAYS
 MAX_BASELINE_AGE_DAYS = 28
 MIN_DEVIATION = 1.0
 Z_LIMIT = 3.0
@@ -37,7 +39,7 @@ def c1(counts: NDArray[np.float64]) -> Scores:
 
 def c2(counts: NDArray[np.float64], *, min_deviation: ArrayLike = MIN_DEVIATION) -> Scores:
     """As C1, over days t-9..t-3, so that an outbreak's first days do not hide its next."""
-    return _z_scores(counts, lag_days=3, min_deviation=min_deviation)
+    return _z_scores(counts, lag_days=C2_LAG_DAYS, min_deviation=min_deviation)
 
 
 def c3(counts: NDArray[np.float64]) -> Scores:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from detection.core.text.tokens import neighbour, one_a_row
+from detection.core.text.tokens import one_a_row, unigrams_and_bigrams
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,5 @@ def train(tokens: pl.Series, keep: pl.Series) -> LinearFilter:
 
 def _features(tokens: pl.Series) -> pl.DataFrame:
     """Return `row`, `feature` and `value` for each text's distinct tokens and token pairs."""
-    words, token = one_a_row(tokens), pl.col("token")
-    singles = words.select("row", feature=token)
-    pairs = words.select("row", feature=token + " " + neighbour(token, 1)).drop_nulls()
-    return pl.concat([singles, pairs]).unique().with_columns(value=1 / pl.len().over("row").sqrt())
+    features = unigrams_and_bigrams(one_a_row(tokens), "feature")
+    return features.with_columns(value=1 / pl.len().over("row").sqrt())

@@ -33,6 +33,7 @@ class Matcher:
         is_sentiment = pl.col("alias").is_in(SENTIMENT_ALIASES.keys())
         self._sentiment_groups: list[tuple[int, str]] = aliases.filter(is_sentiment).rows()
         self._patterns = _patterns(aliases.filter(~is_sentiment))
+        self._needles = pl.lit(self._patterns["pattern"].unique().implode()).first()
 
     def match(self, texts: pl.Series) -> pl.DataFrame:
         """Return `row` (the text's position), `group_id` and the text's `tokens`, once a match."""
@@ -56,12 +57,9 @@ class Matcher:
         return matches.with_columns(posts["tokens"].gather(matches["row"]))
 
     def _find(self, posts: pl.DataFrame) -> pl.DataFrame:
-        patterns = self._patterns["pattern"].unique().implode()
         padded = " " + pl.col("words") + " "
         return (
-            posts.select(
-                "row", pattern=padded.str.extract_many(pl.lit(patterns).first(), overlapping=True)
-            )
+            posts.select("row", pattern=padded.str.extract_many(self._needles, overlapping=True))
             .explode("pattern")
             .join(self._patterns, on="pattern")
             .group_by("row", "group_id")

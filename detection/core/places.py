@@ -37,7 +37,11 @@ def precision(posts: pl.DataFrame) -> pl.Series:
     spots = located.join(names.filter(suspect), on="place").drop_nulls().unique()
     wide = [_wide_precision(*spot) for spot in spots.select("name", "lon", "lat").iter_rows()]
     verdicts = spots.with_columns(wide=pl.Series(wide, dtype=pl.String))
-    local = pl.when(pl.col("place").is_null()).then(pl.lit(LOCAL[0])).otherwise(pl.lit(LOCAL[1]))
+    local = (
+        pl.when(pl.col("place").is_null())
+        .then(pl.lit(Precision.POINT.value))
+        .otherwise(pl.lit(Precision.PLACE.value))
+    )
     return (
         located.join(verdicts, on=keys, how="left", maintain_order="left")
         .select(precision=pl.when(pl.col("lon").is_not_null()).then(pl.coalesce("wide", local)))

@@ -22,6 +22,10 @@ class AreaQuerySet(models.QuerySet["Area"]):
         newest = Subquery(AreaSet.objects.order_by("-id").values("id")[:1])
         return self.filter(Q(area_set=newest) | Q(area_set=None))
 
+    def on_map(self) -> "AreaQuerySet":
+        """The newest set's areas alone."""
+        return self.current().exclude(area_set=None)
+
 
 class Area(models.Model):
     """A place whose posts are counted together. `Everywhere` has no set and no shape."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 import polars as pl
 from django.db import models
+from django.db.models import Count, Max, Min, Q, Sum
 from django.utils import timezone
 
 from detection.core.series import Calendar
@@ -17,6 +19,16 @@ class DayQuerySet(models.QuerySet["Day"]):
             update_conflicts=True,
             unique_fields=["day"],
             update_fields=["is_stale"],
+        )
+
+    def coverage(self) -> dict[str, Any]:
+        """Return `count`, `first`, `last`, the counted `posts` and the days `waiting` for it."""
+        return self.aggregate(
+            count=Count("day"),
+            first=Min("day"),
+            last=Max("day"),
+            posts=Sum("post_count", default=0),
+            waiting=Count("day", filter=Q(is_stale=True)),
         )
 
     def calendar(self) -> Calendar | None:

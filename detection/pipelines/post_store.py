@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
 import polars as pl
-from django.db.models import Sum
 
 from detection.models import Day, Post
 from detection.models.day import span
@@ -96,7 +95,7 @@ def batches(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
 def sample_texts(first: date, last: date, about: int) -> pl.Series:
     """Return the texts of about so many of these days' posts, the same ones every time."""
     days = Day.objects.filter(day__range=(first, last))
-    one_in = days.aggregate(posts=Sum("post_count", default=0))["posts"] // about or 1
+    one_in = days.coverage()["posts"] // about or 1
     start, stop = span(first, last)
     return bulk.read(
         """

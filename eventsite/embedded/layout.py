@@ -45,6 +45,11 @@ def broker_url(home: Path) -> str:
     return "redis+socket://" + quote(str(valkey_socket(home)))
 
 
+def make_home(home: Path) -> None:
+    """Make the home, if it is new, so that only this user can enter it."""
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
 def claim(folder: Path, account: pwd.struct_passwd | None = None) -> None:
     """Make a folder that only this user, or the account, can enter; refuse anyone else's."""
     try:

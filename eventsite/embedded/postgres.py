@@ -42,7 +42,7 @@ def is_running(home: Path) -> bool:
 
 def start(home: Path) -> None:
     """Start the server if it is not running, making the home and its cluster if they are new."""
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    layout.make_home(home)
     data, log, account = home / "postgres", home / "postgres.log", layout.postgres_account()
     with FileLock(home / "postgres.lock"):
         layout.claim(layout.socket_folder(home), account)

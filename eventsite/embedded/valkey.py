@@ -13,7 +13,7 @@ def is_running(home: Path) -> bool:
 
 
 def start(home: Path) -> None:
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    layout.make_home(home)
     path, log = layout.valkey_socket(home), home / "valkey.log"
     # A second server would silently take the socket over from the first.
     with FileLock(home / "valkey.lock"):

@@ -6,15 +6,17 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from detection.core.errors import UserError
+from detection.sources.files import InputFile
 
-if TYPE_CHECKING:
-    from detection.sources.files import InputFile
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 class PlainCommand(BaseCommand):
@@ -25,9 +27,6 @@ class PlainCommand(BaseCommand):
         *("--version", "--verbosity", "--settings", "--pythonpath"),
         *("--traceback", "--no-color", "--force-color"),
     }
-
-    def say(self, message: str) -> None:
-        self.stderr.write(message, style_func=str)
 
 
 class DatabaseCommand(PlainCommand):
@@ -51,19 +50,17 @@ def add_reading_options(parser: ArgumentParser) -> None:
     parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates such as 03/04/2021")
 
 
-def input_file(name: str, options: dict[str, Any]) -> "InputFile":
-    from detection.sources.files import InputFile
-
+def input_file(name: str, options: dict[str, Any]) -> InputFile:
     return InputFile(Path(name), options["encoding"], options["date_order"], settings.TIME_ZONE)
 
 
-def news_source(name: str, options: dict[str, Any]) -> "InputFile | str":
+def news_source(name: str, options: dict[str, Any]) -> InputFile | str:
     """Return an address as it is, and anything else as a file."""
     return name if name.lower().startswith(("http://", "https://")) else input_file(name, options)
 
 
 @contextmanager
-def with_progress(file: "InputFile") -> Iterator["InputFile"]:
+def with_progress(file: InputFile) -> Iterator[InputFile]:
     """Yield the file, with a bar that follows its reading if standard error is a terminal."""
     from rich.console import Console
     from rich.markup import escape

@@ -3,23 +3,16 @@
 A step imports what only it needs, so that every command starts quickly.
 """
 
-import sys
 from dataclasses import asdict
 
 from django.utils import timezone
 
 from detection.core.areas import Density
+from detection.core.ears import FIRST_SCORED_DAY
 from detection.models import Area, Day, Event
 from detection.pipelines import areas, keywords, posts
 from detection.sources.files import InputFile
-from eventsite.management.base import with_progress
-
-# C2's baseline and guard band come first.
-MIN_DAYS = 10
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr)
+from eventsite.management.base import say, with_progress
 
 
 def import_posts(file: InputFile) -> None:
@@ -70,5 +63,5 @@ def detect() -> None:
     cycle.run_daily(now=timezone.now())
     days, events, alarms = Day.objects.count(), Event.objects.events(), Event.objects.alarms()
     say(f"{events.count():,} events among {alarms.count():,} alarms, in {days:,} collected days.")
-    if days < MIN_DAYS:
-        say(f"That is too little history: the first alarm can come on day {MIN_DAYS}.")
+    if days < FIRST_SCORED_DAY:
+        say(f"That is too little history: the first alarm can come on day {FIRST_SCORED_DAY}.")

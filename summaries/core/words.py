@@ -5,7 +5,7 @@ from collections import Counter
 import polars as pl
 
 from detection.core.text.english import STOP_WORDS
-from detection.core.text.tokens import neighbour, one_a_row, tokenise
+from detection.core.text.tokens import one_a_row, tokenise, unigrams_and_bigrams
 
 
 def commonest(word_counts: Counter[str], how_many: int) -> list[str]:
@@ -29,9 +29,7 @@ def terms_by_post(texts: pl.Series) -> pl.DataFrame:
     """
     token = pl.col("token")
     words = one_a_row(tokenise(texts)).select("row", token=pl.when(_is_content(token)).then(token))
-    unigrams = words.select("row", term=token)
-    bigrams = words.select("row", term=token + " " + neighbour(token, 1))
-    return pl.concat([unigrams, bigrams]).drop_nulls().unique()
+    return unigrams_and_bigrams(words, "term")
 
 
 def _is_word(token: pl.Expr) -> pl.Expr:

@@ -121,7 +121,8 @@ def _baseline(event: Event, method: Method) -> tuple[str, pl.Series]:
     texts = series_posts(event.group_id, event.area, first, last)["text"]
     if len(texts) >= THIN_BASELINE_POSTS or not method.widens_thin_baselines:
         return Summary.Baseline.SERIES, texts
-    texts = series_posts(event.group_id, Area.objects.everywhere(), first, last)["text"]
+    if not event.area.is_everywhere:
+        texts = series_posts(event.group_id, Area.objects.everywhere(), first, last)["text"]
     if len(texts) >= tnt.MIN_GIST_POSTS:
         return Summary.Baseline.GROUP, texts
     return Summary.Baseline.ALL, post_store.sample_texts(first, last, SAMPLED_BASELINE_POSTS)

@@ -45,3 +45,13 @@ def one_a_row(tokens: pl.Series) -> pl.DataFrame:
 def neighbour(column: pl.Expr, offset: int) -> pl.Expr:
     """In a `one_a_row` frame, the value `offset` tokens on, or null past the text's edge."""
     return pl.when(pl.col("row").shift(-offset) == pl.col("row")).then(column.shift(-offset))
+
+
+def unigrams_and_bigrams(words: pl.DataFrame, name: str) -> pl.DataFrame:
+    """Return `row` and `name`, once for each token and pair of neighbours in a `one_a_row` frame.
+
+    A null token is left out, and parts its neighbours.
+    """
+    token = pl.col("token")
+    grams = token, token + " " + neighbour(token, 1)
+    return pl.concat(words.select("row", gram.alias(name)) for gram in grams).drop_nulls().unique()

@@ -10,7 +10,7 @@ from detection.models import Area, Day, Event, Label
 from detection.pipelines.counts import load_series
 from detection.pipelines.labels import set_label
 from eventsite.dashboard.area_map import map_data
-from eventsite.dashboard.chart import count_chart
+from eventsite.dashboard.chart import Chart, count_chart
 from eventsite.reports import reports, with_explanations
 from summaries.core.tnt import MIN_GIST_POSTS
 from summaries.models import Article
@@ -20,22 +20,29 @@ from summaries.pipelines.news_window import news_window
 @require_safe
 def event_page(request: HttpRequest, event_id: int) -> HttpResponse:
     event = get_object_or_404(with_explanations(Event.objects.all()), id=event_id)
-    calendar = Day.objects.calendar()
-    # Counts are kept for the groups and areas in use; a withdrawn event's may be neither.
-    is_counted = event.group.is_watched and Area.objects.current().contains(event.area)
-    series = load_series(calendar, event.group_id, [event.area_id]) if calendar else None
     areas = Area.objects.filter(id=event.area_id)
     context = {
         "event": event,
         "report": next(reports([event])),
-        "chart": count_chart(series, event.start, event.end) if series and is_counted else None,
-        "map": map_data(areas, Event.objects.filter(id=event.id)),
+        "chart": _chart(event),
+        "map": None
+        if event.area.is_everywhere
+        else map_data(areas, Event.objects.filter(id=event.id)),
         "has_articles": Article.objects.published(*news_window(event)).exists(),
         "min_gist_posts": MIN_GIST_POSTS,
         "verdicts": Label.Verdict.choices,
         "label": event.labels.filter(user=request.user.pk).first(),
     }
     return render(request, "event.html", context)
+
+
+def _chart(event: Event) -> Chart | None:
+    # Counts are kept for the groups and areas in use; a withdrawn event's may be neither.
+    is_counted = event.group.is_watched and Area.objects.current().contains(event.area)
+    if not is_counted or not (calendar := Day.objects.calendar()):
+        return None
+    series = load_series(calendar, event.group_id, [event.area_id])
+    return count_chart(series, event.start, event.end)
 
 
 @require_POST

@@ -1,11 +1,11 @@
 """The map and the list of events."""
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Min, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from detection.core.ears import FIRST_SCORED_DAY
 from detection.models import EVERYWHERE, Area, Day, Event, KeywordGroup, Stage
 from eventsite.dashboard.area_map import map_data
 from eventsite.event_filter import EventFilter
@@ -21,8 +21,8 @@ def overview(request: HttpRequest) -> HttpResponse:
     is_by_strength = request.GET.get("order") != "newest"
     ordered = events.strongest_first() if is_by_strength else events.newest_first()
     page = Paginator(with_explanations(ordered), EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    areas = Area.objects.current()
-    area_names = areas.exclude(area_set=None).order_by("name").values_list("name", flat=True)
+    areas = Area.objects.on_map()
+    area_names = areas.order_by("name").values_list("name", flat=True)
     context = {
         "filter": event_filter,
         "is_by_strength": is_by_strength,
@@ -34,12 +34,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         "reports": list(reports(page)),
         "everywhere_count": events.filter(area__area_set=None).count(),
         "map": map_data(areas, events) | {"focus": event_filter.cleaned_data.get("area")},
-        "days": Day.objects.aggregate(
-            count=Count("day"),
-            first=Min("day"),
-            last=Max("day"),
-            waiting=Count("day", filter=Q(is_stale=True)),
-        ),
+        "days": Day.objects.coverage(),
+        "first_scored_day": FIRST_SCORED_DAY,
         "failed_stages": Stage.objects.exclude(error=""),
     }
     return render(request, "overview.html", context, status=400 if event_filter.errors else 200)

@@ -12,6 +12,7 @@ from eventsite.management.base import (
     add_reading_options,
     input_file,
     news_source,
+    say,
 )
 from eventsite.reports import Report, reports, with_explanations
 
@@ -35,14 +36,14 @@ class Command(DatabaseCommand):
         for name in options["posts"]:
             steps.import_posts(input_file(name, options))
         if AreaSet.objects.exists():
-            self.say("Using the existing areas. For posts from elsewhere, run build_areas.")
+            say("Using the existing areas. For posts from elsewhere, run build_areas.")
         else:
             steps.build_areas(Density())
         steps.detect()
         strongest = with_explanations(Event.objects.events().strongest_first())
         for report in reports(strongest[: max(options["top"], 0)]):
             self.stdout.write("\n".join(map(printable, _describe(report))) + "\n\n")
-        self.say(f"Days are in {settings.TIME_ZONE}. To see the map, run the serve command.")
+        say(f"Days are in {settings.TIME_ZONE}. To see the map, run the serve command.")
 
 
 def _describe(report: Report) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Any
 from detection.core.areas import Density
 from detection.core.errors import UserError
 from eventsite.management import steps
-from eventsite.management.base import DatabaseCommand
+from eventsite.management.base import DatabaseCommand, say
 
 MAX_EPS_KM = 50
 
@@ -40,4 +40,4 @@ class Command(DatabaseCommand):
             raise UserError("--min-posts is 1 or more")
         for area in steps.build_areas(density):
             self.stdout.write(area.name)
-        self.say("Events move to new areas at the next detection: run detect, or let serve do it.")
+        say("Events move to new areas at the next detection: run detect, or let serve do it.")

@@ -12,7 +12,7 @@ from detection.sources.files import InputFile
 from eventsite import accounts, database, serving
 from eventsite.lab.simulator import Study
 from eventsite.management import steps
-from eventsite.management.base import DatabaseCommand
+from eventsite.management.base import DatabaseCommand, say
 
 
 class Command(DatabaseCommand):
@@ -32,7 +32,7 @@ class Command(DatabaseCommand):
             site.run()
 
     def _load_study(self) -> None:
-        self.say("Simulating 90 days of posts and news ...")
+        say("Simulating 90 days of posts and news ...")
         if Day.objects.exists():
             database.reset_demo()
         study = Study(now=timezone.now(), time_zone=settings.TIME_ZONE)

@@ -2,7 +2,7 @@ from typing import Any
 
 from detection.models import AreaSet
 from eventsite.management import steps
-from eventsite.management.base import DatabaseCommand
+from eventsite.management.base import DatabaseCommand, say
 
 
 class Command(DatabaseCommand):
@@ -11,4 +11,4 @@ class Command(DatabaseCommand):
     def handle(self, **options: Any) -> None:
         steps.detect()
         if not AreaSet.objects.exists():
-            self.say("There are no areas, so only Everywhere is watched. Run build_areas.")
+            say("There are no areas, so only Everywhere is watched. Run build_areas.")

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Max, Min, Q, Sum
 from django.utils import timezone
 
 from detection.models import Area, Day, Event, KeywordGroup, Stage
@@ -36,22 +35,13 @@ class Command(PlainCommand):
         self._line(name, state if is_embedded else "your own server")
 
     def _data(self) -> None:
-        days = Day.objects.aggregate(
-            n=Count("day"),
-            first=Min("day"),
-            last=Max("day"),
-            posts=Sum("post_count", default=0),
-            stale=Count("day", filter=Q(is_stale=True)),
-        )
-        if days["n"]:
-            missing = (days["last"] - days["first"]).days + 1 - days["n"]
-            collected = "{n:,} from {first} to {last}, {stale:,} waiting for detection"
+        days = Day.objects.coverage()
+        if days["count"]:
+            missing = (days["last"] - days["first"]).days + 1 - days["count"]
+            collected = "{count:,} from {first} to {last}, {waiting:,} waiting for detection"
             self._line("Days", f"{collected.format(**days)}, {missing:,} not collected")
         self._line("Posts", f"{days['posts']:,} counted")
-        groups, areas = (
-            KeywordGroup.objects.watched(),
-            Area.objects.current().exclude(area_set=None),
-        )
+        groups, areas = KeywordGroup.objects.watched(), Area.objects.on_map()
         self._line("Watching", f"{groups.count():,} keyword groups in {areas.count():,} areas")
         feeds = f"{Feed.objects.count()} feeds, {Feed.objects.exclude(error='').count()} failing"
         self._line("News", f"{Article.objects.count():,} articles; {feeds}")

@@ -4,7 +4,7 @@ from django.conf import settings
 
 from eventsite import site_lock
 from eventsite.embedded import postgres, valkey
-from eventsite.management.base import PlainCommand
+from eventsite.management.base import PlainCommand, say
 
 
 class Command(PlainCommand):
@@ -15,4 +15,4 @@ class Command(PlainCommand):
             site_lock.stop_holder(settings.HOME, demo=demo)
         valkey.stop(settings.HOME)
         postgres.stop(settings.HOME)
-        self.say("Stopped.")
+        say("Stopped.")
