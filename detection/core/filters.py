@@ -23,7 +23,8 @@ class LinearFilter:
 
     def score(self, tokens: pl.Series) -> NDArray[np.float64]:
         """Return a score for each text; see `keeps`."""
-        known = _features(tokens).join(self._table, on="feature")
+        # Sorted, because a sum of floats depends on its order.
+        known = _features(tokens).join(self._table, on="feature").sort("row", "feature")
         parts = (known["value"] * known["weight"]).to_numpy()
         sums = np.bincount(known["row"].to_numpy(), parts, minlength=len(tokens))
         return np.asarray(sums + self.intercept, dtype=np.float64)

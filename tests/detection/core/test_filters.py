@@ -13,6 +13,12 @@ def test_a_score_is_the_weights_over_the_root_of_the_number_of_features():
     assert scores.tolist() == pytest.approx([3 / 2 - 0.5, -0.5, -9.5])
 
 
+def test_a_text_gets_exactly_the_same_score_wherever_it_stands():
+    weights = {f"w{n}": 1 / n for n in range(1, 40)}
+    tokens = tokenise(pl.Series([" ".join(weights)] * 200))
+    assert len(set(filters.LinearFilter(weights, intercept=0).score(tokens))) == 1
+
+
 def test_training_separates_its_examples():
     tokens = tokenise(
         pl.Series(["river over the road", "river is rising", "flood of mail", "a mail"])
