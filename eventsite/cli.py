@@ -19,26 +19,41 @@ Start here
   serve            Run the web site, the worker and the scheduler
 
 Step by step
-  import_posts     Store posts from CSV or JSON Lines files
+  import_posts     Store posts from tables, exports and archives
+  collect          Collect live posts from Bluesky, Mastodon and X
+  collectors       List, add or remove live collectors
+  region           Show or set the region that is followed
+  import_places    Store your own gazetteer of streets and landmarks
   import_keywords  Store keyword groups, and match the stored posts against them
   import_news      Store articles from CSV, RSS or Atom
   feeds            List the feeds that are polled, or stop polling one
   build_areas      Make areas from where the posts are dense
-  detect           Bring counts, alarms and summaries up to date
+  import_areas     Take areas from a boundary file
+  detect           Bring counts, alarms, topics and summaries up to date
+  train_filter     Retrain a filter from examples or corrections, or roll it back
 
 Results
   export_events    Events as JSON, GeoJSON, CSV or XLSX
   export_posts     Posts as CSV
   export_keywords  Keyword groups as CSV, to edit and import again
+  evaluate_topics  Precision@K and NDCG of the hourly ranking of topics
+  evaluate_links   F0.5 of the links to news, on your team's marks
 
 Without a database
-  score_counts     Score a file of counts with EARS C1, C2 or C3
-  classify         Apply the illness filter to a file of texts
+  score_counts     Score a file of counts with EARS or the calibrated detector
+  classify         Apply the illness or the event filter to a file of texts
+  cluster          Sort a file of texts into topics
+  geotag           Find the place that each text in a file names
 
 Administration
   status           What is running, and how fresh each stage is
   stop             Stop the web site and the embedded servers
   create_token     Print a new API token for a user
+  revoke_token     End a user's API tokens
+  erase            Erase a post or an author everywhere, for good
+  purge            Remove posts older than the retention period
+  backup           Write everything stored to one file
+  restore          Fill an empty installation from a backup
   createsuperuser  Add an admin
   changepassword   Set a user's password
 """

@@ -5,22 +5,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from django.conf import settings
-
 from detection.models import Stage
 from detection.pipelines.events import detect_events
+from detection.pipelines.topics import detect_topics
+from eventsite.thresholds import current_method
 from summaries.pipelines import news
 from summaries.pipelines.summarise import summarise_events
+from summaries.pipelines.topic_summaries import summarise_topics
 
 logger = logging.getLogger(__name__)
 
 
 def run_daily(*, now: datetime) -> None:
     """Do whatever is unfinished, however many days that covers."""
+    method = current_method()
     with _recorded("detection", now):
-        detect_events(settings.METHOD, now=now)
+        detect_events(method, now=now)
+    with _recorded("topics", now):
+        detect_topics(method, now=now)
     with _recorded("summaries", now):
-        summarise_events(settings.METHOD)
+        summarise_topics(method)
+        summarise_events(method)
 
 
 def poll_feeds(*, now: datetime) -> None:

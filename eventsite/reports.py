@@ -30,7 +30,12 @@ class Report:
     def terms(self) -> list[str]:
         """The significant terms, then the keyword, as in the paper."""
         significant = [term["text"] for term in self.summary.terms] if self.summary else []
-        return list(dict.fromkeys([*significant, self.event.group.name]))
+        keyword = [self.event.group.name] if self.event.group else []
+        return list(dict.fromkeys(significant + keyword))
+
+    @property
+    def story_id(self) -> int | None:
+        return self.event.in_story.story_id if hasattr(self.event, "in_story") else None
 
     @property
     def top_posts(self) -> list[Post]:
@@ -45,7 +50,7 @@ def with_explanations(events: EventQuerySet) -> EventQuerySet:
     """Return the events with all that `reports` needs from their own tables."""
     links = NewsLink.objects.select_related("article").defer("article__words", "article__text")
     return (
-        events.select_related("group__event_type", "area", "summary")
+        events.select_related("group__event_type", "area", "summary", "in_story", "triage")
         .defer("area__shape")
         .prefetch_related(Prefetch("summary__news", links))
     )

@@ -12,6 +12,10 @@ class Method:
     max_posts_per_author: float = 1.5
 
     @property
+    def is_best(self) -> bool:
+        return self.name == "best"
+
+    @property
     def trims_quiet_days(self) -> bool:
         """C3 keeps a spike in alarm for two more days; `best` ends it on its last risen day."""
         return self.name == "best"

@@ -16,6 +16,16 @@ class Precision(StrEnum):
     COUNTRY = "country"
 
 
+class PlacedBy(StrEnum):
+    """Where a post's coordinates came from."""
+
+    GPS = "gps"
+    PHOTO = "photo"
+    TAG = "tag"
+    TEXT = "text"
+    PROFILE = "profile"
+
+
 LOCAL = [Precision.POINT.value, Precision.PLACE.value]
 
 _NAMESAKE_KM = 25

@@ -1,5 +1,6 @@
 """Tables, constraints and QuerySets, one concept a file."""
 
+from detection.models import correction, erasure, gazetteer, overrule, source  # noqa: F401
 from detection.models.area import EVERYWHERE, Area, AreaSet
 from detection.models.count import DailyCount
 from detection.models.day import Day
@@ -11,9 +12,12 @@ from detection.models.label import Label
 from detection.models.match import Match
 from detection.models.post import Post
 from detection.models.stage import Stage
+from detection.models.topic import Topic, TopicPost
+from detection.models.triage import Action, Triage
 
 __all__ = [
     "EVERYWHERE",
+    "Action",
     "Area",
     "AreaSet",
     "Classifier",
@@ -28,4 +32,7 @@ __all__ = [
     "Match",
     "Post",
     "Stage",
+    "Topic",
+    "TopicPost",
+    "Triage",
 ]

@@ -4,6 +4,8 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
 
+from detection.models.keyword_group import KeywordGroup
+
 
 class EventQuerySet(models.QuerySet["Event"]):
     def alarms(self) -> "EventQuerySet":
@@ -14,10 +16,10 @@ class EventQuerySet(models.QuerySet["Event"]):
         return self.filter(standing=Event.Standing.EVENT)
 
     def strongest_first(self) -> "EventQuerySet":
-        return self.order_by("-mu_max", "-post_count", "id")
+        return self.order_by("-severity", "-post_count", "id")
 
     def newest_first(self) -> "EventQuerySet":
-        return self.order_by("-end", "-mu_max", "id")
+        return self.order_by("-end", "-severity", "id")
 
 
 class Event(models.Model):
@@ -25,6 +27,7 @@ class Event(models.Model):
 
     class Kind(models.TextChoices):
         ALARM = "alarm"
+        TOPIC = "topic"
 
     class Standing(models.TextChoices):
         EVENT = "event"
@@ -34,7 +37,7 @@ class Event(models.Model):
     kind = models.TextField(choices=Kind, default=Kind.ALARM)
     standing = models.TextField(choices=Standing)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
-    group = models.ForeignKey("KeywordGroup", models.PROTECT)
+    group = models.ForeignKey("KeywordGroup", models.PROTECT, null=True)
     area = models.ForeignKey("Area", models.PROTECT)
     start = models.DateField()
     end = models.DateField(db_index=True)
@@ -44,9 +47,14 @@ class Event(models.Model):
     author_count = models.IntegerField(null=True)
     posts_per_author = models.FloatField(null=True)
     expected_count = models.FloatField()
-    c2 = models.FloatField()
+    severity = models.FloatField(
+        default=0, help_text="Ranks events of both kinds: about how many deviations above usual."
+    )
+    is_provisional = models.BooleanField(default=False, help_text="Its last day is unfinished.")
+    set_aside = models.TextField(default="", help_text="Why a strong alarm is no event, if so.")
+    c2 = models.FloatField(null=True)
     c3 = models.FloatField(null=True)
-    mu_max = models.FloatField()
+    mu_max = models.FloatField(null=True)
 
     post_digest = models.BigIntegerField(help_text="Changes when the set of posts does.")
     settings = models.JSONField(help_text="The method and thresholds that produced it.")
@@ -61,4 +69,12 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         where = "everywhere" if self.area.is_everywhere else f"in {self.area.name}"
-        return f"{self.group.name[:1].upper()}{self.group.name[1:]} {where}"
+        what = self.group.name if self.group else "topic"
+        return f"{what[:1].upper()}{what[1:]} {where}"
+
+    @property
+    def keyword_group(self) -> KeywordGroup:
+        """The group of an event of kind `alarm`. A topic has none."""
+        if self.group is None:
+            raise ValueError(f"event {self.id} is a topic")
+        return self.group

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db import models
 
-from detection.core.places import Precision
+from detection.core.places import PlacedBy, Precision
 
 PostKey = tuple[datetime, int]
 
@@ -31,6 +31,7 @@ class Post(models.Model):
     lat = models.FloatField(null=True)
     is_retweet = models.BooleanField()
     precision = models.TextField(null=True, choices=[(p.value, p.value) for p in Precision])
+    placed_by = models.TextField(null=True, choices=[(p.value, p.value) for p in PlacedBy])
     external_id = models.TextField()
     place = models.TextField(null=True)
     lang = models.TextField(null=True)

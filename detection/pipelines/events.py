@@ -60,6 +60,7 @@ def _find(
                 group=group,
                 area=area,
                 standing=Event.Standing.EVENT if passes else Event.Standing.ALARM,
+                severity=alarm.mu_max,
                 post_count=posts,
                 author_count=authors or None,
                 posts_per_author=ratio,

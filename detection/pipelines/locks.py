@@ -16,6 +16,8 @@ class Lock(IntEnum):
     NEWS = 3
     SUMMARIES = 4
     FIRST_ADMIN = 5
+    TOPICS = 6
+    NOTICES = 7
 
 
 @contextmanager

@@ -18,6 +18,7 @@ SCHEMA: bulk.Schema = {
     "lat": pl.Float64,
     "is_retweet": pl.Boolean,
     "precision": pl.String,
+    "placed_by": pl.String,
     "external_id": pl.String,
     "place": pl.String,
     "lang": pl.String,

@@ -11,7 +11,7 @@ from detection.models import Event, KeywordGroup, Label
 _FINDINGS = (
     *("standing", "merged_into_id", "area_id", "start", "end", "risen_days", "post_count"),
     *("author_count", "posts_per_author", "expected_count", "c2", "c3", "mu_max"),
-    *("post_digest", "settings"),
+    *("severity", "post_digest", "settings"),
 )
 
 

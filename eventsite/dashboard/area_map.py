@@ -33,7 +33,7 @@ def map_data(areas: AreaQuerySet, events: EventQuerySet) -> dict[str, Any]:
     found: dict[int, dict[str, Any]] = defaultdict(lambda: {"count": 0, "mu_max": 0, "events": []})
     for event in strongest:
         area = found[event.area_id]
-        area.update(count=event.in_area, mu_max=max(area["mu_max"], event.mu_max))
+        area.update(count=event.in_area, mu_max=max(area["mu_max"], event.severity))
         url = reverse("event", args=[event.id])
         area["events"].append({"title": title_of(event), "start": event.start, "url": url})
     shapes = areas.exclude(shape=None).values_list("id", "name", AsGeoJSON("shape", precision=4))

@@ -1,8 +1,10 @@
 """Tables, constraints and QuerySets, one concept a file."""
 
+from summaries.models import topic_summary  # noqa: F401
 from summaries.models.article import Article
 from summaries.models.day_words import DayWords
 from summaries.models.feed import Feed
+from summaries.models.story import Story, StoryEvent
 from summaries.models.summary import NewsLink, Summary
 
-__all__ = ["Article", "DayWords", "Feed", "NewsLink", "Summary"]
+__all__ = ["Article", "DayWords", "Feed", "NewsLink", "Story", "StoryEvent", "Summary"]

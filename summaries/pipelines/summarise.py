@@ -65,6 +65,7 @@ def _outdated() -> EventQuerySet:
     has_new_sources = Exists(fresh_news) | ~Q(summary__earlier_posts=F("earlier_posts"))
     return (
         Event.objects.alarms()
+        .filter(kind=Event.Kind.ALARM)
         .annotate(earlier_posts=Coalesce(earlier_posts, 0))
         .filter(
             Q(summary=None)
@@ -78,7 +79,7 @@ def _outdated() -> EventQuerySet:
 def _summarise(
     event: Event, common_words: CommonWords, last_article_id: int, method: Method
 ) -> tuple[Summary, list[NewsLink]]:
-    posts = series_posts(event.group_id, event.area, event.start, event.end)
+    posts = series_posts(event.keyword_group.id, event.area, event.start, event.end)
     gist = posts.filter(local_days(posts["created_at"]).is_in(event.risen_days))
     summary = Summary(
         event=event,
@@ -95,7 +96,7 @@ def _summarise(
         explanation = tnt.explain(
             gist["text"],
             baseline,
-            keyword=event.group.name,
+            keyword=event.keyword_group.name,
             common_words=common_words.before(event.start),
             search=partial(_search, event),
             method=method,
@@ -118,11 +119,11 @@ def _summarise(
 def _baseline(event: Event, method: Method) -> tuple[str, pl.Series]:
     """Return which posts of the 28 days before the event its own are compared with, and those."""
     first, last = event.start - timedelta(tnt.BASELINE_DAYS), event.start - timedelta(1)
-    texts = series_posts(event.group_id, event.area, first, last)["text"]
+    texts = series_posts(event.keyword_group.id, event.area, first, last)["text"]
     if len(texts) >= THIN_BASELINE_POSTS or not method.widens_thin_baselines:
         return Summary.Baseline.SERIES, texts
     if not event.area.is_everywhere:
-        texts = series_posts(event.group_id, Area.objects.everywhere(), first, last)["text"]
+        texts = series_posts(event.keyword_group.id, Area.objects.everywhere(), first, last)["text"]
     if len(texts) >= tnt.MIN_GIST_POSTS:
         return Summary.Baseline.GROUP, texts
     return Summary.Baseline.ALL, post_store.sample_texts(first, last, SAMPLED_BASELINE_POSTS)

@@ -38,10 +38,12 @@ def event_page(request: HttpRequest, event_id: int) -> HttpResponse:
 
 def _chart(event: Event) -> Chart | None:
     # Counts are kept for the groups and areas in use; a withdrawn event's may be neither.
+    if event.group is None:
+        return None
     is_counted = event.group.is_watched and Area.objects.current().contains(event.area)
     if not is_counted or not (calendar := Day.objects.calendar()):
         return None
-    series = load_series(calendar, event.group_id, [event.area_id])
+    series = load_series(calendar, event.group.id, [event.area_id])
     return count_chart(series, event.start, event.end)
 
 
@@ -52,5 +54,5 @@ def label(request: HttpRequest, event_id: int) -> HttpResponse:
     verdict = request.POST.get("verdict", "")
     if verdict not in Label.Verdict.values:
         return HttpResponseBadRequest("The verdict is event or not_event.")
-    set_label(event, request.user.pk or 0, Label.Verdict(verdict), now=timezone.now())
+    set_label(event, request.user.pk or 0, {"verdict": verdict}, now=timezone.now())
     return redirect("event", event.id)

@@ -52,7 +52,7 @@ def _describe(report: Report) -> list[str]:
     size = f"{event.post_count:,} posts, {event.expected_count:,.0f} expected"
     return [
         f"{days}  {report.title}",
-        f"  {size}, mu_max {event.mu_max:.1f}",
+        f"  {size}, severity {event.severity:.1f}",
         *(f'  Post: "{post.text[:200]}"' for post in report.top_posts[:1]),
         *(f"  News: {link.article.title}" for link in report.news[:1]),
     ]

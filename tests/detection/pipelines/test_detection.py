@@ -76,7 +76,7 @@ def test_an_event_keeps_its_id_as_it_grows_and_is_untouched_otherwise(study):
 def test_when_a_late_day_joins_two_events_the_labelled_one_lasts(study):
     study.analyse(background([*range(15), 16]) + burst(14) + burst(16))
     early, late = study.alarms()
-    set_label(late, User.objects.create(username="a").id, Label.Verdict.EVENT, now=NOW)
+    set_label(late, User.objects.create(username="a").id, {"verdict": Label.Verdict.EVENT}, now=NOW)
     study.add(background([15]) + burst(15))
     study.detect()
     (joined,) = study.alarms()

@@ -1,0 +1,1 @@
+"""Posts and authors that must stay erased."""

@@ -1,0 +1,1 @@
+"""Where posts come from, and when each source was collecting."""

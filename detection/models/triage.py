@@ -1,0 +1,39 @@
+"""What the team is doing about an event, and everything that anyone has done to it."""
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Triage(models.Model):
+    """An event with no row is new, and has no owner."""
+
+    class State(models.TextChoices):
+        NEW = "new", _("New")
+        MONITORING = "monitoring", _("Monitoring")
+        ESCALATED = "escalated", _("Escalated")
+        DISMISSED = "dismissed", _("Dismissed")
+        CLOSED = "closed", _("Closed")
+
+    event = models.OneToOneField("Event", models.PROTECT, primary_key=True)
+    state = models.TextField(choices=State, default=State.NEW)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
+    version = models.IntegerField(default=0, help_text="An edit must name the one that it saw.")
+
+
+class Action(models.Model):
+    """One line of an event's history. The database refuses to change or delete one."""
+
+    class Kind(models.TextChoices):
+        LABEL = "label"
+        STATE = "state"
+        OWNER = "owner"
+        COMMENT = "comment"
+        NOTE = "note"  # Any other change, described in `after`.
+
+    event = models.ForeignKey("Event", models.PROTECT, related_name="actions")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
+    at = models.DateTimeField()
+    kind = models.TextField(choices=Kind)
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)

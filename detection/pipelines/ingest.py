@@ -1,0 +1,56 @@
+"""Storing batches of posts, whether they come from a file, a network or the API."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from detection.core import identity
+from detection.models import Day, Installation
+from detection.models.day import local_days
+from detection.pipelines import bulk, counts, matches, post_store
+from detection.pipelines.keywords import watched_groups
+from detection.pipelines.placing import load_placer
+from detection.pipelines.read_ahead import read_ahead
+
+
+@dataclass
+class ImportReport:
+    stored: int = 0
+    retweets: int = 0  # Among those stored, as are the unlocated.
+    unlocated: int = 0
+    matches: int = 0  # Of stored posts with groups, those that a filter dropped included.
+    dropped: int = 0
+    repeated: int = 0
+
+
+def ingest(batches: Iterator[pl.DataFrame]) -> ImportReport:
+    """Store the new posts of these batches, and their matches. The caller holds `Lock.POSTS`.
+
+    Three batches are in hand at a time: one being read, one annotated and one written.
+    """
+    counts.adopt_time_zone()
+    annotator = matches.load_annotator(watched_groups())
+    place = load_placer()
+    author_key = bytes(Installation.load().author_key)
+
+    def annotate(rows: pl.DataFrame) -> tuple[int, pl.DataFrame, pl.DataFrame]:
+        posts = identity.identify(rows, author_key).unique("id", keep="first")
+        posts = place(posts).sort("created_at", "id")
+        return len(rows), posts, annotator.annotate(posts)
+
+    report = ImportReport()
+    for offered, posts, found in read_ahead(map(annotate, read_ahead(batches))):
+        new = post_store.add_new(posts)
+        new_matches = found.join(new, left_on="post_id", right_on="id", how="semi")
+        matches.store(new_matches)
+        Day.objects.mark_stale(local_days(new["created_at"]).unique())
+        report.stored += len(new)
+        report.retweets += int(new["is_retweet"].sum())
+        report.unlocated += new["lon"].null_count()
+        report.matches += len(new_matches)
+        report.dropped += int((~new_matches["kept"]).sum())
+        report.repeated += offered - len(new)
+    if report.stored >= bulk.MANY_ROWS:
+        bulk.execute("ANALYZE detection_match")
+    return report

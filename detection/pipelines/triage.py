@@ -1,0 +1,53 @@
+"""An event's state, owner and comments. Every change is added to its history."""
+
+from datetime import datetime
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from detection.models import Action, Event, Triage
+
+
+class StaleEditError(Exception):
+    """What the person was looking at has changed since."""
+
+
+def hold(event: Event) -> None:
+    """Make other people's edits of this event wait until the transaction ends.
+
+    The lock is on its triage row, since a long detection run may hold the event's own.
+    """
+    Triage.objects.select_for_update().get_or_create(event=event)
+
+
+@transaction.atomic
+def set_triage(
+    event: Event, user_id: int, state: str, owner: User | None, *, seen_version: int, now: datetime
+) -> None:
+    hold(event)
+    triage = Triage.objects.get(event=event)
+    if triage.version != seen_version:
+        raise StaleEditError
+    changes = [
+        Action(event=event, user_id=user_id, at=now, kind=kind, before=before, after=after)
+        for kind, before, after in (
+            (Action.Kind.STATE, triage.state, state),
+            (Action.Kind.OWNER, triage.owner and triage.owner.username, owner and owner.username),
+        )
+        if before != after
+    ]
+    if changes:
+        triage.state, triage.owner, triage.version = state, owner, triage.version + 1
+        triage.save()
+        Action.objects.bulk_create(changes)
+
+
+def add_comment(event: Event, user_id: int, text: str, *, now: datetime) -> None:
+    Action.objects.create(
+        event=event, user_id=user_id, at=now, kind=Action.Kind.COMMENT, after=text
+    )
+
+
+def note(event: Event, user_id: int, what: str, *, now: datetime) -> None:
+    """Record any other change that a person made, in words that follow their name."""
+    Action.objects.create(event=event, user_id=user_id, at=now, kind=Action.Kind.NOTE, after=what)

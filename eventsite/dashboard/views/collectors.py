@@ -1,0 +1,5 @@
+"""Setting up live collectors."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""Setting up news feeds."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""Correcting and retraining filters."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

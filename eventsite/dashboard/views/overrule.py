@@ -1,0 +1,5 @@
+"""Overruling an alarm that was set aside."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""Subscribing to notices."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

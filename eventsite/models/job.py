@@ -1,0 +1,1 @@
+"""Work that someone started from a page."""
