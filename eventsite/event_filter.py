@@ -1,38 +1,113 @@
-"""Choosing events by area, keyword group and dates, for the map and the API alike."""
+"""Choosing events, for the pages, the exports and the API alike."""
 
+import math
 from typing import Any
 
 from django import forms
+from django.contrib.gis.geos import MultiPolygon, Polygon
+from django.db.models import Exists, Func, OuterRef, Q, TextField
+from django.db.models.lookups import IContains
+from django.utils.translation import gettext_lazy as _
 
-from detection.models import Event
+from detection.models import Area, Event, Triage
 from detection.models.event import EventQuerySet
+from summaries.models import NewsLink
 
+MAX_SEARCH_CHARACTERS = 200
 _DATE: dict[str, Any] = {"required": False, "input_formats": ["%Y-%m-%d"]}
 
 
 class EventFilter(forms.Form):
-    area = forms.CharField(required=False, help_text="An area's name.")
-    keyword_group = forms.CharField(required=False, help_text="A keyword group's name.")
-    since = forms.DateField(help_text="Only events that last to this day or later.", **_DATE)
-    until = forms.DateField(help_text="Only events that begin on or before this day.", **_DATE)
+    area = forms.CharField(label=_("Area"), required=False, help_text="An area's name.")
+    bbox = forms.CharField(
+        required=False, help_text="`west,south,east,north` in degrees: areas that touch this box."
+    )
+    event_type = forms.CharField(
+        label=_("Event type"), required=False, help_text="An event type's name, such as `symptom`."
+    )
+    keyword_group = forms.CharField(
+        label=_("Keyword group"), required=False, help_text="A keyword group's name."
+    )
+    kind = forms.ChoiceField(
+        label=_("Found by"),
+        choices=Event.Kind.choices,
+        required=False,
+        help_text="`alarm` from keyword counts, `topic` from clustering.",
+    )
+    state = forms.ChoiceField(
+        label=_("State"),
+        choices=Triage.State.choices,
+        required=False,
+        help_text="What the team is doing about it.",
+    )
+    min_severity = forms.FloatField(required=False, help_text="Only events at least this severe.")
+    since = forms.DateField(
+        label=_("From"), help_text="Only events that last to this day or later.", **_DATE
+    )
+    until = forms.DateField(
+        label=_("To"), help_text="Only events that begin on or before this day.", **_DATE
+    )
+    q = forms.CharField(
+        label=_("Search"),
+        required=False,
+        max_length=MAX_SEARCH_CHARACTERS,
+        help_text="Words that must each be in its title, terms, group, area or headlines.",
+    )
     all_alarms = forms.BooleanField(
         required=False, help_text="`true` includes alarms that do not meet the event rule."
     )
 
+    def clean_bbox(self) -> MultiPolygon | None:
+        if not (text := self.cleaned_data["bbox"]):
+            return None
+        try:
+            west, south, east, north = map(float, text.split(","))
+        except ValueError:
+            west = south = east = north = math.nan
+        if not (abs(west) <= 180 and abs(east) <= 180 and -90 <= south <= north <= 90):
+            raise forms.ValidationError("Expected west,south,east,north in degrees.")
+        spans = [(west, east)] if west <= east else [(west, 180), (-180, east)]
+        return MultiPolygon([Polygon.from_bbox((w, south, e, north)) for w, e in spans], srid=4326)
+
     def clean(self) -> dict[str, Any]:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and since > until:
-            self.add_error("until", "The last day is before the first.")
+            self.add_error("until", _("The last day is before the first."))
         return self.cleaned_data
 
-    def events(self) -> EventQuerySet:
+    def events(self, *, on_any_day: bool = False) -> EventQuerySet:
         """Return what a valid form selects."""
         chosen = self.cleaned_data
         lookups = {
             "area__name__iexact": chosen["area"],
+            "group__event_type__name__iexact": chosen["event_type"],
             "group__name__iexact": chosen["keyword_group"],
-            "end__gte": chosen["since"],
-            "start__lte": chosen["until"],
+            "kind": chosen["kind"],
+            "severity__gte": chosen["min_severity"],
         }
+        if not on_any_day:
+            lookups |= {"end__gte": chosen["since"], "start__lte": chosen["until"]}
         events = Event.objects.alarms() if chosen["all_alarms"] else Event.objects.events()
-        return events.filter(**{name: value for name, value in lookups.items() if value})
+        events = events.filter(**{name: v for name, v in lookups.items() if v not in (None, "")})
+        if chosen["bbox"]:
+            events = events.filter(area__in=Area.objects.filter(shape__intersects=chosen["bbox"]))
+        if state := chosen["state"]:
+            untouched = Q(triage=None) if state == Triage.State.NEW else Q()
+            events = events.filter(Q(triage__state=state) | untouched)
+        return events.filter(*map(_mentions, chosen["q"].split()))
+
+
+def _mentions(word: str) -> Q:
+    terms = Func(
+        "summary__terms",
+        template="jsonb_path_query_array(%(expressions)s, '$[*].text')::text",
+        output_field=TextField(),
+    )
+    headlines = NewsLink.objects.filter(summary=OuterRef("pk"), article__title__icontains=word)
+    return (
+        Q(summary__title__icontains=word)
+        | Q(group__name__icontains=word)
+        | Q(area__name__icontains=word)
+        | Q(IContains(terms, word))
+        | Q(Exists(headlines))
+    )
