@@ -5,17 +5,12 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from detection.models import Action, Event, Label
 from detection.pipelines.triage import StaleEditError, hold
 
 ANSWERS = ("verdict", "size", "reason", "explanation", "posts_fit", "better_posts", "source")
-
-
-def visible_to(user_id: int) -> QuerySet[Label]:
-    """Return the labels of the alarms that this person has labelled, so that none sways them."""
-    return Label.objects.filter(Exists(Label.objects.filter(event=OuterRef("event"), user=user_id)))
 
 
 def version(event: Event, user_id: int) -> int:

@@ -1,8 +1,55 @@
-"""What every page knows."""
+"""What every page knows: the installation, the person's role, and where they may go."""
+
+from dataclasses import dataclass
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from eventsite.roles import Role, role_of
+
+
+@dataclass(frozen=True)
+class Link:
+    path: str
+    name: str
+    is_current: bool
 
 
 def installation(request: HttpRequest) -> dict[str, object]:
-    return {"is_demo": settings.DEMO, "time_zone": settings.TIME_ZONE}
+    user = getattr(request, "user", None)
+    role = role_of(user) if isinstance(user, User) else 0
+    sections = {"/": _("Events"), "/counts/": _("Counts")}
+    if role >= Role.ANNOTATOR:
+        sections |= {"/label/": _("Label"), "/filters/": _("Filters")}
+        sections |= {"/evaluation/": _("Evaluation")}
+    if role >= Role.ADMIN:
+        sections["/settings/"] = _("Settings")
+    setting_pages = {
+        "/settings/": _("Set-up"),
+        "/settings/posts/": _("Upload posts"),
+        "/settings/collectors/": _("Live collectors"),
+        "/settings/keywords/": _("Keyword groups"),
+        "/settings/areas/": _("Areas"),
+        "/settings/region/": _("Region"),
+        "/settings/feeds/": _("News feeds"),
+        "/settings/thresholds/": _("Thresholds"),
+        "/settings/people/": _("People"),
+        "/settings/tokens/": _("API tokens"),
+    }
+    account = {"/subscriptions/": _("Notices"), "/password/": _("Change password")}
+    return {
+        "is_demo": settings.DEMO,
+        "time_zone": settings.TIME_ZONE,
+        "can_annotate": role >= Role.ANNOTATOR,
+        "is_admin": role >= Role.ADMIN,
+        "sections": _links(sections, request.path),
+        "settings_links": _links(setting_pages, request.path),
+        "account_links": _links(account, request.path),
+    }
+
+
+def _links(names: dict[str, str], here: str) -> list[Link]:
+    current = max((path for path in names if here.startswith(path)), key=len, default=None)
+    return [Link(path, name, path == current) for path, name in names.items()]
