@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from detection.core.text import arabic
+
 LINK = "🔗"
 MENTION = "@"
 BREAKS = list(".,;:!?\n")
@@ -13,11 +15,15 @@ _TOKEN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|\p{Extended_Pictographic}|[@.,;:!?\n]"
 
 
 def plain(text: pl.Expr) -> pl.Expr:
-    """Return the text with styled letters made ordinary, and a mark for each link and mention."""
+    """Return the text with styled letters made ordinary, and a mark for each link and mention.
+
+    Arabic is tidied, but keeps its spelling: compare it after `arabic.fold`.
+    """
     # Normalising is the dearest step, and changes nothing in ASCII.
     normalised = pl.when(text.str.contains(r"[^\x00-\x7f]")).then(text).str.normalize("NFKC")
     return (
-        normalised.fill_null(text)
+        arabic.tidy(normalised)
+        .fill_null(text)
         .str.replace_all(_LINK, LINK)
         .str.replace_all(_MENTION, MENTION)
         .str.replace_all(_ENTITY, " ")

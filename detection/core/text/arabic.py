@@ -1,0 +1,112 @@
+"""Arabic: telling it from other text, one spelling for each word, stems and stop words."""
+
+import polars as pl
+
+_LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهويء"
+_DIACRITICS = [*range(0x610, 0x61B), *range(0x64B, 0x660), 0x670, *range(0x6D6, 0x6EE)]
+_TATWEEL = "ـ"
+_TIDIED = {
+    **dict.fromkeys([*map(chr, _DIACRITICS), _TATWEEL], ""),
+    **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
+    **dict(zip("،؛؟۔", ",;?.", strict=True)),
+}
+# Hamza's seats, final ya and ta marbuta, and the Persian letters of some keyboards and dialects.
+_VARIANTS = dict(zip("أإآٱىیئؤةۃہھکگڤپچ", "اااايييوههههكقفبج", strict=True))
+# No word doubles an alef or trebles a letter. Polars' patterns have no back-references.
+_STRETCHED = "|".join(f"({letter}){letter}{{{1 if letter == 'ا' else 2},}}" for letter in _LETTERS)
+_ONCE = "".join(f"${{{number}}}" for number in range(1, len(_LETTERS) + 1))
+
+
+def is_arabic(text: pl.Expr) -> pl.Expr:
+    """Return whether most of the text's words are in Arabic script.
+
+    Links and mentions are not words. Persian and Urdu share the script, and count as Arabic.
+    """
+    some = pl.when(text.str.contains("[ء-ي\ufb50-\ufefc]")).then(text)
+    arabic = some.str.count_matches("[ء-ۓ\ufb50-\ufefc]+")
+    other = some.str.replace_all(r"https?://\S+|@\w+", "").str.count_matches(
+        r"[\p{L}--\p{Arabic}]{2,}"
+    )
+    return (arabic >= other).fill_null(False)
+
+
+def tidy(text: pl.Expr) -> pl.Expr:
+    """Drop diacritics and tatweel, and give digits and punctuation their ASCII forms.
+
+    Words keep their spelling, so the result is fit to show. Every token has been through this.
+    """
+    return text.str.replace_many(_TIDIED)
+
+
+def fold(tidy_text: pl.Expr) -> pl.Expr:
+    """Give the variants of a letter one form, and write a stretched letter once."""
+    return tidy_text.str.replace_many(_VARIANTS).str.replace_all(_STRETCHED, _ONCE)
+
+
+def normalise(text: pl.Expr) -> pl.Expr:
+    """Return the spelling to compare by. Other scripts pass unchanged."""
+    return fold(tidy(text))
+
+
+def stem(folded_word: pl.Expr) -> pl.Expr:
+    """Strip a conjunction, the article with its preposition, and endings, leaving three letters.
+
+    After the light10 stemmer of Larkey, Ballesteros and Connell (2007), which leaves two.
+    """
+    return folded_word.str.replace(
+        r"^[وف]?(?:[بك]?ال|لل)(\w{2,})$|^و(\w{4,})$", "${1}${2}"
+    ).str.replace(r"^([ء-ي]{3,}?)(?:ان)?(?:ات|ون|ين|يه|ت?(?:[هي]|ها|هم|كم|نا))?$", "${1}")
+
+
+def roots(folded_words: pl.Series) -> pl.Series:
+    """Return each word's root, by the ISRI stemmer (Taghva et al. 2005). Others pass unchanged."""
+    distinct = folded_words.unique().drop_nulls()
+    distinct = distinct.filter(distinct.str.contains("^[ء-ي]+$"))
+    if distinct.is_empty():
+        return folded_words
+    # Imported here because it takes a second.
+    from nltk.stem.isri import ISRIStemmer
+
+    root_of = ISRIStemmer().stem
+    return folded_words.replace(distinct, [root_of(word) for word in distinct])
+
+
+def _words(text: str) -> frozenset[str]:
+    """Return the words as written and as folded, alone and after the conjunction "and"."""
+    written = f"{text} {text.translate(str.maketrans(_VARIANTS))}".split()
+    return frozenset(written + [f"و{word}" for word in written]) - _NOT_AND
+
+
+# Words of their own that look like "and" before a function word.
+_NOT_AND = frozenset({"ولي", "وفد", "وعي", "وعد", "وكيل", "وصف", "وليه"})
+_STANDARD = """
+    و ف ب ل ك في من إلى على عن مع حتى منذ مذ عند لدى بين خلال حول دون ضد عبر نحو فوق تحت أمام خلف
+    وراء قبل بعد أثناء حيث حين حينما عندما بينما كلما لما إذ إذا إن أن أنه أنها أنهم أني إني أنني
+    أننا إنه إنها إنك بأن بأنه لأن لأنه لأنها لأني كأن كأنه لكن لكنه لكنها بل أو أم ثم أما إما إلا
+    غير سوى لا لم لن ما ليس ليست لست قد لقد فقد سوف كي لكي لو لولا هل كيف أين متى لماذا ماذا كم أي
+    أية يا أيها نعم بلى كلا أنا نحن أنت أنتم أنتي هو هي هم هن هما هذا هذه هذان هؤلاء ذلك تلك ذاك
+    أولئك هنا هناك هكذا كذلك كذا لذلك لذا لهذا بهذا بهذه بذلك الذي التي الذين اللذان اللاتي مما ممن
+    عما بما فيما كما لمن بمن إنما ربما مهما كل بكل لكل بعض جميع الجميع كافة معظم أكثر أقل نفس ذات
+    ذو ذي مثل أحد إحدى آخر أخرى أيضا فقط جدا معا حاليا دائما أبدا تماما حقا فعلا الآن اليوم أمس غدا
+    كان كانت كانوا كنت كنا يكون تكون أكون نكون صار صارت أصبح أصبحت مازال زال يزال تزال تم يتم تمت
+    يمكن يجب قال قالت يقول تقول له لها لهم لك لكم لنا لي به بها بهم بك بكم بنا بي فيه فيها فيهم فيك
+    فيكم فينا منه منها منهم منك منكم منا مني عنه عنها عنهم عنك عنا عني عليه عليها عليهم عليك عليكم
+    علينا إليه إليها إليهم إليك إليكم معه معها معهم معك معكم معنا معي عنده عندها عندهم عندك عندكم
+    عندنا عندي لديه لديها لديهم لديك لدينا لدي بعدها قبلها كله كلها كلهم كلنا فلا فلم فإن فهو فهي
+    فما فمن ففي فهل بلا بدون شيء شيئا بسبب بشكل ضمن رغم حسب وفق تجاه قرب أجل عدة بن ابن
+"""
+_DIALECTS = """
+    اللي إللي الي يلي اللى ده دا دي دة كده كدا كدة دلوقتي دلوقت النهاردة النهارده امبارح مبارح
+    بكرة إيه ليه إزاي فين إمتى مين مش مو مب موب مهو ماهو ماهي ماني مفيش مافي مافيه مافيش ماكو أكو
+    عشان علشان عشانك منشان مشان لانو لأنو انو إنو انا احنا إحنا حنا نحنا انت إنت انتي إنتي انتو
+    انتوا هما هوا همه هاد هادا هاي هيدا هيدي هاذا هاذي هذي هذول هدول هاذ ذا ذيك هيك هيچ چذي جذي
+    هون هنيك هني هلأ هلق هلا هسا هسه هسع الحين ألحين دحين هالحين توه توني لسه لسا لسة بس برضو برضه
+    بردو كمان زي متل شو إيش أيش ايش وش شنو شنهو شلون ليش وين منو شكو قديش أديش شي إشي اشي حاجة
+    حد حدا محد كتير كثير وايد واجد أوي مرة مره هواي هواية بزاف برشا شوي شوية يعني طيب طب خلاص
+    يلا ياللا ترى تراه عاد قاعد قاعدة جالس عم رح راح بدي بدك بدنا بده أبي أبغى ابغا يبي تبي عايز
+    عايزة عاوز بقى بقا بقت كأنو لازم ممكن ع عال فى معاه معاها معاك معاي معايا معانا ليا ليك ليكم
+    لينا فيا فيني عليا حق تبع بتاع ديال متاع واش علاش كيفاش دابا توا راه راني غادي باش شنوة ياخي
+    آه اه ايوه إي لأ ه هه ياربي
+"""
+STOP_WORDS = _words(_STANDARD + _DIALECTS)
+NEGATIONS = _words("لا لم لن ما ليس ليست لست غير بدون بلا مش مو مب موب ماني مفيش مافي ماكو")
