@@ -4,7 +4,10 @@ import math
 import os
 import secrets
 import zoneinfo
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import platformdirs
 from filelock import FileLock
@@ -12,6 +15,20 @@ from filelock import FileLock
 from detection.core.errors import UserError
 from detection.core.method import Method
 from eventsite.embedded import layout
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+MIN_SECRET_CHARACTERS = 50
+_SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
+
+
+@dataclass(frozen=True)
+class MailServer:
+    host: str = ""
+    port: int = 0
+    user: str = ""
+    password: str = ""
+    starttls: bool = False
+    tls: bool = False
 
 
 def home() -> Path:
@@ -47,8 +64,56 @@ def words(variable: str) -> list[str]:
     return os.environ.get(variable, "").replace(",", " ").split()
 
 
+def choice(variable: str, *choices: str) -> str:
+    """Return the variable's value, which is the first choice if it is unset."""
+    text = os.environ.get(variable) or choices[0]
+    if text.lower() not in choices:
+        raise UserError(f"{variable}: {text!r} is none of {', '.join(choices)}")
+    return text.lower()
+
+
+def whole_number(variable: str, default: int, *, least: int, most: int) -> int:
+    value = _number(variable, default)
+    if not (value.is_integer() and least <= value <= most):
+        raise UserError(f"{variable}: expected a whole number from {least} to {most}")
+    return int(value)
+
+
+def site_url() -> SplitResult | None:
+    """Return the address at which people reach the site, if it is given."""
+    expected = "an address with no path, such as https://events.example.org"
+    url = _url("EVENTSITE_URL", ("http", "https"), expected)
+    if url and (url.path.strip("/") or url.query or url.username):
+        raise UserError(f"EVENTSITE_URL: expected {expected}")
+    return url
+
+
+def mail_server() -> MailServer:
+    """`smtp://` insists on STARTTLS, unless the server is on this machine."""
+    url = _url("EVENTSITE_SMTP_URL", tuple(_SMTP_PORTS), "smtp://USER:PASSWORD@HOST:PORT")
+    if url is None:
+        return MailServer()
+    return MailServer(
+        host=url.hostname or "",
+        port=url.port or _SMTP_PORTS[url.scheme],
+        user=unquote(url.username or ""),
+        password=unquote(url.password or ""),
+        starttls=url.scheme == "smtp" and url.hostname not in LOOPBACK,
+        tls=url.scheme == "smtps",
+    )
+
+
+def given_secret_key() -> str:
+    key = os.environ.get("EVENTSITE_SECRET_KEY", "")
+    if 0 < len(key) < MIN_SECRET_CHARACTERS:
+        raise UserError(
+            f"EVENTSITE_SECRET_KEY: expected {MIN_SECRET_CHARACTERS} characters or more"
+        )
+    return key
+
+
 def secret_key() -> str:
-    """Return the key that signs sessions and links, making it on first use."""
+    """Return this home's key, which signs sessions and links, making it on first use."""
     path = home() / "secret_key"
     if not path.exists():
         layout.make_home(path.parent)
@@ -59,6 +124,17 @@ def secret_key() -> str:
                 draft.write_text(secrets.token_urlsafe(48))
                 draft.rename(path)
     return path.read_text()
+
+
+def _url(variable: str, schemes: tuple[str, ...], expected: str) -> SplitResult | None:
+    """The message never repeats the value, which can hold a password."""
+    if not (text := os.environ.get(variable)):
+        return None
+    with suppress(ValueError):
+        url = urlsplit(text)
+        if url.scheme in schemes and url.hostname and url.port != 0:
+            return url
+    raise UserError(f"{variable}: expected {expected}")
 
 
 def _number(variable: str, default: float) -> float:

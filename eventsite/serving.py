@@ -23,6 +23,7 @@ from eventsite.embedded import postgres, valkey
 logger = logging.getLogger(__name__)
 
 WEB_THREADS = 8
+MAX_UPLOAD_BYTES = 2 * 1024**3
 WATCH_SECONDS = 3
 CELERY_COMMANDS = (("worker", "--without-gossip", "--without-mingle"), ("beat",))
 
@@ -55,7 +56,11 @@ class Site(ExitStack):
     def run(self) -> None:
         """Serve until a signal comes, restarting any part that ends."""
         server = create_server(
-            get_wsgi_application(), sockets=[self._socket], threads=WEB_THREADS, ident="eventsite"
+            get_wsgi_application(),
+            sockets=[self._socket],
+            threads=WEB_THREADS,
+            ident="eventsite",
+            max_request_body_size=MAX_UPLOAD_BYTES,
         )
         threading.Thread(target=server.run, daemon=True).start()
         while True:

@@ -1,10 +1,12 @@
 """Django settings. Loading them starts nothing and writes nothing."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import dj_database_url
+from django.http.request import split_domain_port
 from django.utils.functional import lazy
 
 from detection.core.errors import UserError
@@ -17,8 +19,22 @@ METHOD = environment.method()
 DEMO = environment.is_demo()
 _NAME = "eventsite_demo" if DEMO else "eventsite"
 
-SECRET_KEY = lazy(environment.secret_key, str)()
+SECRET_KEY = environment.given_secret_key() or lazy(environment.secret_key, str)()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("EVENTSITE_ALLOWED_HOSTS")]
+SITE_URL = "http://127.0.0.1:8000"
+if _url := environment.site_url():
+    SITE_URL = f"{_url.scheme}://{_url.netloc}"
+    ALLOWED_HOSTS.append(split_domain_port(_url.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+
+# An https address means production, behind a proxy that ends TLS.
+HTTPS = SITE_URL.startswith("https:") and not DEMO
+TRUSTED_PROXY = os.environ.get("EVENTSITE_TRUSTED_PROXY") or "127.0.0.1"
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+
 SESSION_COOKIE_NAME = f"{_NAME}_session"
 CSRF_COOKIE_NAME = f"{_NAME}_csrf"
 LOGIN_URL = "sign_in"
@@ -28,10 +44,35 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name and address together: a stranger cannot lock a person out, nor one person an office.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "sign_in/locked_out.html"
+AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_VERBOSE = False
+
+_mail = environment.mail_server()
+EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.tls
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = os.environ.get("EVENTSITE_MAIL_FROM") or (
+    f"eventsite@{_url.hostname if _url else 'localhost'}"
+)
+DIGEST_HOUR = environment.whole_number("EVENTSITE_DIGEST_HOUR", 7, least=0, most=23)
 
 TIME_ZONE = environment.time_zone()
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English"), ("ar", "العربية")]
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 
@@ -75,7 +116,9 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.gis",
     "django.contrib.postgres",
+    "axes",
     "django_htmx",
+    "drf_spectacular_sidecar",
     "leaflet",
     "detection",
     "summaries",
@@ -94,6 +137,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "eventsite.dashboard.policy.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "eventsite.urls"
 
@@ -120,6 +164,9 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 TILE_URL = os.environ.get("EVENTSITE_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 
+API_REQUESTS_A_MINUTE = environment.whole_number(
+    "EVENTSITE_API_REQUESTS_A_MINUTE", 3000, least=1, most=10**6
+)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "eventsite.api.authentication.HashedTokenAuthentication",
@@ -142,5 +189,9 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "axes": {"level": "ERROR"},
+        "django": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -6,11 +6,23 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from detection.pipelines.locks import Lock, locked
 from eventsite import accounts
+from eventsite.environment import LOOPBACK
+
+_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class FirstAdminForm(UserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ("username", "email")
+        help_texts = {"email": _("Optional. You are told here if collection or detection stops.")}
 
 
 @login_not_required
@@ -20,22 +32,28 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     with locked(Lock.FIRST_ADMIN):
         if accounts.has_admin() or not accounts.is_genuine(token, accounts.FIRST_ADMIN):
             return render(request, "link_spent.html", status=403)
-        form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+        form = FirstAdminForm(request.POST or None)
         if not form.is_valid():
             return render(request, "first_admin.html", {"form": form})
         form.instance.is_superuser = form.instance.is_staff = True
         admin = form.save()
-    login(request, admin)
+    login(request, admin, _BACKEND)
     return redirect("overview")
 
 
 @login_not_required
 @never_cache
 def demo(request: HttpRequest, token: str) -> HttpResponse:
-    if not settings.DEMO:
+    if not (settings.DEMO and _is_local(request)):
         raise Http404
     if not accounts.is_genuine(token, accounts.DEMO_SIGN_IN):
         return render(request, "link_spent.html", status=403)
     defaults = {"is_superuser": True, "password": "!"}
-    login(request, User.objects.get_or_create(username="demo", defaults=defaults)[0])
+    login(request, User.objects.get_or_create(username="demo", defaults=defaults)[0], _BACKEND)
     return redirect("overview")
+
+
+def _is_local(request: HttpRequest) -> bool:
+    """A proxy on this machine connects from loopback too, but passes on another host's name."""
+    host = split_domain_port(request.get_host())[0].strip("[]")
+    return request.META["REMOTE_ADDR"] in LOOPBACK and host in LOOPBACK

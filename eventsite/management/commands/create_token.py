@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from detection.core.errors import UserError
 from eventsite.management.base import DatabaseCommand
 from eventsite.models import Token
+from eventsite.models.token import MAX_NAME_CHARACTERS
 
 
 class Command(DatabaseCommand):
@@ -14,8 +15,11 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("user", metavar="USER")
+        parser.add_argument("--name", default="", help="what the token is for")
 
     def handle(self, **options: Any) -> None:
+        if len(options["name"]) > MAX_NAME_CHARACTERS:
+            raise UserError(f"--name: at most {MAX_NAME_CHARACTERS} characters")
         name = options["user"]
         if not (user := User.objects.filter(username=name).first()):
             user = User(username=name)
@@ -25,4 +29,4 @@ class Command(DatabaseCommand):
             except ValidationError as error:
                 raise UserError(f"{name!r}: {' '.join(error.messages)}") from error
             user.save()
-        self.stdout.write(Token.issue(user))
+        self.stdout.write(Token.issue(user, options["name"]))
