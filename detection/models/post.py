@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.contrib.postgres.indexes import HashIndex
 from django.db import models
+from django.db.models import Q
 
 from detection.core.places import PlacedBy, Precision
 
 PostKey = tuple[datetime, int]
+# The posts that a network may tell us to delete. Only these pay for indexes to find them by.
+FOLLOWED = Q(source__isnull=False) | Q(external_id__startswith="at://")
 
 
 class PostQuerySet(models.QuerySet["Post"]):
@@ -21,7 +25,7 @@ class PostQuerySet(models.QuerySet["Post"]):
 
 
 class Post(models.Model):
-    """Partitioned by month. Time leads the only index, so look a post up by both key parts."""
+    """Partitioned by month. Time leads the key, so look a post up by both key parts."""
 
     pk = models.CompositePrimaryKey("created_at", "id")
     created_at = models.DateTimeField()
@@ -36,5 +40,19 @@ class Post(models.Model):
     place = models.TextField(null=True)
     lang = models.TextField(null=True)
     text = models.TextField()
+    source = models.ForeignKey(
+        "Source",
+        models.DO_NOTHING,
+        null=True,
+        db_constraint=False,
+        db_index=False,
+        help_text="Null for a post from a file.",
+    )
 
     objects = PostQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            HashIndex(fields=["external_id"], condition=FOLLOWED, name="followed_post"),
+            models.Index(fields=["author"], condition=FOLLOWED, name="followed_author"),
+        ]

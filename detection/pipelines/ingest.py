@@ -36,7 +36,7 @@ def ingest(batches: Iterator[pl.DataFrame]) -> ImportReport:
 
     def annotate(rows: pl.DataFrame) -> tuple[int, pl.DataFrame, pl.DataFrame]:
         posts = identity.identify(rows, author_key).unique("id", keep="first")
-        posts = place(posts).sort("created_at", "id")
+        posts = place(posts).sort("created_at", "id").with_columns(source_id=pl.lit(None, pl.Int16))
         return len(rows), posts, annotator.annotate(posts)
 
     report = ImportReport()

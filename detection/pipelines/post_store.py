@@ -23,6 +23,7 @@ SCHEMA: bulk.Schema = {
     "place": pl.String,
     "lang": pl.String,
     "text": pl.String,
+    "source_id": pl.Int16,
 }
 BATCH_POSTS = 100_000
 

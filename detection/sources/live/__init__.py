@@ -1,0 +1,1 @@
+"""Services on the network: reaching them safely, and following their posts."""
