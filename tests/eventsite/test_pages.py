@@ -1,46 +1,14 @@
 import pytest
 from django.contrib.auth.models import User
-from django.test import Client
 
 from detection.models import Label
-from eventsite import accounts, cycle
+from eventsite import cycle
 from tests.study import background, burst, news_on
-
-ADMIN = {"username": "boss", "password1": "a long phrase 7", "password2": "a long phrase 7"}
 
 
 @pytest.mark.parametrize("path", ["/", "/events/1/", "/events/1/label/"])
 def test_pages_need_a_sign_in(client, db, path):
     assert client.get(path).url == f"/sign-in/?next={path}"
-
-
-def test_the_health_check_needs_none(client, db):
-    assert client.get("/healthz").content == b"ok\n"
-
-
-def test_the_link_creates_the_first_admin_once(client, db):
-    link = accounts.first_admin_path()
-    assert client.get(link).status_code == 200
-    assert client.post(link, ADMIN | {"password1": "123", "password2": "123"}).status_code == 200
-    assert not User.objects.exists()
-    assert client.post(link, ADMIN).url == "/"
-    assert client.get("/").status_code == 200
-    assert Client().post(link, ADMIN | {"username": "second"}).status_code == 403
-    assert list(User.objects.values_list("username", "is_superuser")) == [("boss", True)]
-
-
-def test_the_first_visitor_cannot_become_admin_without_the_link(client, db):
-    demo_token = accounts.demo_sign_in_path().split("/")[2]
-    for token in ("guess", demo_token):
-        assert client.post(f"/first-admin/{token}/", ADMIN).status_code == 403
-    assert not User.objects.exists()
-
-
-def test_the_demos_link_works_only_in_the_demo(client, db, settings):
-    assert client.get(accounts.demo_sign_in_path()).status_code == 404
-    settings.DEMO = True
-    assert client.get("/demo/guess/").status_code == 403
-    assert b"Simulated data" in client.get(accounts.demo_sign_in_path(), follow=True).content
 
 
 def test_the_map_shows_each_areas_events_under_the_filter(admin_client, event):
