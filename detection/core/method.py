@@ -8,6 +8,9 @@ class Method:
     """`paper` follows Thapen et al. (2016) as published; `best` departs where marked."""
 
     name: str = "best"
+    # `best`: how many events chance alone may raise, over all groups and areas together.
+    false_events_per_month: float = 1.0
+    # `paper`: the event rule.
     min_mu_max: float = 4.0
     max_posts_per_author: float = 1.5
 

@@ -3,6 +3,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
 
 from detection.models.keyword_group import KeywordGroup
 
@@ -34,11 +35,27 @@ class Event(models.Model):
         ALARM = "alarm"
         WITHDRAWN = "withdrawn"
 
+    class Scope(models.TextChoices):
+        LOCAL = "local", _("One area")
+        CLUSTER = "cluster", _("Neighbouring areas")
+        NATIONWIDE = "nationwide", _("Everywhere")
+
+    class SetAside(models.TextChoices):
+        FEW_PEOPLE = "few_people", _("A few accounts wrote most of the rise")
+        COPIES = "copies", _("Most of the rise is copied text")
+        CAMPAIGN = "campaign", _("Most of the rise is a coordinated campaign")
+        LOCAL = "local", _("Local events account for the rise")
+        NATIONWIDE = "nationwide", _("It is part of a rise everywhere")
+
     kind = models.TextField(choices=Kind, default=Kind.ALARM)
     standing = models.TextField(choices=Standing)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
     group = models.ForeignKey("KeywordGroup", models.PROTECT, null=True)
     area = models.ForeignKey("Area", models.PROTECT)
+    scope = models.TextField(choices=Scope, default=Scope.LOCAL)
+    neighbour_ids = ArrayField(
+        models.BigIntegerField(), default=list, help_text="A cluster's other areas."
+    )
     start = models.DateField()
     end = models.DateField(db_index=True)
     risen_days = ArrayField(models.DateField(), help_text="The days that the summary draws on.")
@@ -51,7 +68,18 @@ class Event(models.Model):
         default=0, help_text="Ranks events of both kinds: about how many deviations above usual."
     )
     is_provisional = models.BooleanField(default=False, help_text="Its last day is unfinished.")
-    set_aside = models.TextField(default="", help_text="Why a strong alarm is no event, if so.")
+    set_aside = models.TextField(
+        choices=SetAside, default="", help_text="Why the alarm is no event however strong, if so."
+    )
+    voice_count = models.IntegerField(
+        null=True, help_text="Posts, counting each author, copied text and campaign once."
+    )
+    probability = models.FloatField(
+        null=True, help_text="That an ordinary day of this series looks so unusual."
+    )
+    false_events_per_month = models.FloatField(
+        null=True, help_text="How often chance gives an alarm this strong, in any series."
+    )
     c2 = models.FloatField(null=True)
     c3 = models.FloatField(null=True)
     mu_max = models.FloatField(null=True)

@@ -10,6 +10,7 @@ from django.conf import settings
 from detection.core.series import Calendar, ScoredSeries
 from detection.models import Area, DailyCount, Day, Installation
 from detection.models.day import local_days, span
+from detection.models.erasure import first_kept_day
 from detection.pipelines import bulk, matches
 from detection.sources.times import INSTANT
 
@@ -18,8 +19,8 @@ def adopt_time_zone() -> None:
     """If the time zone has changed, mark every day for counting by the new one."""
     installation = Installation.load()
     if installation.time_zone != settings.TIME_ZONE:
-        Day.objects.all().delete()
-        DailyCount.objects.all().delete()
+        Day.objects.filter(day__gte=first_kept_day()).delete()
+        DailyCount.objects.filter(day__gte=first_kept_day()).delete()
         # Every zone's midnight falls on a quarter of an hour.
         quarters = bulk.read(
             "SELECT DISTINCT date_bin('15 min', created_at, 'epoch') FROM detection_post",
@@ -35,15 +36,28 @@ def recount() -> list[date]:
     """Count the stale days again, and return them in order. The caller holds the lock."""
     adopt_time_zone()
     days = list(Day.objects.filter(is_stale=True).order_by("day").values_list("day", flat=True))
-    shared = {"everywhere": Area.objects.everywhere().id, **matches.key_ranges()}
-    for run in _runs(days):
-        # Midnights are worked out here: PostgreSQL takes zones such as CET for fixed offsets.
-        starts, stops = map(list, zip(*(span(day, day) for day in run), strict=True))
-        bounds = {"days": run, "starts": starts, "stops": stops}
-        DailyCount.objects.filter(day__range=(run[0], run[-1])).delete()
-        bulk.execute(_COUNT_MATCHES, {**shared, **bounds, "start": starts[0], "stop": stops[-1]})
-        bulk.execute(_COUNT_POSTS, bounds)
+    kept_from = first_kept_day()
+    for run in _runs([day for day in days if day >= kept_from]):
+        _count(run)
+    Day.objects.filter(is_stale=True).update(is_stale=False)
     return days
+
+
+def recount_day(day: date) -> None:
+    """Count one day again now, and leave it for detection to score. The caller holds the lock."""
+    Day.objects.mark_stale([day])
+    if day >= first_kept_day():
+        _count([day])
+
+
+def _count(run: list[date]) -> None:
+    # Midnights are worked out here: PostgreSQL takes zones such as CET for fixed offsets.
+    starts, stops = map(list, zip(*(span(day, day) for day in run), strict=True))
+    bounds = {"days": run, "starts": starts, "stops": stops}
+    keys = {"everywhere": Area.objects.everywhere().id, **matches.key_ranges()}
+    DailyCount.objects.filter(day__range=(run[0], run[-1])).delete()
+    bulk.execute(_COUNT_MATCHES, {**keys, **bounds, "start": starts[0], "stop": stops[-1]})
+    bulk.execute(_COUNT_POSTS, bounds)
 
 
 def load_series(calendar: Calendar, group_id: int, area_ids: list[int]) -> ScoredSeries:
@@ -88,7 +102,7 @@ _COUNT_MATCHES = """
 """
 
 _COUNT_POSTS = """
-    UPDATE detection_day SET is_stale = false, post_count = (
+    UPDATE detection_day SET post_count = (
         SELECT count(*) FROM detection_post
         WHERE created_at >= stale.start AND created_at < stale.stop AND NOT is_retweet
     )

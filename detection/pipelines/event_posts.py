@@ -11,19 +11,30 @@ from detection.pipelines import bulk
 from detection.sources.times import INSTANT
 
 
-def member_area_ids(area: Area) -> list[int]:
-    """Return the areas whose matches count in this one's series."""
+def member_area_ids(area: Area, neighbour_ids: Sequence[int] = ()) -> list[int]:
+    """Return the areas whose matches count in this one's series, or in its cluster."""
     if area.is_everywhere:
         return list(Area.objects.current().values_list("id", flat=True))
-    return [area.id]
+    return [area.id, *neighbour_ids]
 
 
-def series_posts(group_id: int, area: Area, first: date, last: date) -> pl.DataFrame:
-    """Return `created_at`, `id` and `text` of the posts in the series on these days."""
+def series_posts(
+    group_id: int,
+    area: Area,
+    first: date,
+    last: date,
+    *,
+    neighbour_ids: Sequence[int] = (),
+    one_in: int = 1,
+) -> pl.DataFrame:
+    """Return `created_at`, `id`, `author` and `text` of the series' posts on these days.
+
+    `one_in` takes a sample, the same one every time.
+    """
     start, stop = span(first, last)
     return bulk.read(
         """
-        SELECT m.created_at, m.post_id, (
+        SELECT m.created_at, m.post_id, m.author, (
             SELECT text FROM detection_post p
             WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
                 AND p.created_at >= %(start)s AND p.created_at < %(stop)s
@@ -31,14 +42,16 @@ def series_posts(group_id: int, area: Area, first: date, last: date) -> pl.DataF
         FROM detection_match m
         WHERE group_id = %(group)s AND area_id = ANY(%(areas)s::bigint[])
             AND m.created_at >= %(start)s AND m.created_at < %(stop)s AND kept
+            AND mod(m.post_id, %(one_in)s) = 0
         """,
         {
             "group": group_id,
-            "areas": member_area_ids(area),
+            "areas": member_area_ids(area, neighbour_ids),
+            "one_in": one_in,
             "start": start,
             "stop": stop,
         },
-        {"created_at": INSTANT, "id": pl.Int64, "text": pl.String},
+        {"created_at": INSTANT, "id": pl.Int64, "author": pl.Int64, "text": pl.String},
     ).sort("created_at", "text", "id")
 
 
