@@ -1,7 +1,8 @@
 """Filling the article store from files, addresses and saved feeds."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,15 +10,18 @@ import polars as pl
 
 from detection.core.errors import UserError
 from detection.core.identity import stable_hash
+from detection.models.source import AllowedHost
 from detection.pipelines import bulk
 from detection.pipelines.locks import Lock, locked
 from detection.sources import problems
 from detection.sources.files import InputFile
 from summaries.models import Article, Feed
 from summaries.sources import articles, feeds
-from summaries.sources.fetch import fetch
+from summaries.sources.fetch import Download, fetch
 
 logger = logging.getLogger(__name__)
+
+FEEDS_AT_ONCE = 8
 
 
 @dataclass
@@ -35,27 +39,42 @@ def import_file(
 
 
 def import_url(url: str, *, now: datetime, on_rejection: Callable[[str], None]) -> NewsReport:
-    download = fetch(url)
-    entries = feeds.parse_feed(download.data, url, now=now, headers=download.headers)
-    return _store([entries], url, on_rejection)
-
-
-def follow(url: str, *, now: datetime) -> None:
-    Feed.objects.update_or_create(url=url, defaults={"polled_at": now, "error": ""})
+    feed = Feed(url=url)
+    return _store_download(feed, _download(feed, AllowedHost.names()), now, on_rejection)
 
 
 def poll_feeds(*, now: datetime, on_rejection: Callable[[str], None]) -> None:
     """Fetch every saved feed. One that fails has the cause recorded, and holds up no other."""
-    for feed in Feed.objects.order_by("polled_at"):
-        try:
-            import_url(feed.url, now=now, on_rejection=on_rejection)
-            error = ""
-        except UserError as failure:
-            error = str(failure)
-        except Exception as failure:
-            logger.exception("Polling %s failed", feed.url)
-            error = repr(failure)
-        Feed.objects.filter(id=feed.id).update(polled_at=now, error=error)
+    allowed_hosts = AllowedHost.names()
+    with ThreadPoolExecutor(FEEDS_AT_ONCE) as pool:
+        waiting = {pool.submit(_download, feed, allowed_hosts): feed for feed in Feed.objects.all()}
+        for download in as_completed(waiting):
+            feed, error = waiting.pop(download), ""
+            try:
+                _store_download(feed, download.result(), now, on_rejection)
+            except UserError as failure:
+                error = str(failure)
+            except Exception as failure:
+                logger.exception("Polling %s failed", feed)
+                error = repr(failure)
+            Feed.objects.filter(id=feed.id).update(polled_at=now, error=error)
+
+
+def _download(feed: Feed, allowed_hosts: Collection[str]) -> Download | None:
+    return fetch(feed.url, str(feed), allowed_hosts=allowed_hosts, conditions=feed.conditions)
+
+
+def _store_download(
+    feed: Feed, download: Download | None, now: datetime, on_rejection: Callable[[str], None]
+) -> NewsReport:
+    if not download:
+        return NewsReport()
+    entries = feeds.parse_feed(download.data, str(feed), now=now, headers=download.headers)
+    report = _store([entries], str(feed), on_rejection)
+    Feed.objects.filter(url=feed.url).update(
+        conditions=download.conditions, polled_at=now, error=""
+    )
+    return report
 
 
 def _read(file: InputFile, now: datetime) -> Iterator[pl.DataFrame]:

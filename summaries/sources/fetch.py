@@ -1,48 +1,52 @@
-"""Fetching a feed, so that no server can hold up or swamp the job."""
+"""Fetching a feed, unless it is as it was."""
 
-import asyncio
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-import httpx
-
 from detection.core.errors import UserError
+from detection.sources.live import web
+from detection.sources.live.guard import WebError
 from summaries.sources.feeds import MAX_BYTES
 
-DEADLINE_SECONDS = 30.0
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
 @dataclass(frozen=True)
 class Download:
     data: bytes
     headers: dict[str, str]
+    conditions: dict[str, str]  # For the next fetch.
 
 
-def fetch(url: str, *, deadline_seconds: float = DEADLINE_SECONDS) -> Download:
-    """Return the response, cut off just past `MAX_BYTES`. The deadline covers all of it."""
+def fetch(
+    url: str,
+    name: str,
+    *,
+    allowed_hosts: Collection[str],
+    conditions: Mapping[str, str],
+    deadline_seconds: float = web.DEADLINE_SECONDS,
+) -> Download | None:
+    """Return the feed, cut off just past `MAX_BYTES`, or None if it has not changed."""
     try:
-        return asyncio.run(asyncio.wait_for(_get(url), deadline_seconds))
-    except TimeoutError as error:
-        raise UserError(f"{url}: no whole answer within {deadline_seconds:g} s") from error
-    except httpx.HTTPStatusError as error:
-        raise UserError(f"{url}: the server answered {error.response.status_code}") from error
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise UserError(f"{url}: could not be fetched ({error})") from error
-
-
-async def _get(url: str) -> Download:
-    headers = {"User-Agent": "eventsite"}
-    async with (
-        httpx.AsyncClient(headers=headers, follow_redirects=True, timeout=None) as client,
-        client.stream("GET", url) as response,
-    ):
-        response.raise_for_status()
-        data = bytearray()
-        async for chunk in response.aiter_bytes():
-            data += chunk
-            if len(data) > MAX_BYTES:
-                break
-        # The final address is the base of relative links; the type may name the encoding.
-        content_type = response.headers.get("content-type", "application/xml")
-        return Download(
-            bytes(data), {"content-location": str(response.url), "content-type": content_type}
+        reply = web.request(
+            "GET",
+            url,
+            allowed_hosts=allowed_hosts,
+            headers=conditions,
+            deadline_seconds=deadline_seconds,
+            max_bytes=MAX_BYTES,
         )
+    except WebError as error:
+        raise UserError(f"{name}: {error}") from error
+    if reply.status == 304 and conditions:
+        return None
+    if reply.status != 200:
+        raise UserError(f"{name}: the server answered {reply.status}")
+    # The final address is the base of relative links; the type may name the encoding.
+    content_type = reply.headers.get("content-type", "application/xml")
+    given = {asked: reply.headers.get(header, "") for header, asked in _CONDITIONS.items()}
+    return Download(
+        reply.body,
+        {"content-location": reply.url, "content-type": content_type},
+        {asked: value for asked, value in given.items() if value and value.isascii()},
+    )

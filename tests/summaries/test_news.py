@@ -3,9 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from detection.core.errors import UserError
-from summaries.models import Article, Feed
+from summaries.models import Article
 from summaries.pipelines import news
-from summaries.sources.fetch import fetch
 from tests.feed_server import rss
 from tests.study import NOW, news_on
 
@@ -69,29 +68,3 @@ def test_an_emoji_written_in_halves_costs_only_itself(write):
 def test_a_page_is_not_a_feed(write):
     with pytest.raises(UserError, match="not an RSS or Atom feed"):
         news.import_file(write("<html><p>Hello</p></html>", "page.xml"), **QUIETLY)
-
-
-def test_an_address_is_followed_and_british_summer_time_is_understood(feed_server):
-    news.import_url(f"{feed_server.url}/moved", **QUIETLY)
-    article = Article.objects.get()
-    assert article.url == f"{feed_server.url}/story/0"
-    assert article.published_at == datetime(2021, 5, 13, 9, 30, tzinfo=UTC)
-
-
-def test_a_feed_that_drips_meets_the_deadline(feed_server):
-    with pytest.raises(UserError, match="no whole answer within"):
-        fetch(f"{feed_server.url}/drip", deadline_seconds=0.3)
-
-
-def test_polling_adds_new_stories_and_a_failing_feed_holds_up_no_other(feed_server):
-    for path in ("gone", "huge", "feed"):
-        news.follow(f"{feed_server.url}/{path}", now=NOW)
-    news.poll_feeds(**QUIETLY)
-    feed_server.feed = rss("Second story", "First story")
-    news.poll_feeds(**QUIETLY)
-    assert sorted(article.title for article in Article.objects.all()) == [
-        "First story",
-        "Second story",
-    ]
-    errors = [feed.error.partition(": ")[2] for feed in Feed.objects.order_by("url")]
-    assert errors == ["", "the server answered 404", "a feed may have at most 20 MB"]

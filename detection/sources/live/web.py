@@ -25,7 +25,7 @@ class Reply:
     status: int
     headers: httpx.Headers
     body: bytes
-    url: str  # After redirects.
+    url: str  # After redirects, and without any password.
 
 
 def request(
@@ -64,7 +64,8 @@ async def _exchange(
         ):
             if request.method != "GET" or not response.next_request:
                 body = await _read(response, max_bytes)
-                return Reply(response.status_code, response.headers, body, str(response.url))
+                url = response.url.copy_with(userinfo=b"")
+                return Reply(response.status_code, response.headers, body, str(url))
             request = response.next_request  # Without the credentials, if the host is another.
     raise WebError(f"more than {MAX_REDIRECTS} redirects")
 

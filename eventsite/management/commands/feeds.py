@@ -1,20 +1,44 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from detection.core.errors import UserError
-from eventsite.management.base import DatabaseCommand
+from detection.core.errors import printable
+from detection.models.source import AllowedHost
+from eventsite.management.base import DatabaseCommand, say
 from summaries.models import Feed
+from summaries.pipelines import polling
 
 
 class Command(DatabaseCommand):
-    help = "List the feeds that `serve` polls. Add one with `import_news URL --follow`."
+    help = "List or change the feeds that `serve` polls, and the private hosts that are allowed."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--add", metavar="URL", help="poll an RSS or Atom feed")
         parser.add_argument("--remove", metavar="URL", help="stop polling it; its articles stay")
+        parser.add_argument(
+            "--shipped", choices=["on", "off"], help="the shipped health and general news feeds"
+        )
+        parser.add_argument(
+            "--allow-host",
+            metavar="HOST[:PORT]",
+            help="let feeds, collectors and webhooks reach this private host",
+        )
+        parser.add_argument("--refuse-host", metavar="HOST[:PORT]", help="undo --allow-host")
 
     def handle(self, **options: Any) -> None:
-        if (url := options["remove"]) and not Feed.objects.filter(url=url).delete()[0]:
-            raise UserError(f"{url}: not a saved feed")
-        for feed in Feed.objects.order_by("url"):
-            polled = f"{feed.polled_at:%Y-%m-%dT%H:%M:%SZ}"
-            self.stdout.write(f"{feed.url}\t{polled}\t{feed.error or 'ok'}")
+        for option, change in (
+            ("allow_host", polling.allow_host),
+            ("refuse_host", polling.refuse_host),
+            ("add", polling.follow),
+            ("remove", polling.unfollow),
+            ("shipped", lambda choice: polling.turn_shipped(on=choice == "on")),
+        ):
+            if options[option] is not None:
+                change(options[option])
+        for feed in (feeds := Feed.objects.order_by("url")):
+            polled = f"{feed.polled_at:%Y-%m-%dT%H:%M:%SZ}" if feed.polled_at else "never"
+            outcome = feed.error or ("ok" if feed.polled_at else "waiting")
+            self.stdout.write("\t".join(map(printable, (str(feed), polled, outcome))))
+        if not feeds:
+            say("No feeds are polled. Try `eventsite feeds --shipped on`, or --add URL.")
+        if hosts := AllowedHost.names():
+            say(f"Private hosts allowed: {', '.join(sorted(hosts))}.")

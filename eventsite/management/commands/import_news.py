@@ -1,12 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.utils import timezone
-
 from detection.core.errors import UserError
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, add_reading_options, news_source
-from summaries.pipelines import news
+from summaries.pipelines import polling
 
 
 class Command(DatabaseCommand):
@@ -27,4 +25,4 @@ class Command(DatabaseCommand):
                 raise UserError(f"{name}: only an http(s) address can be followed")
             steps.import_news(source)
             if options["follow"]:
-                news.follow(name, now=timezone.now())
+                polling.follow(name)

@@ -1,0 +1,60 @@
+"""Choosing the feeds to poll, and the private hosts that may be reached."""
+
+import csv
+from dataclasses import dataclass
+from importlib.resources import files
+
+from detection.core.errors import UserError
+from detection.models.source import AllowedHost
+from detection.sources.live import guard
+from summaries.models import Feed
+
+MAX_URL_CHARACTERS = 2_000
+
+
+@dataclass(frozen=True)
+class ShippedFeed:
+    name: str
+    subject: str
+    language: str
+    url: str
+
+
+def shipped_feeds() -> list[ShippedFeed]:
+    text = (files("summaries") / "data" / "feeds.csv").read_text(encoding="utf-8")
+    return [ShippedFeed(**row) for row in csv.DictReader(text.splitlines())]
+
+
+def follow(url: str) -> None:
+    feed = Feed(url=url.strip())
+    if len(feed.url) > MAX_URL_CHARACTERS:
+        raise UserError(f"an address may have at most {MAX_URL_CHARACTERS:,} characters")
+    try:
+        guard.check(feed.url, AllowedHost.names())
+    except guard.WebError as error:
+        raise UserError(f"{feed}: {error}") from error
+    Feed.objects.get_or_create(url=feed.url)
+
+
+def unfollow(url: str) -> None:
+    """Stop polling the feed. Its articles stay."""
+    feeds = [feed.id for feed in Feed.objects.all() if url in (feed.url, str(feed))]
+    if not Feed.objects.filter(id__in=feeds).delete()[0]:
+        raise UserError(f"{Feed(url=url)}: not a saved feed")
+
+
+def turn_shipped(*, on: bool) -> None:
+    urls = [feed.url for feed in shipped_feeds()]
+    if on:
+        Feed.objects.bulk_create([Feed(url=url) for url in urls], ignore_conflicts=True)
+    else:
+        Feed.objects.filter(url__in=urls).delete()
+
+
+def allow_host(host: str) -> None:
+    AllowedHost.objects.get_or_create(name=guard.host_entry(host))
+
+
+def refuse_host(host: str) -> None:
+    if not AllowedHost.objects.filter(name=guard.host_entry(host)).delete()[0]:
+        raise UserError(f"{host}: not an allowed host")
