@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
 from itertools import islice
 
 from django.db.models import Prefetch
@@ -9,9 +11,16 @@ from django.db.models import Prefetch
 from detection.models import Event, Post
 from detection.models.event import EventQuerySet
 from detection.models.post import PostKey
-from summaries.models import NewsLink, Summary
+from summaries.models import NewsLink, Story, Summary
 
 _EVENTS_A_QUERY = 200
+
+
+class NewsState(StrEnum):
+    LINKED = "linked"
+    NO_MATCH = "no_match"
+    NONE_COLLECTED = "none_collected"
+    NOT_SEARCHED = "not_searched"
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,26 @@ class Report:
         return self.event.in_story.story_id if hasattr(self.event, "in_story") else None
 
     @property
+    def story(self) -> Story | None:
+        return self.event.in_story.story if hasattr(self.event, "in_story") else None
+
+    @property
+    def news_state(self) -> NewsState:
+        if self.news:
+            return NewsState.LINKED
+        if self.summary and not self.summary.had_articles:
+            return NewsState.NONE_COLLECTED
+        is_searched = self.summary and self.summary.baseline
+        return NewsState.NO_MATCH if is_searched else NewsState.NOT_SEARCHED
+
+    @property
+    def posts_lead(self) -> timedelta | None:
+        """How long before the earliest linked article the posts began. Negative if after it."""
+        if not (self.news and self.summary and self.summary.posts_began_at):
+            return None
+        return min(link.article.published_at for link in self.news) - self.summary.posts_began_at
+
+    @property
     def top_posts(self) -> list[Post]:
         return self.summary_top or self.gist_top
 
@@ -48,10 +77,12 @@ def title_of(event: Event) -> str:
 
 def with_explanations(events: EventQuerySet) -> EventQuerySet:
     """Return the events with all that `reports` needs from their own tables."""
-    links = NewsLink.objects.select_related("article").defer("article__words", "article__text")
+    links = (
+        NewsLink.objects.shown().select_related("article").defer("article__words", "article__text")
+    )
     return (
-        events.select_related("group__event_type", "area", "summary", "in_story", "triage")
-        .defer("area__shape")
+        events.select_related("group__event_type", "area", "summary", "in_story__story", "triage")
+        .defer("area__shape", "summary__profile")
         .prefetch_related(Prefetch("summary__news", links))
     )
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache, lru_cache
 from itertools import chain, combinations, zip_longest
 
 import polars as pl
 from scipy.sparse import csr_matrix
 
-from detection.core.method import Method
 from summaries.core.coherence import pcss, pcss_between
 from summaries.core.vectors import by_centrality, tf_idf
 from summaries.core.words import content_words
@@ -24,17 +24,21 @@ class Document:
     url: str
     title: str
     body: str
+    published_at: datetime
 
 
 @dataclass(frozen=True)
 class Link:
+    """Under `paper`, the only shared word is the term that found the article."""
+
     article_id: int
-    term: str
+    shared_words: list[str]
+    share_of_posts: float | None = None
+    names_area: bool = False
+    copies: int = 0
 
 
-def link_news(
-    found: Mapping[str, Sequence[Document]], method: Method
-) -> tuple[list[str], list[Link]]:
+def link_news(found: Mapping[str, Sequence[Document]]) -> tuple[list[str], list[Link]]:
     """Return the good terms and the top articles, given each term's articles, best term first.
 
     A term is good if its articles cohere and their titles are related to another such term's.
@@ -47,8 +51,7 @@ def link_news(
     texts = pl.Series([f"{document.title}\n{document.body}" for document in documents])
     articles = tf_idf([list(map(_stemmer(), words)) for words in content_words(texts)])
     titles = pl.Series([document.title for document in documents])
-    title_words = content_words(titles)
-    headlines = tf_idf([_up_to_trigrams(words) for words in title_words])
+    headlines = tf_idf([_up_to_trigrams(words) for words in content_words(titles)])
 
     scores = {term: pcss(articles[hits]) for term, hits in rows.items()}
     coherent = [term for term, score in scores.items() if score is None or score >= MIN_PCSS]
@@ -63,15 +66,11 @@ def link_news(
     ranked = []
     for term in good:
         best_first = [rows[term][i] for i in by_centrality(articles[rows[term]])]
-        if method.drops_stray_articles:
-            others = {row for other in good if other != term for row in rows[other]}
-            support = {word for row in others for word in title_words[row]} - set(term.split())
-            best_first = [i for i in best_first if i in others or support & set(title_words[i])]
         ranked.append([(documents[row], term) for row in best_first])
     # Every term's best article comes before any term's second best.
     by_url: dict[str, Link] = {}
     for document, term in filter(None, chain.from_iterable(zip_longest(*ranked))):
-        by_url.setdefault(document.url, Link(document.id, term))
+        by_url.setdefault(document.url, Link(document.id, [term]))
     return good, list(by_url.values())[:TOP_ARTICLES]
 
 

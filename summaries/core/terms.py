@@ -9,13 +9,10 @@ import numpy as np
 import polars as pl
 from scipy.special import gammaln, logsumexp
 
-from detection.core.method import Method
-
 MIN_SHARE = 0.05
 ALPHA = 0.05
 TERMS_OF_EACH_LENGTH = 2
 COMMON_WORDS = 200
-SURGE = 3  # Times its share in the baseline.
 
 
 @dataclass(frozen=True)
@@ -24,6 +21,7 @@ class Term:
     gist_share: float
     baseline_share: float
     p_value: float
+    written: str = ""  # With its capitals, where those are known.
 
 
 def fisher_log_p(in_gist: int, gist_size: int, in_baseline: int, baseline_size: int) -> float:
@@ -57,16 +55,12 @@ def significant_terms(
     ]
 
 
-def top_terms(significant: list[Term], common_words: Set[str], method: Method) -> list[Term]:
+def top_terms(significant: list[Term], common_words: Set[str]) -> list[Term]:
     """Return the first two unigrams and the first two bigrams that hold no common word."""
     chosen: list[Term] = []
     for term in significant:
-        has_surged = term.gist_share >= SURGE * term.baseline_share
-        is_excused = method.keeps_surging_common_words and has_surged
         rivals = sum((" " in other.text) == (" " in term.text) for other in chosen)
-        if rivals < TERMS_OF_EACH_LENGTH and (
-            is_excused or common_words.isdisjoint(term.text.split())
-        ):
+        if rivals < TERMS_OF_EACH_LENGTH and common_words.isdisjoint(term.text.split()):
             chosen.append(term)
     return chosen
 

@@ -1,12 +1,34 @@
 """An event's title."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
-TERMS_IN_TITLE = 3
+from summaries.core.explanation import Explanation
+
+TERMS_IN_TITLE = 4
+_TITLE_WORDS = 8
+_QUOTED_CHARACTERS = 90
 
 
-def title(series_name: str, terms: Sequence[str]) -> str:
-    """Return "Asthma in London: smog, air pollution".
+def title(name: str, explanation: Explanation) -> str:
+    """Return "Asthma in London: smog, air pollution", or quote the text that a campaign copies."""
+    if explanation.campaign:
+        words = [
+            word for word in explanation.campaign.split() if not word.startswith(("@", "http"))
+        ]
+        said = f"“{shorten(' '.join(words), _QUOTED_CHARACTERS, placeholder='…')}”"
+    else:
+        shown: list[str] = []
+        for term in explanation.terms[:TERMS_IN_TITLE]:
+            if len(" ".join(shown).split()) < _TITLE_WORDS:
+                shown.append(term.written)
+        is_arabic = any("ء" <= letter <= "ي" for letter in "".join(shown))
+        said = ("، " if is_arabic else ", ").join(shown)
+    return ": ".join(filter(None, (name, said)))
+
+
+def tnt_title(series_name: str, terms: Sequence[str]) -> str:
+    """Return a title from the paper's terms, which overlap.
 
     A word gives its place to a phrase that holds it, and a term that repeats a word is left out.
     """

@@ -4,7 +4,7 @@ from collections import Counter
 
 import polars as pl
 
-from detection.core.text.english import STOP_WORDS
+from detection.core.text import arabic, english
 from detection.core.text.tokens import one_a_row, tokenise, unigrams_and_bigrams
 
 
@@ -38,4 +38,4 @@ def _is_word(token: pl.Expr) -> pl.Expr:
 
 
 def _is_content(token: pl.Expr) -> pl.Expr:
-    return _is_word(token) & ~token.is_in(STOP_WORDS)
+    return _is_word(token) & ~token.is_in(english.STOP_WORDS | arabic.STOP_WORDS)

@@ -4,7 +4,21 @@ from summaries.models import topic_summary  # noqa: F401
 from summaries.models.article import Article
 from summaries.models.day_words import DayWords
 from summaries.models.feed import Feed
+from summaries.models.mark import LinkMark, SummaryMark
+from summaries.models.news_link import NewsLink
+from summaries.models.news_seen import NewsSeen
 from summaries.models.story import Story, StoryEvent
-from summaries.models.summary import NewsLink, Summary
+from summaries.models.summary import Summary
 
-__all__ = ["Article", "DayWords", "Feed", "NewsLink", "Story", "StoryEvent", "Summary"]
+__all__ = [
+    "Article",
+    "DayWords",
+    "Feed",
+    "LinkMark",
+    "NewsLink",
+    "NewsSeen",
+    "Story",
+    "StoryEvent",
+    "Summary",
+    "SummaryMark",
+]

@@ -5,7 +5,17 @@ from datetime import datetime
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchQuery, SearchRank, SearchVector, SearchVectorField
 from django.db import models
-from django.db.models import F
+from django.db.models import F, Func, Value
+
+# `arabic.normalise`, as far as one letter at a time goes. Letters with no counterpart are dropped.
+_VARIANTS = "أإآٱىیئؤةۃہھکگڤپچ" + "".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670]))
+_FOLDED = "اااايييوههههكقفبج"
+
+
+def folded(text: F | Value) -> Func:
+    """Return the text with one spelling for each Arabic word."""
+    letters = Value(_VARIANTS), Value(_FOLDED)
+    return Func(text, *letters, function="translate", output_field=models.TextField())
 
 
 class ArticleQuerySet(models.QuerySet["Article"]):
@@ -14,7 +24,10 @@ class ArticleQuerySet(models.QuerySet["Article"]):
 
     def search(self, phrase: str) -> "ArticleQuerySet":
         """Articles that hold the phrase in any inflection, best first. Titles weigh most."""
-        query = SearchQuery(phrase, config="english", search_type="phrase")
+        query = SearchQuery(folded(Value(phrase)), config="english", search_type="phrase")
+        return self.matching(query)
+
+    def matching(self, query: SearchQuery) -> "ArticleQuerySet":
         return self.filter(words=query).order_by(
             SearchRank(F("words"), query).desc(), "published_at", "fingerprint"
         )
@@ -28,9 +41,9 @@ class Article(models.Model):
     summary = models.TextField()
     text = models.TextField()
     words = models.GeneratedField(
-        expression=SearchVector("title", config="english", weight="A")
-        + SearchVector("summary", config="english", weight="B")
-        + SearchVector("text", config="english", weight="C"),
+        expression=SearchVector(folded(F("title")), config="english", weight="A")
+        + SearchVector(folded(F("summary")), config="english", weight="B")
+        + SearchVector(folded(F("text")), config="english", weight="C"),
         output_field=SearchVectorField(),
         db_persist=True,
     )

@@ -1,36 +1,48 @@
 """An event's explanation."""
 
+import hashlib
 from datetime import datetime
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from detection.models.post import PostKey
+from summaries.core.limits import MIN_GIST_POSTS
 
 
 class Summary(models.Model):
     """Top posts are held by key, as `[time, id]`, so that a post's text is stored once."""
 
     class Baseline(models.TextChoices):
-        SERIES = "series", "this group's posts in this area"
-        GROUP = "group", "this group's posts in all areas"
-        ALL = "all", "a sample of all posts"
+        SERIES = "series", _("this group's posts in this area")
+        GROUP = "group", _("this group's posts in all areas")
+        ALL = "all", _("a sample of all posts")
 
     event = models.OneToOneField("detection.Event", models.CASCADE, primary_key=True)
     event_revision = models.IntegerField()
-    last_article_id = models.BigIntegerField(help_text="The newest article when it was made.")
-    earlier_posts = models.BigIntegerField(help_text="All posts of its baseline's days, then.")
+    is_stale = models.BooleanField(default=False, help_text="Its news or baseline has changed.")
 
     title = models.TextField()
     gist_size = models.IntegerField()
     baseline = models.TextField(choices=Baseline, default="", help_text="Empty if too few posts.")
     baseline_size = models.IntegerField(default=0)
     terms = models.JSONField(help_text="`Term`s, each with `found_news`.")
+    profile = models.JSONField(default=dict, help_text="The stems that rose, with their weights.")
+    copied_posts = models.IntegerField(default=0, help_text="Copies of one text, if many.")
+    posts_began_at = models.DateTimeField(null=True)
+    had_articles = models.BooleanField(default=False, help_text="Whether its days have any news.")
     gist_top = models.JSONField()
     summary_top = models.JSONField()
 
     @property
     def is_thin(self) -> bool:
-        return not self.baseline
+        return self.gist_size < MIN_GIST_POSTS
+
+    @property
+    def digest(self) -> str:
+        """Changes when the title or the terms do."""
+        said = [self.title, *sorted(term["text"] for term in self.terms)]
+        return hashlib.sha256("\n".join(said).encode()).hexdigest()[:16]
 
     @property
     def gist_top_keys(self) -> list[PostKey]:
@@ -43,13 +55,3 @@ class Summary(models.Model):
 
 def _keys(stored: list[tuple[str, int]]) -> list[PostKey]:
     return [(datetime.fromisoformat(time), post_id) for time, post_id in stored]
-
-
-class NewsLink(models.Model):
-    summary = models.ForeignKey(Summary, models.CASCADE, related_name="news")
-    article = models.ForeignKey("Article", models.CASCADE)
-    rank = models.SmallIntegerField()
-    term = models.TextField(help_text="The search term that found it.")
-
-    class Meta:
-        ordering = ["rank"]

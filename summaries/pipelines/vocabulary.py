@@ -3,9 +3,6 @@
 from collections import Counter
 from datetime import date
 
-from django.db.models import Exists, OuterRef
-
-from detection.models import Day
 from detection.pipelines import post_store
 from summaries.core import words
 from summaries.core.terms import COMMON_WORDS
@@ -13,19 +10,6 @@ from summaries.models import DayWords
 
 SAMPLE_POSTS = 2_000
 KEPT_WORDS = 500
-
-
-def update_day_words() -> None:
-    """Count words in a sample of each day that is new or has grown."""
-    counted = DayWords.objects.filter(day=OuterRef("day"), post_count=OuterRef("post_count"))
-    DayWords.objects.exclude(day__in=Day.objects.values("day")).delete()
-    for day, size in Day.objects.filter(~Exists(counted)).values_list("day", "post_count"):
-        posts = size or 0
-        texts = post_store.sample_texts(day, day, SAMPLE_POSTS)
-        scale = posts / max(len(texts), 1)
-        counts = words.count_words(texts)
-        commonest = words.commonest(counts, KEPT_WORDS)
-        DayWords(day, posts, {word: round(counts[word] * scale) for word in commonest}).save()
 
 
 class CommonWords:
@@ -39,8 +23,17 @@ class CommonWords:
         self._counted_to = date.min
 
     def before(self, day: date) -> frozenset[str]:
-        unseen = DayWords.objects.filter(day__gte=self._counted_to, day__lt=day)
-        for counts in unseen.values_list("counts", flat=True):
-            self._counts.update(counts)
+        for seen in DayWords.objects.filter(day__gte=self._counted_to, day__lt=day):
+            self._counts.update(_count(seen) if seen.counts is None else seen.counts)
         self._counted_to = day
         return frozenset(words.commonest(self._counts, COMMON_WORDS))
+
+
+def _count(seen: DayWords) -> dict[str, int]:
+    """Count the words in a sample of the day's posts, and store the commonest."""
+    texts = post_store.sample_texts(seen.day, seen.day, SAMPLE_POSTS)
+    scale = seen.post_count / max(len(texts), 1)
+    counts = words.count_words(texts)
+    kept = {word: round(counts[word] * scale) for word in words.commonest(counts, KEPT_WORDS)}
+    DayWords.objects.filter(day=seen.day).update(counts=kept)
+    return kept

@@ -11,13 +11,21 @@ def report():
     return next(reports(with_explanations(Event.objects.filter(area__name="Leeds"))))
 
 
-def test_an_event_is_explained_by_terms_posts_and_news(study):
+@pytest.mark.parametrize(
+    ("method", "title", "terms"),
+    [
+        ("paper", "bank gave", ["bank", "bank gave", "canal", "canal bank", "flood"]),
+        ("best", "canal bank gave", ["canal bank gave", "flood"]),
+    ],
+)
+def test_an_event_is_explained_by_terms_posts_and_news(study, settings, method, title, terms):
+    settings.METHOD = Method(method)
     study.add_news(news_on(20))
     study.analyse(background(range(24)) + burst(20))
     explained = report()
-    assert explained.title == "Flood in Leeds: bank gave"
-    assert explained.terms == ["bank", "bank gave", "canal", "canal bank", "flood"]
-    assert ["canal" in post.text for post in explained.top_posts] == [True] * 5
+    assert explained.title == f"Flood in Leeds: {title}"
+    assert explained.terms == terms
+    assert {"canal" in post.text for post in explained.top_posts} == {True}
     assert sorted(link.article.url[-1] for link in explained.news) == ["1", "2"]
 
 
@@ -58,7 +66,8 @@ def test_the_gist_leaves_out_quiet_days_and_the_baseline_is_28_days(study, setti
     assert (explained.summary.gist_size, explained.summary.baseline_size) == (42, 56)
 
 
-def test_under_thirty_posts_give_top_posts_and_say_that_evidence_is_thin(study):
+def test_under_thirty_posts_give_top_posts_and_say_that_evidence_is_thin(study, settings):
+    settings.METHOD = Method("paper")
     study.analyse(background(range(21)) + burst(20, 27))
     explained = report()
     assert explained.summary.is_thin

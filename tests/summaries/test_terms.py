@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 
-from detection.core.method import Method
 from summaries.core.terms import Term, fisher_log_p, significant_terms, top_terms
-from summaries.core.titles import title
+from summaries.core.titles import tnt_title
 from summaries.core.words import commonest, terms_by_post
 
 
@@ -57,16 +56,12 @@ def test_terms_count_once_a_post_and_bigrams_cross_no_stop_word_or_break():
 
 def test_the_top_terms_are_two_unigrams_and_two_bigrams():
     terms = [Term(text, 0.5, 0, 0) for text in ("a", "b c", "d", "e", "f g", "h i")]
-    assert [term.text for term in top_terms(terms, set(), Method())] == ["a", "b c", "d", "f g"]
+    assert [term.text for term in top_terms(terms, set())] == ["a", "b c", "d", "f g"]
 
 
-@pytest.mark.parametrize(
-    ("method", "expected"), [("paper", ["rare"]), ("best", ["channel", "rare"])]
-)
-def test_a_common_word_is_a_term_only_under_best_and_only_if_it_tripled(method, expected):
-    terms = [Term("day", 0.5, 0.2, 0), Term("good day", 0.2, 0.1, 0), Term("channel", 0.4, 0.1, 0)]
-    chosen = top_terms([*terms, Term("rare", 0.1, 0.05, 0)], {"day", "channel"}, Method(method))
-    assert [term.text for term in chosen] == expected
+def test_a_common_word_is_no_term():
+    terms = [Term(text, 0.5, 0.1, 0) for text in ("day", "good day", "rare")]
+    assert [term.text for term in top_terms(terms, {"day"})] == ["rare"]
 
 
 def test_ties_among_the_commonest_words_go_by_the_alphabet():
@@ -81,4 +76,4 @@ def test_ties_among_the_commonest_words_go_by_the_alphabet():
     ],
 )
 def test_a_title_repeats_no_word(terms, expected):
-    assert title("Asthma in London", terms) == expected
+    assert tnt_title("Asthma in London", terms) == expected

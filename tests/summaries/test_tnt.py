@@ -4,18 +4,18 @@ import polars as pl
 import pytest
 from scipy.sparse import csr_matrix
 
-from detection.core.method import Method
 from summaries.core import tnt
 from summaries.core.coherence import pcss, pcss_between
 from summaries.core.news import Document, link_news
 from summaries.core.ranking import top_posts
 from summaries.core.vectors import tf_idf
-
-PAPER, BEST = Method("paper"), Method("best")
+from tests.study import NOW
 
 
 def documents(first_id, *titles):
-    return [Document(n, f"https://example.org/{n}", t, "") for n, t in enumerate(titles, first_id)]
+    return [
+        Document(n, f"https://example.org/{n}", t, "", NOW) for n, t in enumerate(titles, first_id)
+    ]
 
 
 SMOG = documents(1, "Smog warning for London", "London smog warning extended")
@@ -44,10 +44,10 @@ def test_tf_idf_weighs_the_rarer_word_more():
 
 
 def test_a_coherent_story_that_no_other_term_found_is_dropped():
-    good, links = link_news({"smog": SMOG, "joy": FILM, "dust": DUST, "none": []}, PAPER)
+    good, links = link_news({"smog": SMOG, "joy": FILM, "dust": DUST, "none": []})
     assert good == ["smog", "dust"]
     # Each term's best article comes first.
-    assert [(link.article_id, link.term) for link in links] == [
+    assert [(link.article_id, *link.shared_words) for link in links] == [
         (1, "smog"),
         (11, "dust"),
         (2, "smog"),
@@ -60,39 +60,31 @@ def test_titles_that_mostly_share_words_are_related_and_one_chance_word_is_not()
         11, "Pollution alert extended", "Pollution chokes London", "Pollution harms lungs"
     )
     film = [*FILM, *documents(31, "Film opens in London")]
-    assert link_news({"smog": smog, "pollution": air, "film": film}, PAPER)[0] == [
+    assert link_news({"smog": smog, "pollution": air, "film": film})[0] == [
         "smog",
         "pollution",
     ]
 
 
 def test_one_term_alone_links_nothing():
-    assert link_news({"smog": SMOG, "none": []}, PAPER) == ([], [])
+    assert link_news({"smog": SMOG, "none": []}) == ([], [])
 
 
 def test_a_term_whose_articles_do_not_cohere_is_dropped():
     # One pair in ten is identical and nine share nothing: 0.1 - 0.3.
     mixed = documents(31, "Smog warning", "Smog warning", "Rail fares", "Tennis final", "Bank rate")
-    assert link_news({"smog": SMOG, "mixed": mixed, "again": mixed}, PAPER) == ([], [])
+    assert link_news({"smog": SMOG, "mixed": mixed, "again": mixed}) == ([], [])
 
 
 def test_articles_cohere_through_their_stems():
     stems = documents(1, "Pollution", "Pollution", "Polluted", "Polluting", "Pollutes")
-    assert link_news({"one": stems, "two": stems}, PAPER)[0] == ["one", "two"]
+    assert link_news({"one": stems, "two": stems})[0] == ["one", "two"]
 
 
-@pytest.mark.parametrize(("method", "expected"), [(PAPER, [1, 2, 3, 41]), (BEST, [1, 2, 3])])
-def test_best_drops_a_good_terms_stray_article(method, expected):
-    (clean_air,) = documents(3, "London air worst in smog warning")
-    found = {"smog": [*SMOG, clean_air], "air": [SMOG[0], *documents(41, "Air fares rise")]}
-    assert sorted(link.article_id for link in link_news(found, method)[1]) == expected
-
-
-def test_top_posts_are_nearest_the_mean_and_best_lists_a_text_once():
+def test_top_posts_are_nearest_the_mean():
     texts = pl.Series(["tea", "smog cough", "Smog cough!", "smog haze", "ignored"])
-    assert top_posts(texts, [0, 1, 2, 3], PAPER) == [1, 2, 3, 0]
-    assert top_posts(texts, [0, 1, 2, 3], BEST) == [1, 3, 0]
-    assert top_posts(pl.Series(["the", "🤒"]), [0, 1], PAPER) == [0, 1]
+    assert top_posts(texts, [0, 1, 2, 3]) == [1, 2, 3, 0]
+    assert top_posts(pl.Series(["the", "🤒"]), [0, 1]) == [0, 1]
 
 
 def explain(baseline, news):
@@ -103,7 +95,6 @@ def explain(baseline, news):
         keyword="asthma",
         common_words=set(),
         search=lambda term: news.get(term, []),
-        method=PAPER,
     )
 
 

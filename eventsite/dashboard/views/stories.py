@@ -1,5 +1,130 @@
 """Stories, and judging summaries and news links."""
 
-from django.urls import URLPattern
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-urlpatterns: list[URLPattern] = []
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from detection.core.errors import UserError
+from detection.models import Event
+from detection.pipelines.triage import StaleEditError
+from eventsite.reports import reports, with_explanations
+from eventsite.roles import Role, person, requires
+from eventsite.templatetags.stories import nearby_stories, story_events
+from summaries.models import Story
+from summaries.pipelines import marks, story_edits
+
+_MOST_DIGITS = 18
+
+
+@require_safe
+def story_page(request: HttpRequest, story_id: int) -> HttpResponse:
+    story = get_object_or_404(Story, id=story_id)
+    if story.merged_into_id:
+        return redirect("story", story.merged_into_id)
+    told = list(reports(with_explanations(story_events(story))))
+    articles = {link.article_id: link.article for report in told for link in report.news}
+    context = {
+        "story": story,
+        "reports": sorted(told, key=lambda report: report.event.start),
+        "posts": told[0].top_posts if told else [],
+        "articles": sorted(articles.values(), key=lambda article: article.published_at),
+        "nearby": nearby_stories(story),
+    }
+    return render(request, "stories/page.html", context)
+
+
+@require_POST
+@requires(Role.ANNOTATOR)
+def merge(request: HttpRequest, story_id: int) -> HttpResponse:
+    story = _as_seen(story_id, request.POST.get("version", ""))
+    other_id, _colon, version = request.POST.get("other", "").partition(":")
+    other = _as_seen(_number(other_id), version)
+    with _reported(request, _("The two stories are now one.")):
+        story_edits.merge(story, other, person(request).id, now=timezone.now())
+    return _back(request, reverse("story", args=[story_id]))
+
+
+@require_POST
+@requires(Role.ANNOTATOR)
+def split(request: HttpRequest, story_id: int) -> HttpResponse:
+    story = _as_seen(story_id, request.POST.get("version", ""))
+    event_ids = {_number(text) for text in request.POST.getlist("event")}
+    with _reported(request, _("The story has been split.")):
+        story_edits.split(story, event_ids, person(request).id, now=timezone.now())
+    return _back(request, reverse("story", args=[story_id]))
+
+
+@require_POST
+@requires(Role.ANNOTATOR)
+def mark_summary(request: HttpRequest, event_id: int) -> HttpResponse:
+    event, seen = get_object_or_404(Event, id=event_id), request.POST.get("seen", "")
+    with _reported(request, _("Your mark is saved.")):
+        marks.mark_summary(
+            event, person(request).id, _is_right(request), seen=seen, now=timezone.now()
+        )
+    return _back(request, reverse("event", args=[event_id]))
+
+
+@require_POST
+@requires(Role.ANNOTATOR)
+def mark_link(request: HttpRequest, event_id: int) -> HttpResponse:
+    event, article_id = get_object_or_404(Event, id=event_id), request.POST.get("article", "")
+    with _reported(request, _("Your mark is saved.")):
+        marks.mark_link(
+            event, _number(article_id), person(request).id, _is_right(request), now=timezone.now()
+        )
+    return _back(request, reverse("event", args=[event_id]))
+
+
+@contextmanager
+def _reported(request: HttpRequest, success: str) -> Iterator[None]:
+    try:
+        yield
+    except StaleEditError:
+        messages.error(request, _("This changed while you were reading it, so nothing was saved."))
+    except UserError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, success)
+
+
+def _as_seen(story_id: int, version: str) -> Story:
+    story = get_object_or_404(Story, id=story_id)
+    story.version = _number(version)
+    return story
+
+
+def _number(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= _MOST_DIGITS):
+        raise BadRequest("expected a whole number")
+    return int(text)
+
+
+def _is_right(request: HttpRequest) -> bool:
+    if (verdict := request.POST.get("verdict")) not in ("right", "wrong"):
+        raise BadRequest("the verdict is right or wrong")
+    return verdict == "right"
+
+
+def _back(request: HttpRequest, otherwise: str) -> HttpResponse:
+    wanted = request.POST.get("next", "")
+    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
+    return redirect(wanted if is_ours else otherwise)
+
+
+urlpatterns = [
+    path("stories/<int:story_id>/", story_page, name="story"),
+    path("stories/<int:story_id>/merge/", merge, name="merge_stories"),
+    path("stories/<int:story_id>/split/", split, name="split_story"),
+    path("events/<int:event_id>/mark-summary/", mark_summary, name="mark_summary"),
+    path("events/<int:event_id>/mark-link/", mark_link, name="mark_link"),
+]

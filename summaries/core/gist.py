@@ -1,0 +1,91 @@
+"""Explaining an event under `best`: its phrases, its causes, its top posts and its news."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from summaries.core import causes, voices
+from summaries.core.contrast import Contrast
+from summaries.core.explanation import Explanation
+from summaries.core.linking import Newsstand, link_resembling
+from summaries.core.panel import panel
+from summaries.core.phrases import Phrase, phrases
+from summaries.core.reading import Flags, Weights, read, stems_of
+from summaries.core.resemblance import find_clues
+
+MIN_COPIES = 5
+NOTABLE_COPIES = 0.2  # Of the posts.
+CAMPAIGN_COPIES = 1 / 3
+
+
+class Gist:
+    """An event's posts beside their baseline. Both have `text` and `author`.
+
+    The baseline also has `is_local`. `keywords` are the group's name, then its aliases.
+    """
+
+    def __init__(
+        self, posts: pl.DataFrame, baseline: pl.DataFrame, keywords: Sequence[str], area_name: str
+    ) -> None:
+        self._posts, self._keywords, self._area_name = posts, keywords, area_name
+        self._reading = read(pl.concat([posts["text"], baseline["text"]]))
+        self._in_gist = np.arange(self._reading.size) < len(posts)
+        # The gist and the baseline each hear a person, or a text, once.
+        self._text = voices.copies(self._reading) * 2 + self._in_gist
+        authors = pl.concat([posts["author"], baseline["author"]])
+        self._person = voices.people(authors) * 2 + self._in_gist
+        self._is_local = np.pad(baseline["is_local"].to_numpy(), (len(posts), 0))
+        self._place = stems_of([area_name])
+
+    def profile(self) -> dict[str, float]:
+        """Return the words that rose. An area's name says nothing of what happened in it."""
+        contrast, _ = self._findings
+        return {stem: n for stem, n in contrast.profile().items() if stem not in self._place}
+
+    def explain(self, newsstand: Newsstand) -> Explanation:
+        contrast, found = self._findings
+        by_cause = causes.causes(found, contrast.in_gist)
+        pools = [causes.holders(cause) & self._in_gist for cause in by_cause]
+        copied = self._most_copied()
+        is_notable = copied.sum() >= max(NOTABLE_COPIES * len(self._posts), MIN_COPIES)
+        is_campaign = contrast is not self._by_voice and copied.mean(where=self._in_gist) >= 0.5
+        if is_notable and pools:
+            pools.append(copied)
+        clues = find_clues(contrast, stems_of(self._keywords), self._place)
+        centre = contrast.share * -np.log((contrast.share + contrast.usual).clip(1e-9, 1) / 2)
+        return Explanation(
+            gist_top=self._panel(centre, [self._in_gist]),
+            summary_top=self._panel(np.sqrt(contrast.news_value), pools),
+            terms=[phrase.term for phrase in causes.in_turn(by_cause)],
+            news=link_resembling(contrast, clues, self._area_name, newsstand),
+            copied_posts=int(copied.sum()) if is_notable else 0,
+            campaign=self._posts["text"][int(copied.argmax())] if is_campaign else "",
+        )
+
+    @cached_property
+    def _by_voice(self) -> Contrast:
+        weight = voices.voices(self._text, self._person)
+        return Contrast(self._reading, len(self._posts), weight, self._is_local)
+
+    @cached_property
+    def _findings(self) -> tuple[Contrast, list[Phrase]]:
+        """Copies count once, unless they are much of the gist and nothing else stands out."""
+        named = stems_of(self._keywords[:1]) | self._place
+        found = phrases(self._by_voice, named)
+        repeats = len(self._posts) - len(np.unique(self._text[self._in_gist]))
+        if not found and repeats >= max(CAMPAIGN_COPIES * len(self._posts), MIN_COPIES):
+            weight = voices.voices(np.arange(self._reading.size), self._person)
+            by_person = replace(self._by_voice, weight=weight)
+            if found := phrases(by_person, named):
+                return by_person, found
+        return self._by_voice, found
+
+    def _most_copied(self) -> Flags:
+        sizes = np.bincount(self._text[self._in_gist], minlength=1)
+        return np.asarray(self._in_gist & (self._text == sizes.argmax()))
+
+    def _panel(self, value: Weights, pools: Sequence[Flags]) -> list[int]:
+        return panel(self._reading, value, pools, self._text, self._person)

@@ -1,0 +1,53 @@
+"""Hashtags as the words that they are made of."""
+
+from collections.abc import Set
+
+import polars as pl
+
+_MIN_USES = 3
+_MIN_PART = 3
+_MAX_PARTS = 4
+_MAX_LETTERS = 40
+
+
+def split_hashtags(vocabulary: pl.DataFrame) -> pl.Series:
+    """Return the pieces of each token in `raw`, which is used `uses` times.
+
+    A hashtag becomes "#" and its words. It is cut at underscores, digits and changes of case, and
+    a much used one also into words that the same texts spell out: "#snowday" is "snow day".
+    """
+    raw = pl.col("raw")
+    is_tag = raw.str.contains("^#.")
+    cut = (
+        pl.when(is_tag)
+        .then(raw)
+        .str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2")
+        .str.replace_all(r"(\p{Lu})(\p{Lu}\p{Ll}{2})", "$1 $2")
+        .str.extract_all(r"#|[\p{L}\p{M}]+|\p{N}+")
+    )
+    table = vocabulary.with_columns(
+        pieces=cut.fill_null(pl.concat_list(raw)), lower=raw.str.to_lowercase()
+    )
+    common = table.filter(is_tag, pl.col("uses").sum().over("lower") >= _MIN_USES)
+    if common.is_empty():
+        return table["pieces"]
+    known = set(table.filter(~is_tag, pl.col("uses") > 1)["lower"])
+    # Of "#NewYork" and "#newyork", the one that shows its words speaks for both.
+    fullest = dict(common.sort(pl.col("pieces").list.len(), "raw").select("lower", "pieces").rows())
+    recut = {
+        tag: [part for piece in pieces for part in _parts(piece, known, _MAX_PARTS) or [piece]]
+        for tag, pieces in fullest.items()
+    }
+    pieces = pl.col("lower").replace_strict(recut, default=None, return_dtype=pl.List(pl.String))
+    return table.select(pieces.fill_null(pl.col("pieces"))).to_series()
+
+
+def _parts(run: str, known: Set[str], most: int) -> list[str]:
+    """Return known words that make up the run, longest first, or nothing if there are none."""
+    if run.lower() in known:
+        return [run]
+    if most > 1 and len(run) <= _MAX_LETTERS:
+        for cut in range(len(run) - _MIN_PART, _MIN_PART - 1, -1):
+            if run[:cut].lower() in known and (rest := _parts(run[cut:], known, most - 1)):
+                return [run[:cut], *rest]
+    return []

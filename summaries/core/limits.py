@@ -1,0 +1,8 @@
+"""The bounds on a summary that both methods keep."""
+
+from datetime import timedelta
+
+BASELINE_DAYS = 28
+MIN_GIST_POSTS = 30  # With fewer, evidence is thin.
+# News of an evening is often dated the next day, and posts often follow the day before's news.
+NEWS_MARGIN = timedelta(days=1)

@@ -1,0 +1,103 @@
+"""The articles to show beside an event: those that resemble its posts, each text once."""
+
+import math
+from collections.abc import Sequence
+from typing import Protocol
+
+import polars as pl
+
+from summaries.core.contrast import Contrast
+from summaries.core.news import TOP_ARTICLES, Document, Link
+from summaries.core.phrases import spelling
+from summaries.core.reading import read
+from summaries.core.resemblance import Clues, Resemblance, UsualNews, resemblances
+
+RELEVANT_ARTICLES = 10
+FEWEST_ARTICLES = 300
+SEARCHED_WORDS = 12
+OPENING_CHARACTERS = 300
+SYNDICATED = 0.75
+
+Found = tuple[Document, Resemblance]
+
+
+class Newsstand(Protocol):
+    """The news of an event's days."""
+
+    def size(self) -> int: ...
+
+    def holding_two(self, words: Sequence[str]) -> Sequence[Document]: ...
+
+    def usual(self) -> UsualNews: ...
+
+
+def link_resembling(
+    contrast: Contrast, clues: Clues, area_name: str, newsstand: Newsstand
+) -> list[Link]:
+    """Return up to five links, best first. The earliest report is always among them.
+
+    Some ten of the N articles of its days are about an event that is in the news, so an article is
+    more likely right than wrong once its evidence reaches ln(N / 10).
+    """
+    numbers = contrast.reading.number_of
+    written = dict.fromkeys(clues.place, area_name) | {
+        stem: spelling(contrast, numbers[stem]) for stem in [*clues.subject, *clues.risen]
+    }
+    searched = [*clues.subject, *list(clues.risen)[:SEARCHED_WORDS], *clues.place]
+    words = list(dict.fromkeys(written[stem] for stem in searched))
+    if len(words) < 2 or not (documents := newsstand.holding_two(words)):
+        return []
+    needed = math.log(max(newsstand.size(), FEWEST_ARTICLES) / RELEVANT_ARTICLES)
+    headlines = [document.title for document in documents]
+    openings = [_opening(document) for document in documents]
+    judged = resemblances(headlines, openings, contrast, clues, newsstand.usual())
+    found = [(d, r) for d, r in zip(documents, judged, strict=True) if r and r.evidence >= needed]
+    return [
+        Link(
+            document.id,
+            shared_words=list(dict.fromkeys(written[stem] for stem in resemblance.shared)),
+            share_of_posts=resemblance.share_of_posts,
+            names_area=not clues.place.keys().isdisjoint(resemblance.shared),
+            copies=len(copies),
+        )
+        for (document, resemblance), *copies in _chosen(_syndicates(found))
+    ]
+
+
+def _opening(document: Document) -> str:
+    return document.body.strip()[:OPENING_CHARACTERS]
+
+
+def _syndicates(found: list[Found]) -> list[list[Found]]:
+    """Group articles with one address, one opening or nearly one headline, earliest first."""
+    found = sorted(found, key=lambda item: (item[0].published_at, item[0].title, item[0].url))
+    headlines = read(pl.Series([document.title for document, _ in found], dtype=pl.String))
+    groups: list[tuple[set[str], list[Found]]] = []
+    for item, words in zip(found, map(set, headlines.content()), strict=True):
+        for first_words, group in groups:
+            one, other = group[0][0], item[0]
+            if (
+                one.url == other.url
+                or (len(_opening(one).split()) >= 10 and _opening(one) == _opening(other))
+                or len(words & first_words) >= SYNDICATED * max(len(words), len(first_words))
+                or (min(len(words), len(first_words)) >= 4 and first_words <= words)
+            ):
+                group.append(item)
+                break
+        else:
+            groups.append((words, [item]))
+    return [group for _, group in groups]
+
+
+def _chosen(groups: list[list[Found]]) -> list[list[Found]]:
+    """Return the best, then the best that each adds a new leading word, then the next best."""
+    ranked = sorted(groups, key=lambda group: -group[0][1].evidence)
+    covered: set[str] = set()
+    leaders = []
+    for group in ranked:
+        if group[0][1].shared[0] not in covered:
+            leaders.append(group)
+        covered.update(group[0][1].shared)
+    wanted = [*ranked[:1], *groups[:1], *leaders[:3], *ranked]
+    kept = list(dict.fromkeys(group[0][0].id for group in wanted))[:TOP_ARTICLES]
+    return [group for group in ranked if group[0][0].id in kept]

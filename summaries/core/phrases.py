@@ -1,0 +1,124 @@
+"""The words that rose, each grown into the phrase that people use it in."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+
+import numpy as np
+
+from summaries.core.contrast import Contrast
+from summaries.core.reading import Flags, Numbers, Reading
+from summaries.core.terms import Term
+
+MIN_G2 = 12.1  # p < 0.0005, since a gist offers a few hundred words to test.
+MIN_VOICES = 3
+MIN_SHARE = 0.04
+MAX_PHRASES = 8
+MAX_WORDS = 4
+COHESION = 0.5
+_KINDRED_LETTERS = 5
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """`holders` are the texts that hold the word that it grew from."""
+
+    term: Term
+    stems: frozenset[str]
+    holders: Flags
+
+
+def phrases(contrast: Contrast, named: Set[str], min_voices: int = MIN_VOICES) -> list[Phrase]:
+    """Return phrases that share no word, best first. None grows from a stem in `named`."""
+    found: list[Phrase] = []
+    used: set[str] = set()
+    for seed in contrast.risen(MIN_G2, min_voices, MIN_SHARE):
+        stem = contrast.reading.stems[seed]
+        if stem not in named and not _overlaps(stem, used):
+            found.append(_grow(contrast, seed, used, min_voices))
+            used |= found[-1].stems
+        if len(found) == MAX_PHRASES:
+            break
+    return found
+
+
+def spelling(contrast: Contrast, stem: int) -> str:
+    """Return the word as the gist most often writes it."""
+    return _written(contrast, _places(contrast.reading, stem), 1)
+
+
+def _overlaps(stem: str, used: Iterable[str]) -> bool:
+    """Whether it is a used word, or one like it: Afghan and Afghanistan, Ukraine and Ukrainian."""
+    letters = ((other, max(min(len(stem), len(other)) - 1, _KINDRED_LETTERS)) for other in used)
+    return any(stem[:shared] == other[:shared] for other, shared in letters)
+
+
+def _places(reading: Reading, stem: int) -> Numbers:
+    return np.flatnonzero((reading.stem == stem) & reading.is_content)
+
+
+def _grow(contrast: Contrast, seed: int, used: Set[str], min_voices: int) -> Phrase:
+    """Add a word on either side, perhaps across a stop word, while half the seed's users do."""
+    reading = contrast.reading
+    starts, length = _places(reading, seed), 1
+    needed = max(COHESION * contrast.voices[seed], min_voices)
+    while length < MAX_WORDS:
+        options = [
+            (_voices(contrast, longer), -abs(step), longer, length + abs(step))
+            for step in (1, -1, 2, -2)
+            if length + abs(step) <= MAX_WORDS
+            and len(longer := _extended(contrast, starts, length, step, used))
+        ]
+        if not options or (best := max(options, key=lambda option: option[:2]))[0] < needed:
+            break
+        starts, length = best[2:]
+    span = np.arange(starts[0], starts[0] + length)
+    written = _written(contrast, starts, length)
+    p_value = math.erfc(math.sqrt(contrast.g2[seed] / 2))
+    return Phrase(
+        Term(written.lower(), *contrast.shares_of(_holders(reading, starts)), p_value, written),
+        frozenset(reading.stems[stem] for stem in reading.stem[span[reading.is_content[span]]]),
+        reading.held([seed]) > 0,
+    )
+
+
+def _extended(
+    contrast: Contrast, starts: Numbers, length: int, step: int, used: Set[str]
+) -> Numbers:
+    """Return where the commonest phrase starts that is `step` words longer, leftwards if < 0."""
+    reading = contrast.reading
+    edge = starts + length - 1 if step > 0 else starts
+    edge = edge[(edge + step >= 0) & (edge + step < len(reading.row))]
+    new, beside = edge + step, edge + np.sign(step)
+    fits = (reading.row[new] == reading.row[edge]) & reading.is_content[new]
+    fits &= ~np.isin(reading.stem[new], reading.numbers(used))
+    fits &= reading.stem[new] != reading.stem[edge]
+    if abs(step) == 2:
+        fits &= reading.is_word[beside] & ~reading.is_content[beside]
+    new, beside = new[fits], beside[fits]
+    if not len(new):
+        return starts[:0]
+    _, kind = np.unique(
+        reading.stem[new] * len(reading.stems) + reading.stem[beside], return_inverse=True
+    )
+    commonest = new[kind == np.bincount(kind, contrast.in_gist[reading.row[new]]).argmax()]
+    return np.asarray(commonest - step - length + 1 if step > 0 else commonest)
+
+
+def _holders(reading: Reading, starts: Numbers) -> Flags:
+    return np.bincount(reading.row[starts], minlength=reading.size) > 0
+
+
+def _voices(contrast: Contrast, starts: Numbers) -> float:
+    return round(float(contrast.in_gist @ _holders(contrast.reading, starts)), 6)
+
+
+def _written(contrast: Contrast, starts: Numbers, length: int) -> str:
+    reading = contrast.reading
+    starts = starts[reading.row[starts] < contrast.gist_size]
+    columns = (reading.written.gather(starts + offset) for offset in range(length))
+    spellings: Counter[str] = Counter()
+    for weight, *words in zip(contrast.in_gist[reading.row[starts]], *columns, strict=True):
+        spellings[" ".join(words)] += weight
+    return spellings.most_common(1)[0][0].replace(" s ", "'s ")

@@ -1,0 +1,106 @@
+"""Texts as numbered stems, in English and Arabic, with each word's spelling kept to show."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+import Stemmer
+from numpy.typing import NDArray
+from scipy.sparse import csc_matrix, csr_matrix
+
+from detection.core.text import arabic, english
+from detection.core.text.tokens import one_a_row, plain
+from summaries.core.filler import FILLER
+from summaries.core.hashtags import split_hashtags
+
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Weights = NDArray[np.float64]
+
+MAX_CHARACTERS = 1_000
+_TOKEN = r"#\w+|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|[^\s'’\-]"
+_STOP_WORDS = list(english.STOP_WORDS | arabic.STOP_WORDS | FILLER)
+_ACRONYMS = ["US", "WHO"]  # Stop words in any other case.
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The arrays have an entry for each token, in order. A mark is a token but not a word."""
+
+    size: int
+    stems: list[str]
+    row: Numbers
+    stem: Numbers
+    written: pl.Series
+    is_word: Flags
+    is_content: Flags
+
+    @cached_property
+    def number_of(self) -> dict[str, int]:
+        return {stem: number for number, stem in enumerate(self.stems)}
+
+    @cached_property
+    def holds(self) -> csr_matrix:
+        """1 where a text (row) holds a content word (column)."""
+        cells = self.row[self.is_content], self.stem[self.is_content]
+        counts = csr_matrix((np.ones(len(cells[0])), cells), shape=(self.size, len(self.stems)))
+        return counts.sign()
+
+    @cached_property
+    def _by_stem(self) -> csc_matrix:
+        return self.holds.tocsc()
+
+    def held(self, stems: Sequence[int]) -> Numbers:
+        """Return how many of these stems each text holds."""
+        starts, rows = self._by_stem.indptr, self._by_stem.indices
+        found = [rows[starts[stem] : starts[stem + 1]] for stem in stems]
+        return np.bincount(np.concatenate([rows[:0], *found]), minlength=self.size)
+
+    def numbers(self, stems: Iterable[str]) -> list[int]:
+        return [self.number_of[stem] for stem in stems if stem in self.number_of]
+
+    def content(self) -> list[list[str]]:
+        """Return each text's content stems, in order."""
+        lists: list[list[str]] = [[] for _ in range(self.size)]
+        for row, stem in zip(self.row[self.is_content], self.stem[self.is_content], strict=True):
+            lists[row].append(self.stems[stem])
+        return lists
+
+
+def read(texts: pl.Series) -> Reading:
+    opening = plain(pl.lit(texts).str.head(MAX_CHARACTERS))
+    raw = one_a_row(pl.select(opening.str.extract_all(_TOKEN)).to_series()).rename({"token": "raw"})
+    vocabulary = raw.group_by("raw").len("uses")
+    words = _describe(vocabulary.select("raw", written=split_hashtags(vocabulary)))
+    tokens = raw.join(words, on="raw", maintain_order="left_right")
+    return Reading(
+        size=len(texts),
+        stems=words["stem"].unique().sort().to_list(),
+        row=tokens["row"].cast(pl.Int64).to_numpy(),
+        stem=tokens["number"].to_numpy(),
+        written=tokens["written"],
+        is_word=tokens["is_word"].to_numpy(),
+        is_content=tokens["is_content"].to_numpy(),
+    )
+
+
+def stems_of(phrases: Sequence[str]) -> frozenset[str]:
+    """Return the stems of all the content words in these phrases."""
+    return frozenset(read(pl.Series([" . ".join(phrases)])).content()[0])
+
+
+def _describe(vocabulary: pl.DataFrame) -> pl.DataFrame:
+    written, folded = pl.col("written"), pl.col("folded")
+    is_acronym = written.is_in(_ACRONYMS)
+    words = vocabulary.explode("written").with_columns(
+        folded=pl.when(is_acronym).then(written).otherwise(arabic.fold(written.str.to_lowercase()))
+    )
+    # A stemmer is not safe to share between threads.
+    stems = pl.Series(Stemmer.Stemmer("english", 0).stemWords(words["folded"]), dtype=pl.String)
+    return words.with_columns(
+        stem=arabic.stem(pl.lit(stems)),
+        is_word=written.str.contains(r"^[\p{L}\p{N}]"),
+        is_content=written.str.contains(r"^\p{L}.") & ~folded.is_in(_STOP_WORDS),
+    ).with_columns(number=pl.col("stem").rank("dense").cast(pl.Int64) - 1)

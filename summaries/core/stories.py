@@ -1,0 +1,96 @@
+"""Which events are about one happening."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import cached_property
+
+MAX_GAP = timedelta(days=2)
+ALIKE = 0.25
+AKIN = 0.1
+UNLIKE = 0.05
+MAX_UNLIKE_PAIRS = 0.25
+NEAR_KM = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """An event, as far as stories need it. `is_clear` if many of its posts hold a term."""
+
+    id: int
+    group: int | None
+    days: Sequence[date]
+    centre: Sequence[float] | None  # From `to_xyz_km`. Everywhere has none.
+    profile: Mapping[str, float]
+    is_clear: bool
+
+    @cached_property
+    def norm(self) -> float:
+        return math.hypot(*self.profile.values()) or 1.0
+
+
+@dataclass(eq=False)
+class Cluster:
+    """Events that stay together. Two that people have settled never join."""
+
+    events: list[Sketch] = field(default_factory=list)
+    is_settled: bool = False
+
+
+def likeness(one: Sketch, other: Sketch) -> float:
+    """Return the cosine between the words that rose in each."""
+    shared = sorted(one.profile.keys() & other.profile.keys())
+    return sum(one.profile[stem] * other.profile[stem] for stem in shared) / one.norm / other.norm
+
+
+def join(clusters: Sequence[Cluster]) -> list[list[int]]:
+    """Return the ids of each story's events, following the strongest ties first.
+
+    Clusters do not join if a quarter of the pairs of clear events across them are unlike. So an
+    event with two causes is put with one of them, and does not fuse two stories.
+    """
+    home = {event: cluster for cluster in clusters for event in cluster.events}
+    refused: set[tuple[Cluster, Cluster]] = set()
+    for _, one, other in sorted(_ties(list(home)), key=lambda t: (-t[0], t[1].id, t[2].id)):
+        pair = first, second = home[one], home[other]
+        if first is second or pair in refused:
+            continue
+        if (first.is_settled and second.is_settled) or _disagree(first, second):
+            refused.add(pair)
+            continue
+        joined = Cluster(first.events + second.events, first.is_settled or second.is_settled)
+        home.update(dict.fromkeys(joined.events, joined))
+    return sorted(sorted(e.id for e in cluster.events) for cluster in set(home.values()))
+
+
+def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
+    events = sorted(events, key=lambda event: (event.days[0], event.id))
+    for position, one in enumerate(events):
+        for later in range(position + 1, len(events)):
+            other = events[later]
+            if other.days[0] > one.days[-1] + MAX_GAP:
+                break
+            alike = likeness(one, other)
+            if alike >= ALIKE or _is_same_rise(one, other, alike):
+                # Everywhere holds the posts of each area, so it comes before a mere neighbour.
+                yield alike + UNLIKE * (one.centre is None or other.centre is None), one, other
+
+
+def _is_same_rise(one: Sketch, other: Sketch, alike: float) -> bool:
+    """Whether one keyword rose on one day, in areas that nest or lie near, with no sign of two
+    causes. An event of a few posts has no words to be matched by, and finds its story this way.
+    """
+    if one.group is None or one.group != other.group or set(one.days).isdisjoint(other.days):
+        return False
+    if one.centre is None or other.centre is None:
+        local = one if other.centre is None else other
+        return alike >= AKIN or not local.is_clear
+    is_near = math.dist(one.centre, other.centre) <= NEAR_KM
+    return is_near and (alike >= AKIN or not (one.is_clear or other.is_clear))
+
+
+def _disagree(first: Cluster, second: Cluster) -> bool:
+    ones, others = ([e for e in cluster.events if e.is_clear] for cluster in (first, second))
+    unlike = sum(likeness(one, other) < UNLIKE for one in ones for other in others)
+    return unlike > 0 and unlike >= MAX_UNLIKE_PAIRS * len(ones) * len(others)

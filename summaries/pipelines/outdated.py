@@ -1,0 +1,77 @@
+"""Which summaries have to be made, or made again."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from django.db.models import Exists, F, Max, OuterRef, Q
+
+from detection.models import Day, Event
+from detection.models.erasure import first_kept_day
+from detection.models.event import EventQuerySet
+from detection.pipelines.locks import Lock, locked
+from summaries.core.limits import BASELINE_DAYS, NEWS_MARGIN
+from summaries.models import Article, DayWords, NewsSeen, Summary
+
+
+def outdated() -> EventQuerySet:
+    """Return the alarms to summarise, oldest first. Those of purged days stay as they are."""
+    changed = (
+        Q(summary=None) | Q(summary__is_stale=True) | ~Q(summary__event_revision=F("revision"))
+    )
+    return (
+        Event.objects.alarms().filter(changed, start__gte=first_kept_day()).order_by("start", "id")
+    )
+
+
+def mark_stale(days: Iterable[date]) -> None:
+    """Have all that was drawn from these days' posts made again, since some have been erased."""
+    days = sorted(days)
+    with locked(Lock.SUMMARIES):
+        DayWords.objects.filter(day__in=days).update(counts=None)
+        _mark(days, timedelta(0), timedelta(0))
+        Summary.objects.filter(is_stale=True, event__standing=Event.Standing.WITHDRAWN).filter(
+            event__risen_days__overlap=days
+        ).delete()
+
+
+def note_changes() -> None:
+    """Mark the summaries whose days have new articles, or whose baselines have other posts."""
+    with locked(Lock.SUMMARIES):
+        _mark(_days_with_new_articles(), NEWS_MARGIN, NEWS_MARGIN)
+        _mark([day + timedelta(1) for day in _resized_days()], timedelta(BASELINE_DAYS - 1), None)
+
+
+def _days_with_new_articles() -> list[date]:
+    seen = NewsSeen.objects.get_or_create(pk=1)[0]
+    newest = Article.objects.aggregate(last=Max("id", default=0))["last"]
+    new = Article.objects.filter(id__gt=seen.last_article_id, id__lte=newest)
+    NewsSeen.objects.update(last_article_id=newest)
+    return [day.date() for day in new.datetimes("published_at", "day")]
+
+
+def _resized_days() -> list[date]:
+    seen = DayWords.objects.filter(day=OuterRef("day"), post_count=OuterRef("post_count"))
+    kept = Day.objects.filter(day__gte=first_kept_day(), post_count__isnull=False)
+    resized = dict(kept.filter(~Exists(seen)).values_list("day", "post_count"))
+    DayWords.objects.filter(Q(day__in=resized) | ~Q(day__in=Day.objects.values("day"))).delete()
+    DayWords.objects.bulk_create(DayWords(day, posts or 0) for day, posts in resized.items())
+    return sorted(resized)
+
+
+def _mark(days: list[date], before: timedelta, after: timedelta | None) -> None:
+    """Mark the summaries with one of these days from `before` their start to `after` their end.
+
+    With no `after`, the stretch ends at their start.
+    """
+    if not days:
+        return
+    near = Summary.objects.filter(
+        event__start__lte=days[-1] + before, event__end__gte=days[0] - (after or timedelta(0))
+    )
+    touched = [
+        event_id
+        for event_id, start, end in near.values_list("pk", "event__start", "event__end")
+        if days[bisect_left(days, start - before)] <= (start if after is None else end + after)
+    ]
+    Summary.objects.filter(pk__in=touched).update(is_stale=True)
