@@ -1,52 +1,93 @@
-"""Importing a file of posts."""
+"""Importing a file, a folder or a zip of posts."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
 import polars as pl
-from xxhash import xxh3_128
 
 from detection.models import ImportedFile
 from detection.pipelines.ingest import ImportReport, ingest
 from detection.pipelines.locks import Lock, locked
 from detection.sources import problems
 from detection.sources.files import InputFile
-from detection.sources.posts import read_posts
+from detection.sources.post_files import Contents, read_all
+
+# Smaller batches, as a folder of small files gives, are stored together.
+_FEW_POSTS = 20_000
 
 
 @dataclass
 class FileReport(ImportReport):
     rejected: int = 0
+    contents: Contents = field(default_factory=Contents)
 
 
 def import_posts(
-    file: InputFile, *, now: datetime, on_rejection: Callable[[str], None]
+    source: InputFile,
+    *,
+    now: datetime,
+    on_rejection: Callable[[str], None] | None = None,
+    on_rejected: Callable[[str, pl.DataFrame], None] | None = None,
 ) -> FileReport:
-    """Store a file's new posts and their matches: all of them or, if it cannot be read, none."""
-    digest, rejected = xxh3_128(), 0
+    """Store the new posts and their matches: all of them or, if a file cannot be read, none.
+
+    `on_rejected` is given a file's name and some of its bad rows, in another thread.
+    """
+    contents, accepted, rejected = Contents(), 0, 0
 
     def good_rows() -> Iterator[pl.DataFrame]:
-        nonlocal rejected
-        for rows in read_posts(file.watched(digest.update), now=now):
-            for rejection in problems.rejections(str(file.path), rows):
-                on_rejection(rejection)
-            rejected += rows["problem"].count()
+        nonlocal accepted, rejected
+        for file, rows in read_all(source, contents, now=now):
+            if len(bad := rows.drop_nulls("problem")):
+                if on_rejected:
+                    on_rejected(file.name, bad)
+                if on_rejection:
+                    for line in problems.rejections(file.name, bad):
+                        on_rejection(line)
+            accepted, rejected = accepted + len(rows) - len(bad), rejected + len(bad)
             yield problems.good_rows(rows)
 
     with locked(Lock.POSTS):
-        report = FileReport(**asdict(ingest(good_rows())), rejected=rejected)
-        if not report.stored + report.repeated:
-            raise file.error("every row was rejected" if report.rejected else "no posts in it")
-        _refuse_second_reading(file, digest.hexdigest(), report)
-    return report
+        counts = asdict(ingest(_gathered(good_rows())))
+        if not accepted:
+            raise source.error(why_no_posts(rejected, contents))
+        for file in contents.files:
+            _refuse_second_reading(file, has_new_posts=counts["stored"] > 0)
+    return FileReport(**counts, rejected=rejected, contents=contents)
 
 
-def _refuse_second_reading(file: InputFile, digest: str, report: ImportReport) -> None:
-    """Under another zone or date order, a file's posts can get other times, and so seem new."""
-    reading = file.time_zone + (f" with --date-order {file.date_order}" if file.date_order else "")
-    first, _ = ImportedFile.objects.get_or_create(digest=digest, defaults={"reading": reading})
-    if report.stored and first.reading != reading:
+def why_no_posts(rejected: int, contents: Contents) -> str:
+    if rejected:
+        return "every row was rejected"
+    return "no posts in it" + "".join(f" ({cause})" for cause in contents.passed_over[:1])
+
+
+def _gathered(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    waiting: list[pl.DataFrame] = []
+    size = 0
+    for batch in batches:
+        waiting.append(batch)
+        if (size := size + len(batch)) >= _FEW_POSTS:
+            yield pl.concat(waiting, rechunk=True)
+            waiting, size = [], 0
+    if size:
+        yield pl.concat(waiting, rechunk=True)
+
+
+def _refuse_second_reading(file: InputFile, *, has_new_posts: bool) -> None:
+    """Under another zone, date order or axes, a table's posts can change, and so seem new."""
+    found = file.findings
+    if not found.written_digest:
+        return
+    reading = file.time_zone + (
+        f" with --date-order {found.date_order}" if found.date_order else ""
+    )
+    reading += " and swapped axes" if found.has_swapped_axes else ""
+    first, _ = ImportedFile.objects.get_or_create(
+        digest=found.written_digest, defaults={"reading": reading, "outcome": found.read_digest}
+    )
+    if has_new_posts and first.reading != reading and first.outcome != found.read_digest:
         raise file.error(
             f"already imported with its times read in {first.reading}; reading them in {reading} "
             "would store its posts twice. To start again, use a new EVENTSITE_HOME"

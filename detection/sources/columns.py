@@ -3,6 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+
+from detection.core.errors import UserError
+from detection.sources.files import InputFile, OtherContentError
 
 
 @dataclass(frozen=True)
@@ -14,25 +18,51 @@ class Columns:
     other_names: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # False where the caller owes an answer to every row, even one whose cells are all empty.
     skips_empty_rows: bool = True
+    may_be_lists: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.required + self.optional
 
-    def find(self, header: Sequence[str]) -> dict[str, list[int]]:
-        """Map each column that the header has to its position; to several if it is repeated."""
-        cells = [_fold(cell) for cell in header]
-        found = {}
-        for name in self.names:
-            spellings = map(_fold, (name, *self.other_names.get(name, ())))
-            if used := next((spelling for spelling in spellings if spelling in cells), None):
-                found[name] = [i for i, cell in enumerate(cells) if cell == used]
-        return found
+    def spellings_in(self, name: str, header: Sequence[str]) -> list[str]:
+        """Return the header's cells that can mean this column, likeliest first."""
+        spellings = list(map(fold, (name, *self.other_names.get(name, ()))))
+        cells = (cell for cell in header if fold(cell) in spellings)
+        return sorted(cells, key=lambda cell: spellings.index(fold(cell)))
+
+    def find(self, header: Sequence[str]) -> dict[str, int]:
+        """Map each column that the header has to its position."""
+        found = {name: self.spellings_in(name, header) for name in self.names}
+        return {name: header.index(cells[0]) for name, cells in found.items() if cells}
 
     def missing(self, header: Sequence[str]) -> list[str]:
-        found = self.find(header)
-        return [name for name in self.required if name not in found]
+        return [name for name in self.required if not self.spellings_in(name, header)]
+
+    def adopt(
+        self, file: InputFile, header: Sequence[str], *, may_repeat: bool = False
+    ) -> dict[str, int]:
+        """Take this as the file's header, and return what `find` does."""
+        places = self.find(header)
+        # twarc-csv has both author_id and author.id.
+        cells = [(fold(cell), "." in cell) for cell in header]
+        for name, place in places.items():
+            if cells.count(cells[place]) > 1 and not may_repeat:
+                raise file.error(f"the header has two columns for {name}; remove or rename one")
+        file.findings.header = list(header)
+        file.findings.columns = {name: header[place] for name, place in places.items()}
+        return places
+
+    def not_found(self, file: InputFile, closest: Sequence[str], where: str) -> UserError:
+        missing = " or ".join(self.missing(closest))
+        cause = f"no {missing} column. {where} has {', '.join(closest)[:120]!r}"
+        return file.error(cause, OtherContentError)
 
 
+def fold(name: str) -> str:
+    """Return a column's name without case or punctuation."""
+    return _fold(name[:100])
+
+
+@lru_cache(maxsize=10_000)
 def _fold(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()

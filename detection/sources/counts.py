@@ -11,18 +11,20 @@ from detection.sources.problems import about, all_good, flag
 from detection.sources.times import TimeReader
 
 COLUMNS = Columns(
-    required=("series", "count"), optional=("day", "hour"), other_names={"day": ("date",)}
+    required=("series", "count"), optional=("day", "hour", "total"), other_names={"day": ("date",)}
 )
+_NUMBERS = ("count", "total")
 _AMBIGUOUS = "could have a thousands separator or three decimals; save it with neither"
 
 
 def read_counts(file: InputFile) -> pl.DataFrame:
-    """Return `series`, `day` or `hour`, `count` (null if not collected) and `step`.
+    """Return `series`, `day` or `hour`, `count` (null if not collected), `total` and `step`.
 
     `step` numbers the days or the hours, so that a missing row shows as a gap.
     """
     rows = tables.read_whole(file, COLUMNS).with_columns(
-        count=cells.known(pl.col("count")).str.replace_all(r"[\s']([0-9]{3})", "$1")
+        cells.known(pl.col(name)).str.replace_all(r"[\s']([0-9]{3})", "$1").alias(name)
+        for name in _NUMBERS
     )
     unit = "hour" if rows["hour"].count() else "day"
     if len(rows) and not rows[unit].count():
@@ -36,21 +38,26 @@ def read_counts(file: InputFile) -> pl.DataFrame:
         rows = TimeReader(replace(file, time_zone="UTC"), unit).read(rows)
         rows = rows.with_columns(pl.col(unit).dt.date())
         step = pl.col(unit).dt.epoch("d")
-    count, value = pl.col("count"), cells.number(pl.col("count"))
     rows = flag(
         rows.with_columns(step=step.cast(pl.Int64)),
         (pl.col("series").is_null(), "no series"),
-        *((_may_group_thousands(count, mark), about("count", _AMBIGUOUS)) for mark in ".,"),
-        (
-            count.is_not_null() & (value.is_null() | (value < 0)),
-            about("count", "is not a number of 0 or more"),
-        ),
+        *(check for name in _NUMBERS for check in _number_checks(name)),
         (
             ~pl.struct("series", "step").is_first_distinct(),
             about("series", f"has this {unit} in an earlier row too"),
         ),
     )
-    return all_good(file, rows).select("series", unit, value.alias("count"), "step")
+    numbers = (cells.number(pl.col(name)).alias(name) for name in _NUMBERS)
+    return all_good(file, rows).select("series", unit, *numbers, "step")
+
+
+def _number_checks(name: str) -> list[tuple[pl.Expr, pl.Expr]]:
+    cell, value = pl.col(name), cells.number(pl.col(name))
+    is_bad = cell.is_not_null() & (value.is_null() | (value < 0))
+    return [
+        *((_may_group_thousands(cell, mark), about(name, _AMBIGUOUS)) for mark in ".,"),
+        (is_bad, about(name, "is not a number of 0 or more")),
+    ]
 
 
 def _may_group_thousands(count: pl.Expr, mark: str) -> pl.Expr:

@@ -3,16 +3,23 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import TextIO
 
 import polars as pl
 
+from detection.sources import limits, lines, problems
 from detection.sources.columns import Columns
-from detection.sources.files import InputFile
+from detection.sources.files import InputFile, OtherContentError
 
-SEPARATORS = ",;\t|"
-MAX_HEADER_LINE = 50
+_NO_SEPARATOR = "\x1f"
+SEPARATORS = {
+    ",": "CSV",
+    ";": "CSV with semicolons",
+    "\t": "CSV with tabs",
+    "|": "CSV with bars",
+    _NO_SEPARATOR: "CSV of one column",
+}
 MAX_CELL_CHARACTERS = csv.field_size_limit()
 _SKIP = ""  # In place of a problem, marks a record that is not worth reporting.
 
@@ -28,67 +35,59 @@ class _Header:
 class _Records:
     cells: list[list[str]] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)  # Offsets among the lines that were parsed.
-    problems: dict[int, str] = field(default_factory=dict)
+    faults: dict[int, tuple[str, str]] = field(default_factory=dict)  # The reason and the text.
     lines_used: int = 0
 
 
-def read(
-    file: InputFile, text: TextIO, columns: Columns, batch_characters: int
-) -> Iterator[pl.DataFrame]:
+def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[pl.DataFrame]:
     """Yield at least one batch, with `row`, `line`, `problem` and the columns that were found."""
-    header = _find_header(file, text, columns)
-    positions = columns.find(header.cells)
-    if repeated := [name for name, places in positions.items() if len(places) > 1]:
-        raise file.error(f"the header has two columns for {repeated[0]}; remove or rename one")
-    next_row = next_line = header.line + 1
-    lines: list[str] = []
-    at_end = False
-    while not at_end:
-        more = text.readlines(batch_characters)
-        at_end = not more
-        lines += more
-        records = _parse(lines, header, columns, at_end=at_end)
-        problems = pl.repeat(None, len(records.cells), dtype=pl.String, eager=True)
-        problems.scatter(list(records.problems), list(records.problems.values()))
-        batch = pl.DataFrame(
-            [
-                pl.Series(name, [cells[place] for cells in records.cells], pl.String)
-                for name, (place,) in positions.items()
-            ]
-        ).with_columns(
-            row=pl.int_range(next_row, next_row + len(records.cells), eager=True),
-            line=pl.Series(records.starts, dtype=pl.Int64) + next_line,
-            problem=problems,
+    with file.open_text() as text:
+        header = _find_header(file, text, columns)
+        positions = columns.adopt(file, header.cells)
+        file.findings.format = (
+            f"{SEPARATORS[header.separator]}, with the header in row {header.line}"
         )
-        yield batch.filter(pl.col("problem").ne_missing(_SKIP))
-        next_row += len(records.cells)
-        next_line += records.lines_used
-        lines = lines[records.lines_used :]
+        next_row = next_line = header.line + 1
+        left_over: list[str] = []
+        for more in chain(lines.batches(file, text, batch_characters, next_line), [[]]):
+            records = _parse(left_over + more, header, columns, at_end=not more)
+            batch = problems.marks(len(records.cells), records.faults).with_columns(
+                *(
+                    pl.Series(name, [cells[place] for cells in records.cells], pl.String)
+                    for name, place in positions.items()
+                ),
+                row=pl.int_range(next_row, next_row + len(records.cells), eager=True),
+                line=pl.Series(records.starts, dtype=pl.Int64) + next_line,
+            )
+            if len(batch) or next_row == header.line + 1:
+                yield batch.filter(pl.col("problem").ne_missing(_SKIP))
+            next_row += len(records.cells)
+            next_line += records.lines_used
+            left_over = (left_over + more)[records.lines_used :]
 
 
 def _find_header(file: InputFile, text: TextIO, columns: Columns) -> _Header:
     """Read up to the first line that names every required column."""
     tried: list[_Header] = []
-    for number, line in enumerate(islice(text, MAX_HEADER_LINE), 1):
+    for number, (line,) in enumerate(islice(lines.batches(file, text, 1), limits.HEADER_ROW), 1):
         if "\0" in line:
             raise UnicodeError
         readings = [
             _Header(number, next(csv.reader([line[:MAX_CELL_CHARACTERS]], delimiter=mark)), mark)
             for mark in SEPARATORS
         ]
-        best = max(readings, key=lambda header: len(columns.find(header.cells)))
+        best = max(
+            readings, key=lambda header: (len(columns.find(header.cells)), len(header.cells))
+        )
         if not columns.missing(best.cells):
             # A file of one column has no separator, so a comma in it is only text.
-            return best if len(best.cells) > 1 else replace(best, separator="\x1f")
+            return best if len(best.cells) > 1 else replace(best, separator=_NO_SEPARATOR)
         if line.strip():
             tried.append(best)
     if not tried:
-        raise file.error("the file is empty")
+        raise file.error("the file is empty", OtherContentError)
     closest = min(tried, key=lambda header: len(columns.missing(header.cells)))
-    raise file.error(
-        f"no {' or '.join(columns.missing(closest.cells))} column. "
-        f"Row {closest.line} has {', '.join(closest.cells)[:120]!r}"
-    )
+    raise columns.not_found(file, closest.cells, f"Row {closest.line}")
 
 
 def _parse(lines: list[str], header: _Header, columns: Columns, *, at_end: bool) -> _Records:
@@ -114,7 +113,7 @@ def _parse(lines: list[str], header: _Header, columns: Columns, *, at_end: bool)
             if not at_end and offset + reader.line_num == len(lines):
                 records.lines_used = start
                 break
-            records.problems[len(records.cells)] = _explain(error)
+            records.faults[len(records.cells)] = _explain(error), lines[start]
             records.cells.append([""] * width)
             records.starts.append(start)
             records.lines_used = start + 1
@@ -125,11 +124,12 @@ def _irregular(cells: list[str], header: _Header, columns: Columns, records: _Re
     """Return the cells at the header's width, noting a record that is empty or too long."""
     width = len(header.cells)
     if not cells or (columns.skips_empty_rows and not "".join(cells).strip()):
-        records.problems[len(records.cells)] = _SKIP
+        records.faults[len(records.cells)] = _SKIP, ""
     elif "".join(cells[width:]).strip():
-        records.problems[len(records.cells)] = (
+        records.faults[len(records.cells)] = (
             f"{len(cells)} cells where the header has {width}; "
-            f"text that holds {header.separator!r} needs quotes"
+            f"text that holds {header.separator!r} needs quotes",
+            header.separator.join(cells),
         )
     return cells + [""] * (width - len(cells))
 

@@ -1,17 +1,15 @@
-"""Texts for a filter: labelled ones to learn from, and plain ones to judge."""
-
-from collections.abc import Iterator
+"""Labelled texts for a filter to learn from."""
 
 import polars as pl
 
-from detection.sources import cells, posts, tables
+from detection.sources import cells, post_columns, tables, texts
 from detection.sources.columns import Columns
 from detection.sources.files import InputFile
 from detection.sources.problems import all_good, flag
 
-_TEXT_NAMES = {"text": posts.COLUMNS.other_names["text"]}
-EXAMPLE_COLUMNS = Columns(required=("text", "keep"), other_names=_TEXT_NAMES | {"keep": ("label",)})
-TEXT_COLUMNS = Columns(required=("text",), other_names=_TEXT_NAMES, skips_empty_rows=False)
+EXAMPLE_COLUMNS = Columns(
+    required=("text", "keep"), other_names=post_columns.OTHER_NAMES | {"keep": ("label", "truth")}
+)
 
 
 def read_examples(file: InputFile) -> pl.DataFrame:
@@ -24,7 +22,5 @@ def read_examples(file: InputFile) -> pl.DataFrame:
     return examples
 
 
-def read_texts(file: InputFile) -> Iterator[pl.Series]:
-    """Yield every row's text, an empty one included."""
-    for batch in tables.read_batches(file, TEXT_COLUMNS):
-        yield all_good(file, batch)["text"].fill_null("")
+def read_texts(file: InputFile) -> list[pl.Series]:
+    return [texts.read_texts(file)["text"]]

@@ -1,77 +1,116 @@
-"""JSON Lines: one flat object a line."""
+"""Plain JSON objects as rows of a table."""
 
-import json
-from collections.abc import Iterator
-from functools import cache
-from typing import TextIO
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import msgspec
 import polars as pl
 
+from detection.sources import json_records, problems
 from detection.sources.columns import Columns
 from detection.sources.files import InputFile
+from detection.sources.json_records import Records
+
+Object = dict[str, Any]
 
 # Numbers stay as written: an id is text, and 1.36e+18 must not gain digits.
-_decode = msgspec.json.Decoder(dict[str, object], float_hook=str).decode
+_decode = msgspec.json.Decoder(float_hook=str).decode
 _NESTED = "\0nested"
+_FLATTENED_LEVELS = 3
 
 
-def read(
-    file: InputFile, text: TextIO, columns: Columns, batch_characters: int
-) -> Iterator[pl.DataFrame]:
-    """Yield at least one batch, with `row`, `line`, `problem` and every column."""
+def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[pl.DataFrame]:
+    """Yield at least one batch, with `row`, `line`, `problem` and the columns that were found."""
+    file.findings.format = "JSON objects"
+    for records in json_records.read(file, batch_characters):
+        objects, rows, lines, faults = _parse(records, columns)
+        batch, keys = table(objects, columns, faults)
+        if not file.findings.header:
+            if keys and len(columns.missing(keys)) == len(columns.required):
+                raise columns.not_found(file, keys, f"Row {rows[0]}")
+            columns.adopt(file, keys, may_repeat=True)
+        yield batch.with_columns(
+            row=pl.Series(rows, dtype=pl.Int64), line=pl.Series(lines, dtype=pl.Int64)
+        )
 
-    @cache
-    def keys_for(keys: tuple[str, ...]) -> list[str]:
-        found = columns.find(keys)
-        return [keys[found[name][0]] if name in found else "" for name in columns.names]
 
-    first_line = 1
-    while lines := text.readlines(batch_characters):
-        numbers, problems, records = [], [], []
-        for number, line in enumerate(lines, first_line):
-            if line.isspace():
-                continue
+def table(
+    values: Sequence[object], columns: Columns, faults: dict[int, str]
+) -> tuple[pl.DataFrame, list[str]]:
+    """Return the objects' cells as text, with `problem` and `unread`, and the keys they use."""
+    strays = {i: value for i, value in enumerate(values) if not isinstance(value, dict)}
+    objects = [value if isinstance(value, dict) else {} for value in values]
+    if dict in {type(value) for one in objects for value in one.values()}:
+        objects = [_flat(one, "", _FLATTENED_LEVELS) for one in objects]
+    keys = sorted(set().union(*objects))
+    # Objects need not agree on a name, so a column takes whichever of its names each one uses.
+    cells = {
+        name: pl.coalesce(_texts(objects, key, name in columns.may_be_lists) for key in used)
+        for name in columns.names
+        if (used := columns.spellings_in(name, keys))
+    }
+    marks = problems.marks(
+        len(objects),
+        {i: (faults.get(i, "not a JSON object"), str(value)) for i, value in strays.items()},
+    )
+    nested = ((pl.col(name) == _NESTED, f"{name} is a list or an object") for name in cells)
+    return problems.flag(marks.with_columns(**cells), *nested), keys
+
+
+def _parse(
+    records: Records, columns: Columns
+) -> tuple[list[object], list[int], list[int], dict[int, str]]:
+    values: list[object] = []
+    faults = {}
+    for text in records.texts:
+        try:
             try:
-                record, problem = _parse(line), None
-            except (ValueError, RecursionError) as error:
-                if number == 1 and line.lstrip().startswith("["):
-                    raise file.error(
-                        "a JSON array; save it as JSON Lines, one object a line"
-                    ) from error
-                record, problem = {}, f"not one JSON object on one line ({error})"
-            numbers.append(number)
-            problems.append(problem)
-            records.append(list(map(record.get, keys_for(tuple(record)))))
-        first_line += len(lines)
-        cells = [_texts(name, records, place) for place, name in enumerate(columns.names)]
-        nested = (
-            pl.when(pl.col(name) == _NESTED).then(pl.lit(f"{name} is a list or an object"))
-            for name in columns.names
-        )
-        yield pl.DataFrame(cells).with_columns(
-            row=pl.Series(numbers, dtype=pl.Int64),
-            line=pl.Series(numbers, dtype=pl.Int64),
-            problem=pl.coalesce(pl.Series(problems, dtype=pl.String), *nested),
-        )
-    if first_line == 1:
-        raise file.error("the file is empty")
+                values.append(_decode(text))
+            except msgspec.DecodeError:
+                values.append(_decode(json_records.mended(text)))
+        except (ValueError, RecursionError) as error:
+            faults[len(values)] = json_records.explain(error)
+            values.append(text)
+    if faults or _page_items(values[0], columns) is None:
+        return values, records.rows, records.lines, faults
+    pages = [_page_items(value, columns) or [value] for value in values]
+    rows, lines = (
+        [number for number, page in zip(numbers, pages, strict=True) for _ in page]
+        for numbers in (records.rows, records.lines)
+    )
+    return [item for page in pages for item in page], rows, lines, faults
 
 
-def _parse(line: str) -> dict[str, object]:
+def _page_items(value: object, columns: Columns) -> list[object] | None:
+    """Return the rows inside a wrapper such as `{"posts": [...]}`."""
+    if not isinstance(value, dict) or not columns.missing(list(value)):
+        return None
+    lists = (inner for inner in value.values() if isinstance(inner, list) and inner)
+    return next(
+        (one for one in lists if isinstance(one[0], dict) and not columns.missing(list(one[0]))),
+        None,
+    )
+
+
+def _flat(one: Object, prefix: str, levels: int) -> Object:
+    """Name inner values as pandas does: `user.id`."""
+    flat: Object = {}
+    for key, value in one.items():
+        if isinstance(value, dict) and levels:
+            flat |= _flat(value, f"{prefix}{key}.", levels - 1)
+        else:
+            flat[prefix + key] = value
+    return flat
+
+
+def _texts(objects: list[Object], key: str, may_be_list: bool) -> pl.Series:
+    values = [one.get(key) for one in objects]
+    texts = [v if v is None or type(v) is str else _text(v, may_be_list) for v in values]
     try:
-        return _decode(line)
-    except msgspec.DecodeError:
-        # Python programs write NaN for a missing number, and cut-off posts end in half an emoji.
-        value = json.loads(line, parse_float=str, parse_constant=str)
-        return _decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+        return pl.Series(key, texts, pl.String)
+    except (UnicodeError, TypeError):  # Half an emoji.
+        return pl.Series([text and text.encode(errors="replace").decode() for text in texts])
 
 
-def _texts(name: str, records: list[list[object]], place: int) -> pl.Series:
-    values = [record[place] for record in records]
-    texts = [value if value is None or type(value) is str else _text(value) for value in values]
-    return pl.Series(name, texts, pl.String)
-
-
-def _text(value: object) -> str:
-    return _NESTED if isinstance(value, list | dict) else str(value)
+def _text(value: object, may_be_list: bool) -> str:
+    return _NESTED if isinstance(value, list | dict) and not may_be_list else str(value)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from detection.core.errors import UserError, printable
 from detection.core.keywords import EXCEPT
 from detection.core.text.tokens import tokenise
 from detection.sources import cells, tables
@@ -27,7 +28,24 @@ class GroupDefinition:
 
 def read_keywords(file: InputFile) -> list[GroupDefinition]:
     """Return the file's groups, in lower case. One bad row refuses the whole file."""
-    rows = tables.read_whole(file, COLUMNS).with_columns(
+    groups = _grouped(all_good(file, _checked(tables.read_whole(file, COLUMNS))))
+    if not groups:
+        raise file.error("no keywords below the header")
+    return groups
+
+
+def checked_group(event_type: str, name: str, aliases: list[str]) -> GroupDefinition:
+    """Return a group that was typed into a form, held to the rules of a file."""
+    filled = [alias for alias in aliases if alias.strip()] or [""]
+    typed = pl.DataFrame({"type": event_type, "group": name, "alias": filled})
+    rows = _checked(tables.tidied(typed.with_columns(problem=pl.lit(None, pl.String)), COLUMNS))
+    for problem in rows["problem"].drop_nulls():
+        raise UserError(printable(problem))
+    return _grouped(rows)[0]
+
+
+def _checked(rows: pl.DataFrame) -> pl.DataFrame:
+    rows = rows.with_columns(
         cells.unguarded(pl.col(COLUMNS.required))
         .str.normalize("NFKC")
         .str.to_lowercase()
@@ -35,14 +53,14 @@ def read_keywords(file: InputFile) -> list[GroupDefinition]:
     )
     alias = pl.col("alias")
     words = tokenise(rows["alias"]).list.join("")
-    rows = flag(
+    return flag(
         rows,
         *((pl.col(name).is_null(), f"no {name}") for name in COLUMNS.required),
         *(
             (pl.col(name).str.len_chars() > MAX_CHARACTERS, about(name, "is too long"))
             for name in COLUMNS.required
         ),
-        (alias.str.contains("[,;|]"), about("alias", "is a list; give each alias its own row")),
+        (alias.str.contains("[,;|،؛]"), about("alias", "is a list; give each alias its own row")),
         (alias.str.contains(r"\*"), about("alias", "has a wildcard; list each form of the word")),
         (
             alias.str.contains(r"@\w|://|www\."),
@@ -58,11 +76,9 @@ def read_keywords(file: InputFile) -> list[GroupDefinition]:
         ),
         (alias.str.starts_with(EXCEPT).all().over("group"), about("group", "has only exceptions")),
     )
-    groups = (
-        all_good(file, rows)
-        .group_by("type", "group", maintain_order=True)
-        .agg(alias.unique(maintain_order=True))
-    )
-    if groups.is_empty():
-        raise file.error("no keywords below the header")
+
+
+def _grouped(rows: pl.DataFrame) -> list[GroupDefinition]:
+    aliases = pl.col("alias").unique(maintain_order=True)
+    groups = rows.group_by("type", "group", maintain_order=True).agg(aliases)
     return [GroupDefinition(*group) for group in groups.iter_rows()]

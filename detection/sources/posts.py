@@ -1,76 +1,137 @@
-"""A plain file of posts."""
+"""Posts from files, networks and the API, as one kind of batch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import polars as pl
+from xxhash import xxh3_128_hexdigest
 
-from detection.sources import cells, tables
-from detection.sources.columns import Columns
+from detection.sources import cells, coordinates, json_records, json_rows, limits, problems, tables
+from detection.sources.axes import AxisJudge
 from detection.sources.files import InputFile
-from detection.sources.problems import about, flag
-from detection.sources.times import TimeReader
+from detection.sources.formats import Format, recognise
+from detection.sources.networks import records
+from detection.sources.post_columns import COLUMNS, unescaped, with_time_of_day
+from detection.sources.problems import flag
+from detection.sources.times import INSTANT, TimeReader, parse_times, with_times
 
-COLUMNS = Columns(
-    required=("created_at", "text"),
-    optional=("id", "author", "lon", "lat", "place", "lang", "is_retweet", "time"),
-    other_names={
-        "created_at": ("timestamp", "datetime", "posted_at", "created", "date", "time"),
-        "text": ("full_text", "tweet_text", "tweet", "content", "message", "body"),
-        "id": ("id_str", "post_id", "tweet_id", "status_id"),
-        "author": ("author_id", "user_id", "user", "username", "screen_name", "handle"),
-        "lon": ("lng", "long", "longitude"),
-        "lat": ("latitude",),
-        "place": ("place_name", "place_full_name"),
-        "lang": ("language",),
-    },
+SCHEMA = pl.Schema(
+    {
+        "created_at": INSTANT,
+        **dict.fromkeys(("text", "external_id", "author", "lang"), pl.String()),
+        "is_retweet": pl.Boolean(),
+        **dict.fromkeys(("lon", "lat", "photo_lon", "photo_lat"), pl.Float64()),
+        **dict.fromkeys(("place", "profile_location", "placed_by", "precision"), pl.String()),
+    }
 )
 # An earlier or later time is a slip, such as a missing one saved as 1970.
 EARLIEST = datetime(1990, 1, 1, tzinfo=UTC)
 MAX_AHEAD = timedelta(days=1)
 
+_SCIENTIFIC = r"^[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}$"
+_ENDS_IN_ZEROS = r"^[0-9]{13,}000(?:\.0)?$"
+_SHORT_FIELDS = ("id", "author", "place", "profile_location", "lang")
+_AS_WRITTEN = ("id", "created_at", "text", "author", "lon", "lat", "place", "lang")
+
 
 def read_posts(file: InputFile, *, now: datetime) -> Iterator[pl.DataFrame]:
-    """Yield batches of `COLUMNS`, typed, with the file's `id` as `external_id`."""
-    times = TimeReader(file, "created_at")
+    """Yield batches of `SCHEMA` and `problems.MARKS` from one file, whatever its format."""
+    if recognise(file) is Format.JSON and _is_from_a_network(file):
+        for batch in records.read(file, tables.BATCH_CHARACTERS):
+            yield _typed_records(batch, now)
+        return
+    times, axes, found = TimeReader(file, "created_at", COLUMNS), AxisJudge(file), file.findings
     for batch in tables.read_batches(file, COLUMNS):
-        known = (cells.known(pl.col(name)).alias(name) for name in COLUMNS.optional)
-        yield _typed(times.read(_with_time_of_day(batch)).with_columns(known).drop("time"), now)
+        written = _prepared(unescaped(batch, found.header))
+        posts = _typed(times.read(axes.mended(written)), now)
+        found.rounded_ids += int(written["id"].str.contains(_SCIENTIFIC).sum())
+        if not found.written_digest:
+            found.written_digest = _digest(written.select("id", "created_at", "text"))
+            found.read_digest = _digest(posts.select("created_at", "lon", "lat"))
+        yield posts
 
 
-def _with_time_of_day(batch: pl.DataFrame) -> pl.DataFrame:
-    """Join a column of dates to a separate one of times."""
-    date, time = pl.col("created_at"), pl.col("time")
-    is_split = time.str.contains(r"^[0-9]{1,2}:[0-9]{2}") & ~date.str.contains(":", literal=True)
-    return batch.with_columns(pl.when(is_split).then(date + " " + time).otherwise(date))
+def read_records(raw: Iterable[bytes | str], *, now: datetime) -> pl.DataFrame:
+    """Return the posts in a network's JSON records or pages. `row` counts those from 1."""
+    texts = list(raw)
+    numbers = list(range(1, len(texts) + 1))
+    return _typed_records(records.table(texts, numbers, numbers).rows, now)
+
+
+def read_objects(
+    objects: Iterable[object], *, now: datetime, time_zone: str = "UTC"
+) -> pl.DataFrame:
+    """Return a row for each decoded JSON object with the fields of a plain file."""
+    batch, _ = json_rows.table(list(objects), COLUMNS, {})
+    numbers = pl.int_range(1, len(batch) + 1, eager=True)
+    batch = _prepared(tables.tidied(batch.with_columns(row=numbers, line=numbers), COLUMNS))
+    return _typed(
+        TimeReader(InputFile(Path("posts"), time_zone=time_zone), "created_at").read(batch), now
+    )
+
+
+def _is_from_a_network(file: InputFile) -> bool:
+    with closing(json_records.read(file.unwatched(), 1 << 16)) as batches:
+        return any(map(records.is_known, next(batches).texts[:100]))
+
+
+def _typed_records(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:
+    batch = _prepared(tables.tidied(batch, COLUMNS))
+    return _typed(with_times(batch, parse_times(batch["created_at"], "UTC")), now)
+
+
+def _prepared(batch: pl.DataFrame) -> pl.DataFrame:
+    """Settle each field that more than one column can give."""
+    filled = (name for name in COLUMNS.optional if batch[name].count())
+    batch = batch.with_columns(cells.known(pl.col(name)).alias(name) for name in filled)
+    is_rounded = pl.col("author").str.contains(_SCIENTIFIC)
+    batch = with_time_of_day(batch).with_columns(
+        id=cells.unguarded(pl.coalesce("id_str", "id")),
+        text=pl.coalesce("full_text", "text"),
+        author=pl.coalesce(pl.when(~is_rounded).then("author"), "author_name", "author"),
+    )
+    return coordinates.with_numbers(batch).with_columns(as_written=pl.struct(_AS_WRITTEN))
 
 
 def _typed(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:
-    x, y, created_at = pl.col("x"), pl.col("y"), pl.col("created_at")
+    created_at, text = pl.col("created_at"), pl.col("text")
     batch = flag(
-        batch.with_columns(x=cells.number(pl.col("lon")), y=cells.number(pl.col("lat"))),
+        batch,
         (created_at < EARLIEST, f"created_at is before {EARLIEST.year}"),
         (created_at > now + MAX_AHEAD, "created_at is in the future"),
-        (pl.col("text").is_null(), "no text"),
-        _out_of_range("lon", x, 180),
-        _out_of_range("lat", y, 90),
-        (x.is_null() != y.is_null(), "only one of lon and lat"),
+        (text.is_null(), "no text"),
+        _too_long("text", limits.TEXT_CHARACTERS),
+        *(_too_long(name, limits.FIELD_CHARACTERS) for name in _SHORT_FIELDS),
     )
-    # Exports write a missing location as 0, 0, which is open sea.
-    is_located = (x != 0) | (y != 0)
-    is_retweet = cells.truth(pl.col("is_retweet")).fill_null(False)
-    return (
-        batch.with_columns(
-            id=cells.unguarded(pl.col("id")),
-            lon=pl.when(is_located).then(x),
-            lat=pl.when(is_located).then(y),
-            is_retweet=is_retweet | pl.col("text").str.contains(r"^'?RT @\w"),
-        )
-        .drop("x", "y")
-        .rename({"id": "external_id"})
+    is_retweet = pl.any_horizontal(
+        cells.truth(pl.col("is_retweet")),
+        pl.col("retweet_id") != "0",
+        pl.col("referenced_tweets").str.contains(r"""["']type["']:\s*["']retweeted"""),
+        text.str.contains(r"^'?RT @\w"),
     )
+    batch = coordinates.located(batch).with_columns(is_retweet=is_retweet.fill_null(False))
+    marks = (name for name in problems.MARKS if name in batch.columns)
+    return batch.with_columns(external_id=_sound_ids(batch)).select(*marks, *SCHEMA)
 
 
-def _out_of_range(column: str, value: pl.Expr, limit: int) -> tuple[pl.Expr, pl.Expr]:
-    is_bad = pl.col(column).is_not_null() & (value.is_null() | (value.abs() > limit))
-    return is_bad, about(column, f"is not a number from -{limit} to {limit}")
+def _sound_ids(batch: pl.DataFrame) -> pl.Expr:
+    """Return the ids, without those that a spreadsheet has rounded: they could merge two posts.
+
+    `1.36e+18` is plainly one. One that only ends in zeros is, if two authors or places share it.
+    """
+    is_rounded = pl.col("id").str.contains(_SCIENTIFIC)
+    suspects = batch.filter(pl.col("id").str.contains(_ENDS_IN_ZEROS))
+    if len(suspects) > 1:
+        senders = pl.struct("author", "lon", "lat").n_unique().over("id", "created_at", "text")
+        is_rounded |= pl.col("row").is_in(suspects.filter(senders > 1)["row"].implode())
+    return pl.when(~is_rounded).then("id")
+
+
+def _too_long(column: str, limit: int) -> tuple[pl.Expr, str]:
+    return pl.col(column).str.len_chars() > limit, f"{column} has over {limit:,} characters"
+
+
+def _digest(rows: pl.DataFrame) -> str:
+    return xxh3_128_hexdigest(rows.head(1_000).write_csv().encode())

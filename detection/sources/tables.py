@@ -1,32 +1,53 @@
-"""A table in a file, CSV or JSON Lines, as batches of text columns."""
+"""A table in a file of any format, as batches of text columns."""
 
 from collections.abc import Iterator
 
 import polars as pl
 
-from detection.sources import csv_rows, json_rows
+from detection.sources import csv_rows, json_rows, parquet_rows, problems, xlsx_rows
 from detection.sources.columns import Columns
 from detection.sources.files import InputFile
+from detection.sources.formats import Format, recognise
+from detection.sources.members import members
 
 BATCH_CHARACTERS = 8_000_000
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_READERS = {
+    Format.CSV: csv_rows.read,
+    Format.JSON: json_rows.read,
+    Format.PARQUET: parquet_rows.read,
+    Format.XLSX: xlsx_rows.read,
+}
 
 
 def read_batches(file: InputFile, columns: Columns) -> Iterator[pl.DataFrame]:
-    """Yield `row`, `line`, `problem` and every column, trimmed; null where absent or empty."""
-    reader = json_rows if file.suffix in _JSON_SUFFIXES else csv_rows
-    with file.open_text() as text:
-        for batch in reader.read(file, text, columns, BATCH_CHARACTERS):
-            cells = (_trimmed(name, batch) for name in columns.names)
-            yield batch.select("row", "line", "problem", *cells)
+    """Yield at least one batch: `row`, `line`, `problem` and every column, as `tidied` gives it."""
+    if (reader := _READERS.get(recognise(file))) is not None:
+        for batch in reader(file, columns, BATCH_CHARACTERS):
+            yield tidied(batch, columns)
+        return
+    for number, member in enumerate(members(file)):
+        if number:
+            raise file.error("the zip has several tables; unzip it and name one")
+        yield from read_batches(member, columns)
 
 
 def read_whole(file: InputFile, columns: Columns) -> pl.DataFrame:
     return pl.concat(read_batches(file, columns))
 
 
-def _trimmed(name: str, batch: pl.DataFrame) -> pl.Expr:
-    if name not in batch.columns:
-        return pl.lit(None, pl.String).alias(name)
+def tidied(batch: pl.DataFrame, columns: Columns) -> pl.DataFrame:
+    """Return every column trimmed, and null where absent or empty."""
+    present = set(batch.columns)
+    marks = (name for name in problems.MARKS if name in present)
+    return batch.select(
+        *marks,
+        *(
+            _trimmed(pl.col(name)) if name in present else pl.lit(None, pl.String).alias(name)
+            for name in columns.names
+        ),
+    )
+
+
+def _trimmed(cell: pl.Expr) -> pl.Expr:
     # PostgreSQL refuses text that holds a NUL.
-    return pl.col(name).str.replace_all("\0", "", literal=True).str.strip_chars().replace("", None)
+    return cell.str.replace_all("\0", "", literal=True).str.strip_chars().replace("", None)

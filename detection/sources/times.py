@@ -1,6 +1,7 @@
 """Dates and times as people write them."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -8,12 +9,19 @@ from zoneinfo import ZoneInfo
 import polars as pl
 from dateutil import parser
 
+from detection.sources import tables
+from detection.sources.columns import Columns
 from detection.sources.files import DateOrder, InputFile
 from detection.sources.problems import about, flag
 
 INSTANT = pl.Datetime("us", "UTC")
 
-_ZONED_FORMATS = ("%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f%#z", "%a %b %d %H:%M:%S %z %Y")
+_ZONED_FORMATS = (
+    "%Y-%m-%dT%H:%M:%S%.f%#z",
+    "%Y-%m-%d %H:%M:%S%.f%#z",
+    "%a %b %d %H:%M:%S %z %Y",
+    "%Y-%m-%d %H:%M:%S %z",
+)
 _LOCAL_FORMATS = ("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M", "%Y-%m-%d")
 _YEAR_LAST = r"^([0-9]{1,2})([/.-])([0-9]{1,2})(?:[/.-]([0-9]{4})|[/.]([0-9]{2}))\b"
 _ZONE_HOURS = {
@@ -38,9 +46,13 @@ _PARSER = parser.parser(_Months())
 
 
 class TimeReader:
-    """Reads one column of one file, batch after batch, to whole seconds in UTC."""
+    """Reads one column of one file, batch after batch, to whole seconds in UTC.
 
-    def __init__(self, file: InputFile, column: str) -> None:
+    Given the file's `columns`, it looks ahead where a batch leaves the order of dates open.
+    """
+
+    def __init__(self, file: InputFile, column: str, columns: Columns | None = None) -> None:
+        self._columns = columns
         self._file = file
         self._column = column
         self._order = file.date_order
@@ -53,11 +65,8 @@ class TimeReader:
         """Rewrite 13/05/2021 or 05/13/21 as 2021-05-13, in the one order that the file uses."""
         if not texts.str.contains(_YEAR_LAST).any():
             return texts
-        parts = texts.str.extract_groups(_YEAR_LAST).struct.unnest()
-        parts.columns = ["first", "mark", "second", "year", "short_year"]
-        self._order = self._order or self._infer_order(
-            parts.with_columns(text=texts).drop_nulls("mark")
-        )
+        parts = _date_parts(texts)
+        self._order = self._file.findings.date_order = self._order or self._infer_order(texts)
         day, month = ("first", "second") if self._order == "dmy" else ("second", "first")
         rewritten = pl.format(
             "{}-{}-{}{}",
@@ -68,15 +77,32 @@ class TimeReader:
         )
         return parts.select(rewritten.fill_null(texts).alias(texts.name)).to_series()
 
-    def _infer_order(self, dates: pl.DataFrame) -> DateOrder:
-        day_first = (dates["first"].cast(int) > 12).any() or (dates["mark"] == ".").all()
-        month_first = (dates["second"].cast(int) > 12).any()
-        if day_first == month_first:
-            raise self._file.error(
-                f"{self._column} {dates['text'][0][:40]!r} could have the day or the month first; "
-                "say which with --date-order dmy or --date-order mdy"
-            )
-        return "dmy" if day_first else "mdy"
+    def _infer_order(self, texts: pl.Series) -> DateOrder:
+        for batch in self._this_then_all(texts):
+            dates = _date_parts(batch).drop_nulls("mark")
+            first, second = dates["first"].cast(int), dates["second"].cast(int)
+            day_first, month_first = (first > 12).any(), (second > 12).any()
+            if day_first and month_first:
+                break
+            if day_first or month_first or set(dates["mark"]) == {"."}:
+                return "mdy" if month_first else "dmy"
+        example = texts.filter(texts.str.contains(_YEAR_LAST))[0]
+        raise self._file.error(
+            f"{self._column} {example[:40]!r} could have the day or the month first; "
+            "say which with --date-order dmy or --date-order mdy"
+        )
+
+    def _this_then_all(self, texts: pl.Series) -> Iterator[pl.Series]:
+        yield texts
+        if self._columns:
+            for batch in tables.read_batches(self._file.unwatched(), self._columns):
+                yield batch[self._column]
+
+
+def _date_parts(texts: pl.Series) -> pl.DataFrame:
+    parts = texts.str.extract_groups(_YEAR_LAST).struct.unnest()
+    parts.columns = ["first", "mark", "second", "year", "short_year"]
+    return parts
 
 
 def with_times(batch: pl.DataFrame, times: pl.Series) -> pl.DataFrame:

@@ -4,7 +4,8 @@ import codecs
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from detection.core.errors import UserError
+from detection.sources import pipes
 from detection.sources.files import InputFile
 
 
@@ -28,30 +30,53 @@ class PlainCommand(BaseCommand):
         *("--traceback", "--no-color", "--force-color"),
     }
 
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        with ExitStack() as at_exit:
+            return super().execute(*args, **options, at_exit=at_exit)
+
 
 class DatabaseCommand(PlainCommand):
     """Starts the embedded database and migrates it first."""
 
     takes_real_data = False
 
+    def needs_database(self, options: dict[str, Any]) -> bool:
+        return True
+
     def execute(self, *args: Any, **options: Any) -> str | None:
         from eventsite import database
 
         if self.takes_real_data and settings.DEMO:
             raise UserError("the demo holds simulated data only; unset EVENTSITE_DEMO")
-        database.prepare()
+        if self.needs_database(options):
+            database.prepare()
         return super().execute(*args, **options)
 
 
-def add_reading_options(parser: ArgumentParser) -> None:
+def add_reading_options(parser: ArgumentParser, *, of_posts: bool = False) -> None:
     parser.add_argument(
         "--encoding", type=_encoding, default="utf-8", help="of tables (default: utf-8)"
     )
     parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates such as 03/04/2021")
+    if of_posts:
+        parser.add_argument(
+            "--axes",
+            choices=["as-named", "swapped"],
+            help="swapped if lat holds longitudes (default: judged by the places)",
+        )
 
 
 def input_file(name: str, options: dict[str, Any]) -> InputFile:
-    return InputFile(Path(name), options["encoding"], options["date_order"], settings.TIME_ZONE)
+    """Return the named file, where `-` is standard input. It lasts as long as the command."""
+    path, at_exit = Path(name), options["at_exit"]
+    if name == "-":
+        name = "standard input"
+        path = at_exit.enter_context(pipes.copied(sys.stdin.buffer, name))
+    elif path.is_fifo():
+        with path.open("rb") as pipe:
+            path = at_exit.enter_context(pipes.copied(pipe, name))
+    encoding, date_order = options["encoding"], options["date_order"]
+    return InputFile(path, encoding, date_order, settings.TIME_ZONE, options.get("axes"), name)
 
 
 def news_source(name: str, options: dict[str, Any]) -> InputFile | str:
@@ -68,9 +93,8 @@ def with_progress(file: InputFile) -> Iterator[InputFile]:
 
     console = Console(stderr=True, soft_wrap=True)
     with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
-        size = file.path.stat().st_size if file.path.is_file() else None
-        task = bar.add_task(escape(file.path.name), total=size)
-        yield file.watched(lambda data: bar.advance(task, len(data)))
+        task = bar.add_task(escape(Path(file.name).name), total=1)
+        yield replace(file, watcher=lambda share: bar.update(task, completed=share))
 
 
 def _encoding(name: str) -> str:

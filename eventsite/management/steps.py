@@ -3,28 +3,66 @@
 A step imports what only it needs, so that every command starts quickly.
 """
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 
+from django.conf import settings
 from django.utils import timezone
 
 from detection.core.areas import Density
 from detection.core.ears import FIRST_SCORED_DAY
+from detection.core.errors import printable
 from detection.models import Area, Day, Event
 from detection.pipelines import areas, keywords, posts
 from detection.sources.files import InputFile
+from eventsite.import_preview import remarks
 from eventsite.management.base import say, with_progress
+from eventsite.rejected_rows import RejectedRows
 
 
-def import_posts(file: InputFile) -> None:
-    with with_progress(file) as followed:
-        report = posts.import_posts(followed, now=timezone.now(), on_rejection=say)
+def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
+    """Import each file, folder or zip by itself. Their bad rows all go to one file."""
+    name = f"{timezone.localtime():%Y-%m-%d_%H%M%S}_{os.getpid()}.csv"
+    with reported(RejectedRows(rejected_path or settings.HOME / "rejected" / name)) as rejected:
+        for file in files:
+            with with_progress(file) as followed:
+                report = posts.import_posts(followed, now=timezone.now(), on_rejected=rejected.add)
+            say(
+                "\n  ".join(
+                    [printable(f"{file.name}: ") + _counts(report), *remarks(report.contents)]
+                )
+            )
+
+
+@contextmanager
+def reported(rejected: RejectedRows) -> Iterator[RejectedRows]:
+    """Afterwards, even after a failure, say why the first rows were rejected and where all are."""
+    try:
+        yield rejected
+    finally:
+        for reason in rejected.first_reasons:
+            say(reason)
+        if rejected.count and rejected.path:
+            say(f"Each rejected row is in {rejected.path}, with its reason.")
+        elif rejected.count > len(rejected.first_reasons):
+            say("To see every rejected row, add --rejected FILE.")
+
+
+def _counts(report: posts.FileReport) -> str:
     counts = "{stored:,} posts stored, {repeated:,} already known, {rejected:,} rejected."
     if report.stored:
         counts += (
             "\n  Keyword matches: {matches:,}, of which a filter dropped {dropped:,}. "
             "Without coordinates: {unlocated:,}. Retweets, not counted: {retweets:,}."
         )
-    say(f"{file.path}: {counts.format(**asdict(report))}")
+    if vars(report).get("erased"):
+        counts += "\n  Left out because they were erased: {erased:,}."
+    if vars(report).get("expired"):
+        counts += "\n  Left out because their days were purged: {expired:,}."
+    return counts.format(**vars(report))
 
 
 def import_keywords(
@@ -32,7 +70,7 @@ def import_keywords(
 ) -> None:
     report = keywords.import_keywords(file, noise_filter=noise_filter, replace=replace)
     dropped = f"; {report.dropped} others dropped" if report.dropped else ""
-    say(f"{file.path}: {report.read} keyword groups, {report.changed} new or changed{dropped}.")
+    say(f"{file.name}: {report.read} keyword groups, {report.changed} new or changed{dropped}.")
 
 
 def import_news(source: InputFile | str) -> None:
@@ -43,7 +81,7 @@ def import_news(source: InputFile | str) -> None:
     else:
         with with_progress(source) as followed:
             report = news.import_file(followed, now=timezone.now(), on_rejection=say)
-        name = str(source.path)
+        name = source.name
     counts = "{stored:,} articles stored, {repeated:,} already known, {rejected:,} rejected."
     say(f"{name}: {counts.format(**asdict(report))}")
 

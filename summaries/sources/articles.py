@@ -26,7 +26,7 @@ MAX_CHARACTERS = {"title": 1_000, "summary": 10_000, "text": 100_000}
 
 
 def read_table(file: InputFile) -> Iterator[pl.DataFrame]:
-    times = TimeReader(file, "published_at")
+    times = TimeReader(file, "published_at", COLUMNS)
     for batch in tables.read_batches(file, COLUMNS):
         yield checked(times.read(batch).with_columns(is_dated=True))
 

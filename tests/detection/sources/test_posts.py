@@ -109,8 +109,8 @@ def test_bad_json_lines_are_reported(write):
     posts, rejections = read(write(lines + JSON_LINES, "p.jsonl"))
     assert posts == POSTS
     assert [line[:28] for line in rejections] == [
-        "f, row 1: not one JSON objec",
-        "f, row 2: not one JSON objec",
+        "f, row 1: not a sound JSON r",
+        "f, row 2: not a JSON object",
         "f, row 3: text is a list or ",
     ]
 
@@ -127,7 +127,6 @@ def test_half_an_emoji_costs_only_itself(write):
         ("p.jsonl", "", "the file is empty"),
         ("p.csv", "when,text\n1,2\n", "no created_at column. Row 1 has 'when, text'"),
         ("p.csv", "created_at,text,Text\n", "two columns for text"),
-        ("p.json", '[{"text": "a"}]', "a JSON array"),
         ("p.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or cut short"),
         ("p.csv", "created_at,text\n03/04/2021,a\n", "--date-order dmy"),
         ("p.csv", "created_at,text\n13/04/2021,a\n04/13/2021,b\n", "--date-order dmy"),

@@ -4,8 +4,9 @@ import pytest
 
 from detection.core.errors import UserError
 from detection.sources.counts import read_counts
-from detection.sources.examples import read_examples, read_texts
+from detection.sources.examples import read_examples
 from detection.sources.keywords import GroupDefinition, read_keywords
+from detection.sources.texts import read_texts
 
 
 def test_keywords_are_grouped_without_regard_to_case_or_repeats(write):
@@ -32,7 +33,7 @@ def test_an_alias_that_could_not_work_refuses_the_file(write, row, cause):
 
 def test_counts_keep_the_day_as_written_and_an_empty_count_as_missing(write):
     file = write("series,day,count\na,2021-05-13T00:00:00+10:00,1 200\na,2021-05-14,\n")
-    assert read_counts(file).drop("step").rows() == [
+    assert read_counts(file).drop("step", "total").rows() == [
         ("a", date(2021, 5, 13), 1200),
         ("a", date(2021, 5, 14), None),
     ]
@@ -63,8 +64,8 @@ def test_a_bad_count_refuses_the_file(write, row, cause):
 
 
 def test_every_row_has_a_text_to_judge(write):
-    batches = read_texts(write('text\nwell, then\n""\nNA\n'))
-    assert [text for batch in batches for text in batch] == ["well, then", "", "NA"]
+    rows = read_texts(write('text\nwell, then\n""\nNA\n'))
+    assert rows["text"].to_list() == ["well, then", "", "NA"]
 
 
 def test_examples_need_both_classes(write):

@@ -1,0 +1,1 @@
+"""The JSON that each network sends, whether it is in a file or on the wire."""

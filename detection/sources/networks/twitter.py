@@ -1,0 +1,162 @@
+"""Twitter's API v1.1, whose tweets account archives hold too, and X's API v2."""
+
+import msgspec
+from msgspec import Raw
+
+from detection.sources.networks.row import Row, Shape
+
+# All that Twitter escapes. The ampersand is last, so that `&amp;lt;` is undone only once.
+ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
+
+_Id = int | float | str | None
+
+
+class _Point(Shape):
+    coordinates: list[float | str] | None = None
+
+
+class _Box(Shape):
+    coordinates: Raw = Raw()
+    bbox: Raw = Raw()
+
+
+class _Place(Shape):
+    id: str | None = None
+    full_name: str | None = None
+    place_type: str | None = None
+    bounding_box: _Box | None = None  # v1.1
+    geo: _Box | None = None  # v2
+
+
+class _User(Shape):
+    id: _Id = None
+    id_str: str | None = None
+    screen_name: str | None = None
+    location: str | None = None
+
+
+class _LongText(Shape):
+    full_text: str | None = None
+    text: str | None = None
+
+
+class _TweetV1(Shape):
+    id: _Id = None
+    id_str: str | None = None
+    created_at: str | int | None = None
+    text: str | None = None
+    full_text: str | None = None
+    extended_tweet: _LongText | None = None
+    user: _User | None = None
+    coordinates: _Point | None = None  # Longitude first.
+    geo: _Point | None = None  # Latitude first.
+    place: _Place | None = None
+    lang: str | None = None
+    retweeted_status: Shape | None = None
+
+
+class _Geo(_Place):
+    """twarc2's flattened posts have their place's fields here."""
+
+    place_id: str | None = None
+    coordinates: _Point | None = None
+
+
+class _Reference(Shape):
+    type: str = ""
+
+
+class _PostV2(Shape):
+    id: _Id = None
+    created_at: str | None = None
+    text: str | None = None
+    note_tweet: _LongText | None = None
+    author_id: _Id = None
+    author: _User | None = None
+    geo: _Geo | None = None
+    lang: str | None = None
+    referenced_tweets: list[_Reference] | None = None
+
+
+class _Includes(Shape):
+    users: list[_User] = []
+    places: list[_Place] = []
+
+
+class _Page(Shape):
+    data: list[_PostV2] | _PostV2 | None = None  # A stream sends one at a time.
+    includes: _Includes | None = None
+
+
+_decode_tweet = msgspec.json.Decoder(_TweetV1).decode
+_decode_post = msgspec.json.Decoder(_PostV2).decode
+_decode_page = msgspec.json.Decoder(_Page).decode
+
+
+def tweet(record: bytes | Raw) -> list[Row]:
+    found = _decode_tweet(record)
+    user, long = found.user or _User(), found.extended_tweet
+    point = found.coordinates and found.coordinates.coordinates
+    if not point and found.geo and found.geo.coordinates:
+        point = found.geo.coordinates[::-1]
+    row = Row(
+        id=found.id_str or _text(found.id),
+        created_at=_text(found.created_at),
+        text=_unescaped((long and long.full_text) or found.full_text or found.text),
+        author=user.id_str or _text(user.id) or user.screen_name,
+        lang=found.lang,
+        is_retweet="1" if found.retweeted_status else None,
+        coordinates=str(point) if point else None,
+        profile_location=user.location,
+    )
+    return [_tagged(row, found.place)]
+
+
+def post(record: bytes | Raw) -> list[Row]:
+    return [_from_v2(_decode_post(record), {}, {})]
+
+
+def page(record: bytes | Raw) -> list[Row]:
+    """The posts under `includes` are only quoted or replied to, and were not collected."""
+    found = _decode_page(record)
+    includes = found.includes or _Includes()
+    users = {user.id: user for user in includes.users}
+    places = {place.id: place for place in includes.places}
+    posts = [found.data] if isinstance(found.data, _PostV2) else found.data or []
+    return [_from_v2(one, users, places) for one in posts]
+
+
+def _from_v2(found: _PostV2, users: dict[_Id, _User], places: dict[str | None, _Place]) -> Row:
+    user, geo = found.author or users.get(found.author_id) or _User(), found.geo
+    point = geo and geo.coordinates and geo.coordinates.coordinates
+    is_retweet = any(one.type == "retweeted" for one in found.referenced_tweets or ())
+    row = Row(
+        id=_text(found.id),
+        created_at=found.created_at,
+        text=_unescaped((found.note_tweet and found.note_tweet.text) or found.text),
+        author=_text(found.author_id or user.id),
+        lang=found.lang,
+        is_retweet="1" if is_retweet else None,
+        coordinates=str(point) if point else None,
+        profile_location=user.location,
+    )
+    return _tagged(row, places.get(geo.place_id, geo) if geo else None)
+
+
+def _tagged(row: Row, place: _Place | None) -> Row:
+    if place:
+        row.place, row.place_type = place.full_name, place.place_type
+        if box := place.bounding_box or place.geo:
+            row.box = str(box.coordinates or box.bbox, "utf-8")
+    return row
+
+
+def _text(value: _Id) -> str | None:
+    return None if value is None else str(value)
+
+
+def _unescaped(text: str | None) -> str | None:
+    if text and "&" in text:
+        for entity, character in ENTITIES.items():
+            text = text.replace(entity, character)
+    return text

@@ -1,0 +1,63 @@
+"""Parquet."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from detection.sources import limits
+from detection.sources.columns import Columns
+from detection.sources.files import InputFile
+
+_BATCH_ROWS = 50_000
+_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+
+
+def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[pl.DataFrame]:
+    """Yield at least one batch, with `row`, `line`, `problem` and the columns that were found."""
+    file.findings.format = "Parquet"
+    with file.unpacked_path() as path:
+        try:
+            yield from _batches(file, pl.scan_parquet(path.absolute(), glob=False), columns)
+        except _FAILURES as error:
+            cause = str(error).partition("\n")[0][: limits.FIELD_CHARACTERS]
+            raise file.error(f"the Parquet file is damaged or cut short ({cause})") from error
+
+
+def _batches(file: InputFile, table: pl.LazyFrame, columns: Columns) -> Iterator[pl.DataFrame]:
+    schema = table.collect_schema()
+    leaves = [
+        leaf for name in schema for leaf in _leaves(name, pl.selectors.by_name(name), schema[name])
+    ]
+    header = [name for name, _ in leaves]
+    if columns.missing(header):
+        raise columns.not_found(file, header, "The file")
+    cells = {name: leaves[place][1] for name, place in columns.adopt(file, header).items()}
+    total = table.select(pl.len()).collect().item()
+    rows = (
+        table.select(**cells)
+        .with_row_index("row", offset=1)
+        .with_columns(pl.col("row").cast(pl.Int64))
+        .with_columns(line="row", problem=pl.lit(None, pl.String))
+    )
+    if not total:
+        yield rows.collect()
+    for batch in rows.collect_batches(chunk_size=_BATCH_ROWS, lazy=True):
+        if len(batch):
+            file.tell(batch["row"][-1] / total)
+            yield batch
+
+
+def _leaves(name: str, cell: pl.Expr, kind: object) -> Iterator[tuple[str, pl.Expr]]:
+    """Yield the column as text, or a struct's fields under names such as `user.id`."""
+    if isinstance(kind, pl.Struct):
+        for inner in kind.fields:
+            yield from _leaves(f"{name}.{inner.name}", cell.struct.field(inner.name), inner.dtype)
+    elif isinstance(kind, pl.List | pl.Array):
+        yield name, pl.struct(cell.alias("_")).struct.json_encode().str.slice(5).str.head(-1)
+    elif isinstance(kind, pl.Datetime) and kind.time_zone:
+        yield name, cell.dt.epoch("s").cast(pl.String)
+    elif isinstance(kind, pl.Float64):
+        # pandas turns whole numbers into floats where one is missing.
+        yield name, cell.cast(pl.String).str.strip_suffix(".0")
+    else:
+        yield name, cell.cast(pl.String)

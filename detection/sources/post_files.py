@@ -1,0 +1,35 @@
+"""The posts in a file, a folder or a zip."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import polars as pl
+
+from detection.sources import members
+from detection.sources.files import InputFile, OtherContentError
+from detection.sources.posts import read_posts
+
+
+@dataclass
+class Contents:
+    files: list[InputFile] = field(default_factory=list)  # Each has its `findings`.
+    passed_over: list[str] = field(default_factory=list)  # For each other file, why.
+
+
+def read_all(
+    source: InputFile, contents: Contents, *, now: datetime
+) -> Iterator[tuple[InputFile, pl.DataFrame]]:
+    """Yield each batch with its file. Among several files, one that holds no posts is no fault."""
+    for file in members.members(source):
+        try:
+            if file is not source and members.is_container(file):
+                yield from read_all(file, contents, now=now)
+                continue
+            for batch in read_posts(file, now=now):
+                yield file, batch
+            contents.files.append(file)
+        except OtherContentError as error:
+            if file is source:
+                raise
+            contents.passed_over.append(str(error))
