@@ -7,11 +7,11 @@ from typing import Any
 import psycopg
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from psycopg import errors, sql
 
-from eventsite.embedded import postgres
+from eventsite.embedded import layout, postgres
 
 _SCHEMA_LOCK = 0x6576656E74736974  # "eventsit"
 
@@ -37,6 +37,16 @@ def prepare() -> None:
                 call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
             finally:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [_SCHEMA_LOCK])
+
+
+def explain(error: OperationalError) -> str:
+    """Say why the database failed. When its log fills the disk, the server can only hang up."""
+    is_full = isinstance(error.__cause__, errors.DiskFull)
+    if settings.EMBEDDED_DATABASE and (is_full or layout.is_full(settings.HOME)):
+        return layout.disk_is_full(settings.HOME)
+    if is_full:
+        return "the database server's disk is full. Nothing stored is lost; make room and try again"
+    return f"the database failed: {' '.join(str(error).split())}"
 
 
 def reset_demo() -> None:

@@ -53,8 +53,12 @@ def method() -> Method:
     name = os.environ.get("EVENTSITE_METHOD") or Method.name
     if name not in ("best", "paper"):
         raise UserError(f"EVENTSITE_METHOD: {name!r} is neither best nor paper")
+    workload = _number("EVENTSITE_FALSE_EVENTS_PER_MONTH", Method.false_events_per_month)
+    if not 0 < workload <= 1000:
+        raise UserError("EVENTSITE_FALSE_EVENTS_PER_MONTH: expected a number above 0, up to 1000")
     return Method(
         name,
+        false_events_per_month=workload,
         min_mu_max=_number("EVENTSITE_MIN_MU_MAX", Method.min_mu_max),
         max_posts_per_author=_number("EVENTSITE_MAX_POSTS_PER_AUTHOR", Method.max_posts_per_author),
     )

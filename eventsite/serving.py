@@ -1,4 +1,4 @@
-"""The web server, the Celery worker and beat, together in the foreground."""
+"""The web server, with the processes that work beside it, in the foreground."""
 
 import logging
 import os
@@ -8,24 +8,31 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.utils import timezone
 from waitress.server import create_server
 
 from detection.core.errors import UserError
-from eventsite import site_lock
+from eventsite import environment, site_lock
 from eventsite.embedded import postgres, valkey
 
 logger = logging.getLogger(__name__)
 
+Arguments = tuple[str, ...]
+
 WEB_THREADS = 8
 MAX_UPLOAD_BYTES = 2 * 1024**3
-WATCH_SECONDS = 3
-CELERY_COMMANDS = (("worker", "--without-gossip", "--without-mingle"), ("beat",))
+RESTART_SECONDS = 3
+WATCH_SECONDS = 60
+CELERY: tuple[Arguments, ...] = (("serve", "--only", "worker"), ("serve", "--only", "beat"))
+COLLECTOR: Arguments = ("collect",)
 
 
 class Site(ExitStack):
@@ -34,7 +41,7 @@ class Site(ExitStack):
     def __init__(self, host: str, port: int) -> None:
         super().__init__()
         self._address = host, port
-        self._children: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self._children: dict[Arguments, subprocess.Popen[bytes]] = {}
 
     def __enter__(self) -> Self:
         site_lock.refuse_if_held(settings.HOME, demo=settings.DEMO)
@@ -46,41 +53,46 @@ class Site(ExitStack):
             raise UserError(f"cannot listen on port {port} ({error}); try --port") from error
         shown = "127.0.0.1" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(shown)
-        self.url = f"http://{shown}:{self._socket.getsockname()[1]}"
+        if settings.DEMO or not environment.site_url():
+            settings.SITE_URL = f"http://{shown}:{self._socket.getsockname()[1]}"
+        self.url = settings.SITE_URL
         self.enter_context(site_lock.holding(settings.HOME, self.url, demo=settings.DEMO))
         self.callback(self._end_children)
         for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             signal.signal(ending, lambda *_: sys.exit())
         return self
 
-    def run(self) -> None:
-        """Serve until a signal comes, restarting any part that ends."""
+    def run(self, beside: Sequence[Arguments] = CELERY) -> None:
+        """Serve until a signal comes, restarting any embedded server or command that ends."""
         server = create_server(
             get_wsgi_application(),
             sockets=[self._socket],
             threads=WEB_THREADS,
             ident="eventsite",
             max_request_body_size=MAX_UPLOAD_BYTES,
+            **proxy_options(),
         )
         threading.Thread(target=server.run, daemon=True).start()
+        threading.Thread(target=_keep_watch, daemon=True).start()
+        start_embedded()
         while True:
-            if settings.EMBEDDED_DATABASE and not postgres.is_running(settings.HOME):
-                postgres.start(settings.HOME)
-            if settings.EMBEDDED_BROKER and not valkey.is_running(settings.HOME):
-                valkey.start(settings.HOME)
-            for command in CELERY_COMMANDS:
+            for command in beside:
                 self._keep_running(command)
-            time.sleep(WATCH_SECONDS)
+            time.sleep(RESTART_SECONDS)
+            try:
+                start_embedded()
+            except (UserError, OSError) as error:  # A full disk, say, which someone may yet clear.
+                logger.error("%s", error)
 
-    def _keep_running(self, command: tuple[str, ...]) -> None:
+    def _keep_running(self, command: Arguments) -> None:
         if child := self._children.get(command):
             if child.poll() is None:
                 return
-            logger.warning("Celery %s ended with %s; restarting", command[0], child.returncode)
+            logger.warning("the %s ended with %s; restarting", command[-1], child.returncode)
         self._children[command] = subprocess.Popen(
-            [sys.executable, "-m", "eventsite.celery_child", *command],
+            [sys.executable, "-m", "eventsite.child", *command],
             cwd=Path(__file__).parent.parent,
-            env=os.environ | {"EVENTSITE_HOME": str(settings.HOME)},
+            env=os.environ | {"EVENTSITE_HOME": str(settings.HOME), "EVENTSITE_URL": self.url},
             stdin=subprocess.PIPE,
             stdout=sys.stderr,
             process_group=0,  # Ctrl-C reaches only this process, which ends them in order.
@@ -89,3 +101,35 @@ class Site(ExitStack):
     def _end_children(self) -> None:
         for child in self._children.values():
             child.communicate()
+
+
+def start_embedded() -> None:
+    if settings.EMBEDDED_DATABASE and not postgres.is_running(settings.HOME):
+        postgres.start(settings.HOME)
+    if settings.EMBEDDED_BROKER and not valkey.is_running(settings.HOME):
+        valkey.start(settings.HOME)
+
+
+def proxy_options() -> dict[str, Any]:
+    """In production a request came over TLS unless the proxy says not, so no redirect can loop."""
+    if not settings.HTTPS:
+        return {}
+    return {
+        "url_scheme": "https",
+        "trusted_proxy": settings.TRUSTED_PROXY,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+    }
+
+
+def _keep_watch() -> None:
+    """This runs beside the web server, since the trouble may be that no worker is left."""
+    while True:
+        time.sleep(WATCH_SECONDS)
+        try:
+            from eventsite.notifications.stage import watch
+
+            watch(now=timezone.now())
+        except Exception:
+            logger.exception("could not look for trouble")
+        finally:
+            connection.close()

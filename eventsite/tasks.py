@@ -2,17 +2,21 @@
 
 from typing import Any
 
-from celery.signals import beat_init
+from celery.signals import after_task_publish, beat_init, heartbeat_sent, setup_logging
 from django.db import OperationalError
 from django.utils import timezone
 
-from eventsite import cycle
+from eventsite import cycle, heartbeat
 from eventsite.celery import app
+from eventsite.notifications import stage
+from eventsite.turns import turn
 
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)
 def run_daily_cycle() -> None:
-    cycle.run_daily(now=timezone.now())
+    with turn("cycle") as is_needed:
+        if is_needed:
+            cycle.run_daily(now=timezone.now())
 
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)
@@ -21,8 +25,28 @@ def poll_feeds() -> None:
     run_daily_cycle.delay()
 
 
+@app.task
+def send_notices() -> None:
+    stage.watch(now=timezone.now())
+
+
 @beat_init.connect
 def catch_up(**kwargs: Any) -> None:
     """Beat's first tick is a whole interval away; do the missed days at once."""
-    run_daily_cycle.delay()
-    poll_feeds.delay()
+    after_task_publish.connect(_beat_is_alive)
+    for entry in app.conf.beat_schedule.values():
+        app.send_task(entry["task"], **entry["options"])
+
+
+def _beat_is_alive(**kwargs: Any) -> None:
+    heartbeat.touch("beat")
+
+
+@heartbeat_sent.connect
+def _worker_is_alive(**kwargs: Any) -> None:
+    heartbeat.touch("worker")
+
+
+@setup_logging.connect
+def _leave_logging_to_django(**kwargs: Any) -> None:
+    """Celery sets up no logging of its own if this signal has a receiver."""

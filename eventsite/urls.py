@@ -10,6 +10,7 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("first-admin/<token>/", sign_in.first_admin, name=accounts.FIRST_ADMIN),
     path("demo/<token>/", sign_in.demo, name=accounts.DEMO_SIGN_IN),
-    path("healthz", health.healthz),
+    path("healthz", health.healthz, name="healthz"),
+    path("metrics", health.Metrics.as_view(), name="metrics"),
     path("api/v1/", include("eventsite.api.urls")),
 ]

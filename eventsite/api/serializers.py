@@ -1,46 +1,61 @@
 """An event as clients and exports get it. No post's coordinates or author are in it."""
 
 from datetime import UTC
-from typing import Any
 
 from django.conf import settings
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from eventsite.reports import Report
+from detection.models import Event, Triage
+from eventsite.api.base import Shape
+from eventsite.reports import NewsState, Report
 
 
-class AreaSerializer(serializers.Serializer[Any]):
+class AreaSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
 
 
-class PostSerializer(serializers.Serializer[Any]):
+class PostSerializer(Shape):
     id = serializers.CharField(source="external_id")
     created_at = serializers.DateTimeField(default_timezone=UTC)
     text = serializers.CharField()
 
 
-class NewsSerializer(serializers.Serializer[Any]):
+class NewsSerializer(Shape):
     title = serializers.CharField(source="article.title")
     url = serializers.CharField(source="article.url")
     published_at = serializers.DateTimeField(source="article.published_at", default_timezone=UTC)
+    shared_words = serializers.ListField(
+        child=serializers.CharField(), help_text="Why it is linked."
+    )
 
 
-class EventSerializer(serializers.Serializer[Any]):
+class EventSerializer(Shape):
     id = serializers.IntegerField(source="event.id")
-    kind = serializers.CharField(source="event.kind")
-    standing = serializers.CharField(source="event.standing")
+    kind = serializers.ChoiceField(Event.Kind.values, source="event.kind")
+    standing = serializers.ChoiceField(Event.Standing.values, source="event.standing")
+    state = serializers.SerializerMethodField()
     merged_into = serializers.IntegerField(source="event.merged_into_id", allow_null=True)
     story = serializers.IntegerField(source="story_id", allow_null=True)
     title = serializers.CharField()
     event_type = serializers.CharField(source="event.group.event_type.name", allow_null=True)
     keyword_group = serializers.CharField(source="event.group.name", allow_null=True)
     area = AreaSerializer(source="event.area")
+    scope = serializers.ChoiceField(Event.Scope.values, source="event.scope")
     start = serializers.DateField(source="event.start")
     end = serializers.DateField(source="event.end")
     post_count = serializers.IntegerField(source="event.post_count")
     expected_count = serializers.FloatField(source="event.expected_count")
     author_count = serializers.IntegerField(source="event.author_count", allow_null=True)
+    severity = serializers.FloatField(source="event.severity")
+    provisional = serializers.BooleanField(source="event.is_provisional")
+    set_aside = serializers.ChoiceField(["", *Event.SetAside.values], source="event.set_aside")
+    probability = serializers.FloatField(source="event.probability", allow_null=True)
+    false_events_per_month = serializers.FloatField(
+        source="event.false_events_per_month", allow_null=True
+    )
+    voice_count = serializers.IntegerField(source="event.voice_count", allow_null=True)
     tweet_user_ratio = serializers.FloatField(source="event.posts_per_author", allow_null=True)
     mu_max = serializers.FloatField(source="event.mu_max", allow_null=True)
     c2 = serializers.FloatField(source="event.c2", allow_null=True)
@@ -50,7 +65,13 @@ class EventSerializer(serializers.Serializer[Any]):
     top_posts = PostSerializer(many=True)
     gist_top_posts = PostSerializer(source="gist_top", many=True)
     news = NewsSerializer(many=True)
+    news_state = serializers.ChoiceField([state.value for state in NewsState])
     simulated = serializers.SerializerMethodField()
+
+    @extend_schema_field(serializers.ChoiceField(Triage.State.values))
+    def get_state(self, report: Report) -> str:
+        event = report.event
+        return event.triage.state if hasattr(event, "triage") else Triage.State.NEW.value
 
     def get_simulated(self, report: Report) -> bool:
         return settings.DEMO

@@ -1,14 +1,37 @@
 from django.urls import include, path
+from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView
-from rest_framework.routers import SimpleRouter
 
-from eventsite.api.views import EventViewSet
-
-router = SimpleRouter()
-router.register("events", EventViewSet, basename="api-event")
+from eventsite.api import (
+    areas,
+    changes,
+    event_posts,
+    events,
+    keyword_groups,
+    labels,
+    series,
+    status,
+    stories,
+)
+from eventsite.api.base import NoSuchPath
 
 urlpatterns = [
-    path("", include(router.urls)),
+    path("events/", events.EventList.as_view(), name="api-events"),
+    path("events/<int:id>/", events.EventDetail.as_view(), name="api-event"),
+    path("events/<int:id>/label/", labels.OwnLabel.as_view(), name="api-label"),
+    path("events/<int:id>/posts/", event_posts.EventPostList.as_view(), name="api-event-posts"),
+    path("alarms/", events.AlarmList.as_view(), name="api-alarms"),
+    path("stories/", stories.StoryList.as_view(), name="api-stories"),
+    path("stories/<int:id>/", stories.StoryDetail.as_view(), name="api-story"),
+    path("changes/", changes.ChangeList.as_view(), name="api-changes"),
+    path("labels/", labels.LabelList.as_view(), name="api-labels"),
+    path("areas/", areas.AreaList.as_view(), name="api-areas"),
+    path("areas/<int:id>/", areas.AreaDetail.as_view(), name="api-area"),
+    path("keyword-groups/", keyword_groups.KeywordGroupList.as_view(), name="api-keyword-groups"),
+    path("series/", series.Series.as_view(), name="api-series"),
+    path("status/", status.Status.as_view(), name="api-status"),
     path("", include("eventsite.api.posts")),
-    path("schema/", SpectacularAPIView.as_view()),
+    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("docs/", TemplateView.as_view(template_name="api/docs.html"), name="api-docs"),
+    path("<path:rest>/", NoSuchPath.as_view(), name="api-unknown"),
 ]

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import pwd
+import shutil
 import stat
 from pathlib import Path
 from urllib.parse import quote
@@ -48,6 +49,15 @@ def broker_url(home: Path) -> str:
 def make_home(home: Path) -> None:
     """Make the home, if it is new, so that only this user can enter it."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def is_full(home: Path) -> bool:
+    """PostgreSQL's log grows 16 MB at a time, and a failure frees the piece that did not fit."""
+    return home.exists() and shutil.disk_usage(home).free < 32 * 1024**2
+
+
+def disk_is_full(home: Path) -> str:
+    return f"{home}: the disk is full. Nothing stored is lost; make room and try again"
 
 
 def claim(folder: Path, account: pwd.struct_passwd | None = None) -> None:

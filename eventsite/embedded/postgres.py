@@ -42,6 +42,15 @@ def is_running(home: Path) -> bool:
 
 def start(home: Path) -> None:
     """Start the server if it is not running, making the home and its cluster if they are new."""
+    try:
+        _start(home)
+    except (UserError, OSError) as error:
+        if layout.is_full(home):
+            raise UserError(layout.disk_is_full(home)) from error
+        raise
+
+
+def _start(home: Path) -> None:
     layout.make_home(home)
     data, log, account = home / "postgres", home / "postgres.log", layout.postgres_account()
     with FileLock(home / "postgres.lock"):

@@ -1,18 +1,32 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.db import connection
+
 from eventsite import accounts, serving
 from eventsite.management.base import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Run the web site, a Celery worker and beat, until interrupted."
+    help = "Run the web site, a Celery worker, beat and the collectors, until interrupted."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
         parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+        parser.add_argument(
+            "--only",
+            choices=["web", "worker", "beat"],
+            help="run one part, when the others and `collect` run elsewhere",
+        )
 
     def handle(self, **options: Any) -> None:
+        if options["only"] in ("worker", "beat"):
+            from eventsite import celery
+
+            serving.start_embedded()
+            connection.close()
+            celery.run(options["only"])
+            return
         with serving.Site(options["host"], options["port"]) as site:
             if accounts.has_admin():
                 self.stdout.write(f"Serving at {site.url}/")
@@ -20,4 +34,4 @@ class Command(DatabaseCommand):
                 self.stdout.write("Create the first admin with this link. It works once:")
                 self.stdout.write(site.url + accounts.first_admin_path())
             self.stdout.flush()
-            site.run()
+            site.run(() if options["only"] else serving.CELERY)

@@ -1,0 +1,61 @@
+"""`/api/v1/events/ID/posts/`."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from detection.models import Event
+from eventsite.api import paging
+from eventsite.api.base import ApiView
+from eventsite.api.serializers import PostSerializer
+from eventsite.event_filter import MAX_SEARCH_CHARACTERS
+from eventsite.event_posts import posts_of
+
+
+class EventPostSerializer(PostSerializer):
+    kept = serializers.BooleanField(help_text="False if a filter dropped it from the count.")
+
+
+class PostQuery(paging.PageSize):
+    cursor = serializers.RegexField(
+        "^-?[0-9]{1,10}_-?[0-9]{1,19}$", required=False, help_text="From `next`."
+    )
+    q = serializers.CharField(
+        required=False, max_length=MAX_SEARCH_CHARACTERS, help_text="Text that a post must hold."
+    )
+    dropped = serializers.BooleanField(default=False, help_text="Also posts that a filter dropped.")
+
+
+class EventPostList(ApiView):
+    @extend_schema(
+        "list_event_posts", parameters=[PostQuery], responses=paging.page_of(EventPostSerializer)
+    )
+    def get(self, request: Request, id: int) -> Response:
+        """The posts behind an event or alarm, oldest first, without authors or coordinates."""
+        query = PostQuery.of_query(request)
+        posts = posts_of(get_object_or_404(Event, id=id))
+        if not query["dropped"]:
+            posts = posts.filter(kept=True)
+        if "q" in query:
+            posts = posts.filter(text__icontains=query["q"])
+        if "cursor" in query:
+            posts = posts.filter(_after(query["cursor"]))
+        shown, following = paging.first(request, posts, query["page_size"], _cursor)
+        return Response({"next": following, "results": EventPostSerializer(shown, many=True).data})
+
+
+def _cursor(post: dict[str, Any]) -> str:
+    """Posts are stored to the second."""
+    return f"{post['created_at'].timestamp():.0f}_{post['post_id']}"
+
+
+def _after(cursor: str) -> Q:
+    second, post_id = map(int, cursor.split("_"))
+    time = datetime.fromtimestamp(second, UTC)
+    return Q(created_at__gte=time) & (Q(created_at__gt=time) | Q(post_id__gt=post_id))

@@ -1,0 +1,113 @@
+"""Everything stored, to one file and back, with PostgreSQL's own programs."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import polars as pl
+from django.apps import apps
+from django.conf import settings
+from django.db import connection, transaction
+from psycopg import pq
+from psycopg.conninfo import make_conninfo
+
+from detection.core.errors import UserError
+from detection.pipelines import bulk
+from eventsite import changes, database
+from eventsite.embedded import runtime
+
+# Rows that come of merely running. An installation with no others is empty.
+_BOOKKEEPING = (
+    *("auth.Permission", "contenttypes.ContentType", "sessions.Session", "axes.AccessAttempt"),
+    *("detection.Area", "detection.Installation", "detection.Stage"),
+    *("eventsite.Alert", "eventsite.ChangeLog"),
+)
+
+
+def write(path: Path) -> None:
+    """Write one moment's state, while work goes on. The file appears whole or not at all."""
+    if path.exists():
+        raise UserError(f"{path}: already exists; name a new file")
+    if not path.parent.is_dir():
+        raise UserError(f"{path.parent}: no such folder")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
+        draft = Path(folder, "draft")
+        draft.touch(mode=0o600)
+        # Sessions would let a restored copy take the original's cookies. PostGIS fills its table.
+        left_out = [f"--exclude-table-data={t}" for t in ("django_session", "spatial_ref_sys")]
+        options = ["--format=custom", "--compress=1", f"--file={draft}", *left_out]
+        _run("pg_dump", [*options, _server()], f"{path}: not written")
+        draft.rename(path)
+
+
+def restore(path: Path) -> None:
+    """Fill an empty installation, then migrate it. If the file is damaged, it stays empty."""
+    if not path.is_file():
+        raise UserError(f"{path}: no such file")
+    refusal = f"{path}: not a backup of eventsite"
+    if " detection_event " not in _run("pg_restore", ["--list", str(path.absolute())], refusal):
+        raise UserError(refusal)
+    _drop_empty_tables()
+    options = ["--single-transaction", "--no-owner", "--no-privileges", "--no-comments"]
+    try:
+        _run("pg_restore", [*options, _server(), str(path.absolute())], f"{path}: not restored")
+    finally:
+        database.prepare()
+    changes.void_cursors()
+    bulk.execute("ANALYZE")
+
+
+def held() -> list[str]:
+    """Return the kinds of thing that this installation holds."""
+    kinds = (model for model in apps.get_models() if model._meta.label not in _BOOKKEEPING)
+    return [str(kind._meta.verbose_name_plural) for kind in kinds if kind._base_manager.exists()]
+
+
+@transaction.atomic
+def _drop_empty_tables() -> None:
+    """Take away what the migrations made, since the backup may be of an earlier schema."""
+    names = [*connection.introspection.django_table_names(), "django_migrations"]
+    tables = ", ".join(map(connection.ops.quote_name, names))
+    _refuse_unless_empty()
+    bulk.execute(f"LOCK TABLE {tables}")
+    _refuse_unless_empty()
+    functions = bulk.read(
+        "SELECT DISTINCT tgfoid::regproc FROM pg_trigger "
+        "WHERE NOT tgisinternal AND tgrelid = ANY(%(tables)s::regclass[])",
+        {"tables": names},
+        {"name": pl.String},
+    )
+    bulk.execute(f"DROP TABLE {tables} CASCADE")
+    bulk.execute(f"DROP FUNCTION {', '.join(functions['name'])}")
+
+
+def _refuse_unless_empty() -> None:
+    if kinds := held():
+        raise UserError(
+            f"this installation already holds {', '.join(kinds[:3])}; "
+            "restore into a new EVENTSITE_HOME, or an empty database"
+        )
+
+
+def _server() -> str:
+    """Return the option that names the database. Its password goes by the environment."""
+    given = connection.get_connection_params()
+    names = {option.keyword.decode() for option in pq.Conninfo.get_defaults()} - {"password"}
+    return "--dbname=" + make_conninfo(**{name: given[name] for name in names & set(given)})
+
+
+def _run(name: str, arguments: list[str], failure: str) -> str:
+    """For an outside server, the machine's own program is likelier to be of the same version."""
+    program = (not settings.EMBEDDED_DATABASE and shutil.which(name)) or runtime.program(name)
+    password = connection.settings_dict["PASSWORD"]
+    done = subprocess.run(
+        [program, "--no-password", *arguments],
+        env=os.environ | ({"PGPASSWORD": password} if password else {}),
+        capture_output=True,
+        errors="replace",
+    )
+    if done.returncode:
+        raise UserError(f"{failure} ({' '.join(done.stderr.split())[:400]})")
+    return done.stdout

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from detection.core.errors import UserError
+from eventsite import backups
+from eventsite.management.base import DatabaseCommand, say
+
+
+class Command(DatabaseCommand):
+    help = "Write everything stored to one new file. The site can keep running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def handle(self, **options: Any) -> None:
+        if settings.DEMO:
+            raise UserError("the demo's data is simulated, and is not backed up")
+        path = options["file"]
+        backups.write(path)
+        say(f"{path}: {path.stat().st_size / 1e6:,.1f} MB written. It holds posts and secrets.")

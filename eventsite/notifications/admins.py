@@ -1,0 +1,46 @@
+"""Warning the admins of trouble, once for each spell of it."""
+
+from datetime import datetime
+
+from django.contrib.auth.models import User
+
+from detection.pipelines.locks import Lock, locked
+from eventsite import troubles
+from eventsite.models import Alert, Notice, Subscription
+
+
+def queue_warnings(*, now: datetime) -> None:
+    """A trouble must be seen to last, since everything looks stalled just after a restart."""
+    with locked(Lock.NOTICES):
+        found = {trouble.name: trouble for trouble in troubles.current(now)}
+        Alert.objects.exclude(name__in=found).delete()
+        Alert.objects.bulk_create([Alert(name, now) for name in found], ignore_conflicts=True)
+        lasting = [
+            alert.name
+            for alert in Alert.objects.filter(is_told=False).order_by("name")
+            if now - alert.first_seen_at >= found[alert.name].patience
+        ]
+        if lasting and _tell_admins([found[name].message for name in lasting], now):
+            Alert.objects.filter(name__in=lasting).update(is_told=True)
+
+
+def routes(admin: User) -> list[Subscription | None]:
+    """Return the admin's e-mail and webhook subscriptions. None is their account's address."""
+    subscriptions = list(admin.subscription_set.exclude(channel=Subscription.Channel.ATOM))
+    by_address: dict[str, Subscription | None] = {admin.email.lower(): None} if admin.email else {}
+    return list((by_address | {s.address.lower(): s for s in subscriptions}).values())
+
+
+def _tell_admins(messages: list[str], now: datetime) -> list[Notice]:
+    return Notice.objects.bulk_create(
+        Notice(
+            user=admin,
+            subscription=route,
+            kind=Notice.Kind.WARNING,
+            warnings=messages,
+            created_at=now,
+            due_at=now,
+        )
+        for admin in User.objects.filter(is_superuser=True, is_active=True)
+        for route in routes(admin)
+    )

@@ -1,0 +1,65 @@
+"""The form that makes or changes a subscription."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.validators import validate_email
+from django.utils.translation import gettext_lazy as _
+
+from detection.core.errors import UserError
+from detection.models import Area, KeywordGroup
+from detection.models.source import AllowedHost
+from detection.sources.live import guard
+from eventsite.models import Subscription
+
+SEVERITIES = {0.0: _("Any event"), 8.0: _("Large and very large"), 20.0: _("Very large only")}
+
+
+class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]
+    address = forms.CharField(max_length=2000, widget=forms.TextInput({"dir": "ltr"}))
+    is_digest = forms.TypedChoiceField(
+        label=_("When"), coerce=lambda text: text == "True", widget=forms.RadioSelect
+    )
+    min_severity = forms.TypedChoiceField(label=_("Size"), choices=SEVERITIES, coerce=float)
+    areas = forms.MultipleChoiceField(
+        label=_("Areas"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    groups = forms.MultipleChoiceField(
+        label=_("Keyword groups"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    wants_topics = forms.BooleanField(
+        label=_("Also events that no keyword foresaw"), required=False, label_suffix=""
+    )
+
+    class Meta:
+        model = Subscription
+        fields = ("address", "is_digest", "min_severity", "areas", "groups", "wants_topics")
+
+    def __init__(self, data: Any, *, instance: Subscription) -> None:
+        chosen = {"min_severity": float(instance.min_severity)}
+        super().__init__(data, instance=instance, initial=chosen, label_suffix="")
+        areas = Area.objects.current().values_list("name", flat=True)
+        groups = KeywordGroup.objects.watched().values_list("name", flat=True)
+        self._offer("areas", {n: n for n in sorted({*areas, *instance.areas}, key=str.casefold)})
+        self._offer("groups", {n: n for n in sorted({*groups, *instance.groups}, key=str.casefold)})
+        morning = _("One digest each morning, at %(hour)02d:00") % {"hour": settings.DIGEST_HOUR}
+        self._offer("is_digest", {False: _("At once"), True: morning})
+        is_mail = instance.channel == Subscription.Channel.EMAIL
+        self.fields["address"].label = _("E-mail address") if is_mail else _("Web address")
+        if instance.channel == Subscription.Channel.ATOM:
+            del self.fields["address"], self.fields["is_digest"]
+
+    def _offer(self, name: str, choices: dict[Any, Any]) -> None:
+        self.fields[name].choices = choices  # type: ignore[attr-defined]
+
+    def clean_address(self) -> str:
+        address: str = self.cleaned_data["address"]
+        if self.instance.channel == Subscription.Channel.EMAIL:
+            validate_email(address)
+            return address
+        try:
+            guard.check(address, AllowedHost.names())
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from error
+        return address

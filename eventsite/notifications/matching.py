@@ -1,0 +1,26 @@
+"""Which events a subscription covers."""
+
+from django.db.models import Q
+
+from detection.models import Area, Event
+from detection.models.event import EventQuerySet
+from eventsite.models import Subscription
+
+
+def events_for(subscription: Subscription) -> EventQuerySet:
+    """An event counts once it has its story, or one happening would be told as several."""
+    by_keyword = Q(group__name__in=subscription.groups) if subscription.groups else Q()
+    kinds = Q(kind=Event.Kind.ALARM) & by_keyword
+    if subscription.wants_topics:
+        kinds |= Q(kind=Event.Kind.TOPIC)
+    events = Event.objects.events().filter(
+        kinds, severity__gte=subscription.min_severity, in_story__isnull=False
+    )
+    return events.filter(_reaches(subscription.areas)) if subscription.areas else events
+
+
+def _reaches(names: list[str]) -> Q:
+    """`best` reports a rise in several areas, or in all, in place of each area's own."""
+    ids = list(Area.objects.filter(name__in=names).values_list("id", flat=True))
+    nationwide = Q(scope=Event.Scope.NATIONWIDE, settings__name="best")
+    return Q(area__in=ids) | Q(neighbour_ids__overlap=ids) | nationwide

@@ -1,0 +1,57 @@
+"""What has stopped working: stages that have stalled, and sources that have gone silent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+
+from django.utils import timezone
+
+from detection.models import Stage
+from detection.models.source import Source
+from summaries.models import Feed
+
+# Several runs missed: the cycle runs every 5 minutes, and feeds are polled every 30.
+STALLED_AFTER = timedelta(hours=1)
+STALLED_AFTER_BY_STAGE = {"feeds": timedelta(hours=2)}
+
+
+@dataclass(frozen=True)
+class Trouble:
+    name: str
+    message: str
+    patience: timedelta = timedelta(minutes=5)  # How long it must last before admins are told.
+
+
+def current(now: datetime) -> list[Trouble]:
+    return [*_stalled_stages(now), *_silent_sources(now), *_failing_feeds()]
+
+
+def _stalled_stages(now: datetime) -> Iterator[Trouble]:
+    for stage in Stage.objects.order_by("name") or [Stage(name="detection")]:
+        name, why = f"stage {stage.name}", stage.error or "is a worker running, and beat?"
+        if stage.succeeded_at is None:
+            yield Trouble(name, f"The {stage.name} stage has never finished: {why}", STALLED_AFTER)
+        elif now - stage.succeeded_at > STALLED_AFTER_BY_STAGE.get(stage.name, STALLED_AFTER):
+            since = _clock(stage.succeeded_at)
+            yield Trouble(name, f"The {stage.name} stage has not finished since {since}: {why}")
+
+
+def _silent_sources(now: datetime) -> Iterator[Trouble]:
+    for source in Source.objects.troubled(now):
+        since = _clock(source.heard_at or source.configured_at)
+        message = f"The source {source.name} has sent nothing since {since}"
+        yield Trouble(
+            f"source {source.id}", message + (f": {source.error}" if source.error else ".")
+        )
+
+
+def _failing_feeds() -> Iterator[Trouble]:
+    """A feed's address, and so its error, can hold a key."""
+    for feed in Feed.objects.exclude(error="").order_by("id"):
+        message = f"A news feed from {urlsplit(feed.url).hostname} is failing."
+        yield Trouble(f"feed {feed.id}", message, timedelta(days=1))
+
+
+def _clock(instant: datetime) -> str:
+    return f"{timezone.localtime(instant):%Y-%m-%d %H:%M %Z}"
