@@ -14,7 +14,7 @@ MATCH_COLUMNS = ["group_id", "area_id", "created_at", "post_id", "author", "kept
 @dataclass(frozen=True)
 class Annotator:
     matcher: Matcher
-    filtered_groups: list[tuple[filters.LinearFilter, list[int]]]
+    filtered_groups: list[tuple[filters.Filter, list[int]]]
     locator: Locator
 
     def annotate(self, posts: pl.DataFrame) -> pl.DataFrame:

@@ -1,55 +1,72 @@
-"""The noise filter: a linear SVM on words and word pairs, as in Thapen et al. (2016)."""
+"""A filter: one linear model for Arabic and one for other text, kept as plain weights."""
 
-from dataclasses import dataclass
+import io
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from detection.core.text.tokens import one_a_row, unigrams_and_bigrams
+from detection.core.text.features import SLOT_BITS, Numbers, Recipe, Texts
+
+Scores = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
-class LinearFilter:
-    """score = intercept + sum of the text's feature weights / sqrt(its number of features)."""
+@dataclass(frozen=True, eq=False)
+class Filter:
+    """score = the language's intercept + the sum of weight x value over the text's features.
 
-    weights: dict[str, float]
-    intercept: float
+    Index 0 is other text and 1 is Arabic: see `columns`. Until a language has examples of both
+    kinds it has no weights and an intercept of 1, so all its posts are kept.
+    """
+
+    recipe: Recipe
+    columns: Numbers = field(default_factory=lambda: np.zeros(0, np.int64))
+    weights: NDArray[np.float16] = field(default_factory=lambda: np.zeros(0, np.float16))
+    intercepts: Scores = field(default_factory=lambda: np.ones(2))
 
     @cached_property
-    def _table(self) -> pl.DataFrame:
-        return pl.DataFrame({"feature": self.weights.keys(), "weight": self.weights.values()})
+    def _table(self) -> NDArray[np.float16]:
+        table = np.zeros(2 << SLOT_BITS, np.float16)
+        table[self.columns] = self.weights
+        return table
 
-    def score(self, tokens: pl.Series) -> NDArray[np.float64]:
+    def score(self, tokens: pl.Series) -> Scores:
         """Return a score for each text; see `keeps`."""
-        # Sorted, because a sum of floats depends on its order.
-        known = _features(tokens).join(self._table, on="feature").sort("row", "feature")
-        parts = (known["value"] * known["weight"]).to_numpy()
-        sums = np.bincount(known["row"].to_numpy(), parts, minlength=len(tokens))
-        return np.asarray(sums + self.intercept, dtype=np.float64)
+        if not len(self.columns) and self.intercepts[0] == self.intercepts[1]:
+            return np.full(len(tokens), self.intercepts[0])
+        texts = Texts(tokens)
+        scores: Scores = self.intercepts[texts.is_arabic.astype(int)]
+        for block in texts.blocks(self.recipe):
+            weights = self._table[columns(block.slots, texts.is_arabic[block.rows])]
+            scores += np.bincount(block.rows, block.values * weights, texts.count)
+        return scores
+
+    def to_bytes(self) -> bytes:
+        """Return NumPy arrays in a zip file. Steps between columns pack better than columns."""
+        file = io.BytesIO()
+        np.savez_compressed(
+            file,
+            recipe=self.recipe.value,
+            steps=np.diff(self.columns, prepend=0).astype(np.int32),
+            weights=self.weights,
+            intercepts=self.intercepts,
+        )
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Filter":
+        arrays = np.load(io.BytesIO(data), allow_pickle=False)
+        recipe = Recipe(arrays["recipe"].item())
+        return cls(recipe, arrays["steps"].cumsum(), arrays["weights"], arrays["intercepts"])
 
 
-def keeps(scores: NDArray[np.float64]) -> NDArray[np.bool_]:
+def columns(slots: Numbers, is_arabic: Flags) -> Numbers:
+    """Return where the weights of these features are, in a text of this language."""
+    return slots << 1 | is_arabic
+
+
+def keeps(scores: Scores) -> Flags:
     return scores > 0
-
-
-def train(tokens: pl.Series, keep: pl.Series) -> LinearFilter:
-    """Fit a filter to examples. Both classes count equally, however many each has."""
-    # Imported here because it takes a second, and applying a filter does not need it.
-    from scipy.sparse import csr_matrix
-    from sklearn.svm import LinearSVC
-
-    features = _features(tokens).with_columns(column=pl.col("feature").rank("dense") - 1)
-    names = features["feature"].unique().sort()
-    cells = (features["row"].to_numpy(), features["column"].to_numpy())
-    matrix = csr_matrix((features["value"].to_numpy(), cells), shape=(len(tokens), len(names)))
-    svm = LinearSVC(class_weight="balanced", random_state=0).fit(matrix, keep.to_numpy())
-    weights = dict(zip(names, svm.coef_[0].round(5).tolist(), strict=True))
-    return LinearFilter(weights, round(float(svm.intercept_[0]), 5))
-
-
-def _features(tokens: pl.Series) -> pl.DataFrame:
-    """Return `row`, `feature` and `value` for each text's distinct tokens and token pairs."""
-    features = unigrams_and_bigrams(one_a_row(tokens), "feature")
-    return features.with_columns(value=1 / pl.len().over("row").sqrt())

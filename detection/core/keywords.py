@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
+from detection.core.arabic_keywords import HAS_ARABIC, ArabicMatcher
 from detection.core.text import sentiment
 from detection.core.text.tokens import plain, split, tokenise
 
@@ -21,7 +22,8 @@ class Matcher:
     """Finds every alias of every group in one pass over the text (Aho-Corasick).
 
     An alias matches as whole words, in any letter case, with or without its apostrophes, and
-    inside hashtags. A phrase does not match across a sentence break.
+    inside hashtags. A phrase does not match across a sentence break. Aliases in Arabic
+    go to `ArabicMatcher`.
     """
 
     def __init__(self, aliases_by_group: Mapping[int, Iterable[str]]) -> None:
@@ -32,7 +34,13 @@ class Matcher:
         )
         is_sentiment = pl.col("alias").is_in(SENTIMENT_ALIASES.keys())
         self._sentiment_groups: list[tuple[int, str]] = aliases.filter(is_sentiment).rows()
-        self._patterns = _patterns(aliases.filter(~is_sentiment))
+        worded = aliases.filter(~is_sentiment).with_columns(
+            pl.col("alias").str.strip_chars(" .!?:؟"),
+            excepted=pl.col("alias").str.starts_with(EXCEPT),
+        )
+        is_arabic = pl.col("alias").str.contains(HAS_ARABIC)
+        self._arabic = ArabicMatcher(worded.filter(is_arabic))
+        self._patterns = _patterns(worded.filter(~is_arabic))
         self._needles = pl.lit(self._patterns["pattern"].unique().implode()).first()
 
     def match(self, texts: pl.Series) -> pl.DataFrame:
@@ -44,7 +52,8 @@ class Matcher:
             .with_columns(tokens=split(pl.col("plain")))
         )
         words = posts.select("row", words=pl.col("tokens").list.join(" "))
-        found = [self._find(words), self._find(_hashtag_words(posts))]
+        words = pl.concat([words, _hashtag_words(posts)])
+        found = [self._find(words), self._arabic.find(words)]
         if self._sentiment_groups:
             strengths = sentiment.strengths(posts["tokens"])
             found += [
@@ -60,9 +69,10 @@ class Matcher:
         padded = " " + pl.col("words") + " "
         return (
             posts.select("row", pattern=padded.str.extract_many(self._needles, overlapping=True))
+            .with_row_index("reading")
             .explode("pattern")
             .join(self._patterns, on="pattern")
-            .group_by("row", "group_id")
+            .group_by("reading", "row", "group_id")
             .agg(pl.col("hits").sum())
             .filter(pl.col("hits") > 0)
             .select("row", "group_id")
@@ -74,17 +84,15 @@ def _patterns(aliases: pl.DataFrame) -> pl.DataFrame:
 
     `hits` is 1 for an alias. For an exception it takes away the aliases that stand inside it.
     """
-    bare = aliases["alias"].str.strip_chars(" .!?:")
-    as_written = tokenise(bare)
-    no_apostrophe = tokenise(bare.str.replace_all(_APOSTROPHE, ""))
+    as_written = tokenise(aliases["alias"])
+    no_apostrophe = tokenise(aliases["alias"].str.replace_all(_APOSTROPHE, ""))
     forms = (
         as_written.list.join(" "),
         no_apostrophe.list.join(" "),
         "#" + as_written.list.join(""),
     )
-    excepted = pl.col("alias").str.starts_with(EXCEPT).alias("excepted")
     patterns = pl.concat(
-        aliases.select("group_id", excepted, pattern=" " + form + " ") for form in forms
+        aliases.select("group_id", "excepted", pattern=" " + form + " ") for form in forms
     ).unique()
     counted = patterns.filter(~pl.col("excepted")).select("group_id", "pattern")
     inside = pl.col("pattern").str.contains(pl.col("pattern_right"), literal=True)

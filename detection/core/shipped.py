@@ -5,5 +5,6 @@ from pathlib import Path
 _DATA = Path(__file__).parent.parent / "data"
 
 KEYWORDS = _DATA / "keywords.csv"
-ILLNESS_EXAMPLES = _DATA / "illness_examples.csv"
+FILTERS = _DATA / "filters"
+CUES = FILTERS / "cues.toml"
 REGIONS = _DATA / "regions.csv"

@@ -8,8 +8,9 @@ import shapely
 from detection.core.annotation import MATCH_COLUMNS, Annotator, with_areas
 from detection.core.areas import Locator
 from detection.core.keywords import Matcher
-from detection.models import Area, Classifier, Day, KeywordGroup, Match
-from detection.pipelines import bulk, post_store
+from detection.models import Area, Day, KeywordGroup, Match
+from detection.models.erasure import first_kept_day
+from detection.pipelines import bulk, classifiers, post_store
 from detection.sources.times import INSTANT
 
 
@@ -23,18 +24,18 @@ def load_locator() -> Locator:
 
 
 def load_annotator(groups: Sequence[KeywordGroup]) -> Annotator:
-    filtered: dict[int, list[int]] = {}
-    for group in groups:
-        if classifier_id := group.event_type.classifier_id:
-            filtered.setdefault(classifier_id, []).append(group.id)
     return Annotator(
         Matcher({group.id: group.aliases for group in groups}),
-        [
-            (each.as_filter(), filtered[each.id])
-            for each in Classifier.objects.filter(id__in=filtered)
-        ],
+        [(classifiers.in_use(name).as_filter(), ids) for name, ids in _by_filter(groups).items()],
         load_locator(),
     )
+
+
+def _by_filter(groups: Sequence[KeywordGroup]) -> dict[str, list[int]]:
+    group_ids: dict[str, list[int]] = {}
+    for group in groups:
+        group_ids.setdefault(group.event_type.filter_name, []).append(group.id)
+    return group_ids
 
 
 def key_ranges() -> dict[str, list[int]]:
@@ -61,6 +62,8 @@ def rematch(groups: Sequence[KeywordGroup]) -> None:
         for posts in post_store.batches(columns):
             store(annotator.annotate(posts))
     _mark_all_changed()
+    for name, group_ids in _by_filter(watched).items():
+        bulk.execute(_OVERRULE, {**key_ranges(), "groups": group_ids, "name": name})
 
 
 def relocate(old_ranges: dict[str, list[int]]) -> None:
@@ -94,5 +97,13 @@ def relocate(old_ranges: dict[str, list[int]]) -> None:
 
 
 def _mark_all_changed() -> None:
-    Day.objects.update(is_stale=True)
+    Day.objects.filter(day__gte=first_kept_day()).update(is_stale=True)
     bulk.execute("ANALYZE detection_match")
+
+
+_OVERRULE = """
+    UPDATE detection_match m SET kept = c.keep FROM detection_correction c
+    WHERE c.filter_name = %(name)s AND (m.created_at, m.post_id) = (c.created_at, c.post_id)
+        AND group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
+        AND kept <> c.keep
+"""

@@ -71,9 +71,14 @@ def roots(folded_words: pl.Series) -> pl.Series:
     return folded_words.replace(distinct, [root_of(word) for word in distinct])
 
 
+def spellings(words: str) -> list[str]:
+    """Return these words as they are written, and as they are folded."""
+    return f"{words} {words.translate(str.maketrans(_VARIANTS))}".split()
+
+
 def _words(text: str) -> frozenset[str]:
     """Return the words as written and as folded, alone and after the conjunction "and"."""
-    written = f"{text} {text.translate(str.maketrans(_VARIANTS))}".split()
+    written = spellings(text)
     return frozenset(written + [f"و{word}" for word in written]) - _NOT_AND
 
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from django.conf import settings
 
 from detection.core import filters
 from detection.core.text.tokens import tokenise
-from detection.pipelines.classifiers import SHIPPED_FILTERS, train_filter
+from detection.pipelines import classifiers, shipped_filters
 from detection.sources.examples import read_texts
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
 from eventsite.spreadsheets import write_csv
@@ -18,11 +19,11 @@ class Command(PlainCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE")
-        parser.add_argument("--filter", choices=SHIPPED_FILTERS, default="illness")
+        parser.add_argument("--filter", choices=shipped_filters.RECIPES, default="illness")
         add_reading_options(parser)
 
     def handle(self, **options: Any) -> None:
-        noise_filter = train_filter(SHIPPED_FILTERS[options["filter"]])
+        noise_filter = classifiers.shipped_filter(options["filter"], settings.METHOD)
         batches = read_texts(input_file(options["file"], options))
         scores = np.concatenate([noise_filter.score(tokenise(texts)) for texts in batches])
         verdicts = {"keep": filters.keeps(scores).astype(int), "score": scores.round(6)}

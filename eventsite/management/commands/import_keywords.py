@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from detection.pipelines.classifiers import SHIPPED_FILTERS
 from detection.pipelines.keywords import FilterChoice
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, add_reading_options, input_file
@@ -23,8 +22,7 @@ class Command(DatabaseCommand):
         add_reading_options(parser)
 
     def handle(self, **options: Any) -> None:
-        named: dict[str | None, FilterChoice] = {None: "as is", "none": None}
-        named.update(SHIPPED_FILTERS.items())
+        named: dict[str | None, FilterChoice] = {None: "as is", "none": None, "illness": "illness"}
         choice = options["filter"]
         steps.import_keywords(
             input_file(options["file"], options),

@@ -118,3 +118,45 @@ def test_the_shipped_groups_are_the_papers_and_every_alias_finds_its_group():
     found = matcher.match(pl.Series([f"Oh, {alias.upper()}!" for _, alias in pairs]))
     wanted = {(row, number) for row, (number, _) in enumerate(pairs)}
     assert wanted <= set(found.select("row", "group_id").rows())
+
+
+@pytest.mark.parametrize(
+    ("alias", "text"),
+    [
+        *(("صداع", text) for text in ("الصداع", "وبالصداع", "للصداع", "صداعي", "صُداعاً", "صدااااع")),
+        ("صداع", "#علاج_الصداع"),
+        ("صداع", "headache, or صـــداع، as we say"),
+        ("كحة", "وكحتها قوية"),
+        ("كحة", "الكحه"),
+        ("ألم", "من الالم"),
+        ("التهاب حلق", "مصاب بالتهاب الحلق"),
+        ("الدفاع المدني", "شكرا للدفاع المدني"),
+        ("كوفيد 19", "#كوفيد١٩"),
+    ],
+)
+def test_arabic_matches_through_what_is_attached(alias, text):
+    assert matches([alias], text)
+
+
+@pytest.mark.parametrize(
+    ("aliases", "text"),
+    [
+        pytest.param(["ألم"], "العالم", id="inside another word"),
+        pytest.param(["حمى"], "حمية", id="diet is not fever with a pronoun"),
+        pytest.param(["التهاب حلق"], "التهاب، حلق", id="across a comma"),
+        pytest.param(["التهاب حلق"], "حلق التهاب", id="out of order"),
+        pytest.param(["حمى", "-حمى قش"], "عندي حمى القش", id="an exception"),
+    ],
+)
+def test_arabic_does_not_match(aliases, text):
+    assert not matches(aliases, text)
+
+
+def test_an_arabic_phrase_does_not_run_from_one_post_to_the_next():
+    assert Matcher({1: ["التهاب حلق"]}).match(pl.Series(["التهاب", "حلق"])).is_empty()
+
+
+def test_arabic_sentiment():
+    matcher = Matcher({1: ["sentiment:positive"], 2: ["sentiment:negative"]})
+    texts = pl.Series(["يوم جميل", "يوم جميل جدا", "مش رائع", "والكارثه"])
+    assert matcher.match(texts).select("row", "group_id").rows() == [(1, 1), (3, 2)]

@@ -1,0 +1,157 @@
+"""What a filter sees of a text, hashed to numbered slots (Weinberger et al. 2009).
+
+Strings are handled once for each distinct token. The rest is arithmetic on arrays.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from detection.core.identity import stable_hash
+from detection.core.text import arabic, cues
+from detection.core.text.stems import content_stems, folded, stems
+from detection.core.text.tokens import one_a_row
+
+SLOT_BITS = 22
+# How much the pieces and the cues of a text weigh beside its words.
+PIECES_SCALE = 1.0
+CUES_SCALE = 1.0
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+Hashes = NDArray[np.uint64]
+Numbers = NDArray[np.int64]
+Found = tuple[Numbers, Hashes]  # Each feature's text, and the feature.
+
+
+class Recipe(StrEnum):
+    """`illness` and `general` name sections of `cues.toml`. `bayes` sees only content words."""
+
+    ILLNESS = "illness"
+    GENERAL = "general"
+    BAYES = "bayes"
+
+
+@dataclass(frozen=True)
+class Block:
+    """The distinct features of one kind in each text, in order of text and then of slot."""
+
+    rows: Numbers
+    slots: Numbers
+    values: NDArray[np.float64]
+
+
+class Texts:
+    """Tokenised texts, as one run of numbers into their distinct words."""
+
+    def __init__(self, tokens: pl.Series) -> None:
+        flat = one_a_row(tokens)
+        distinct = flat["token"].unique()
+        self.count = len(tokens)
+        self._rows: Numbers = flat["row"].to_numpy().astype(np.int64)
+        self._at = flat["token"].cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.intp)
+        self._words = folded(distinct)
+
+    @cached_property
+    def is_arabic(self) -> NDArray[np.bool_]:
+        """Whether each text has Arabic words, and no more of any other script."""
+        script = pl.select(arabic.is_arabic(pl.lit(self._words))).to_series().to_numpy()
+        is_word = self._words.str.contains(r"\p{L}{2}").to_numpy()
+        arabic_words, words = (
+            np.bincount(self._rows, marks[self._at], self.count) for marks in (script, is_word)
+        )
+        return (arabic_words > 0) & (2 * arabic_words >= words)
+
+    def blocks(self, recipe: Recipe) -> list[Block]:
+        """Except under `bayes`, a block's values are its scale / sqrt(its size in that text)."""
+        if recipe == Recipe.BAYES:
+            roots = arabic.roots(content_stems(self._words))
+            return [self._block([self._each(_hashed(roots))], None)]
+        words, word_stems = _hashed(self._words)[self._at], stems(self._words)
+        classes = cues.classes(self._words, word_stems, recipe)
+        return [
+            self._block([(self._rows, words), _runs(self._rows, words, 1)], 1),
+            self._block(list(self._pieces(word_stems, classes)), PIECES_SCALE),
+            self._block(list(self._cues(words, classes)), CUES_SCALE),
+        ]
+
+    def _pieces(self, word_stems: pl.Series, classes: pl.Series) -> Iterator[Found]:
+        """Yield stems and, as Arabic puts person and tense inside a word, its parts."""
+        yield self._each(_hashed("stem " + word_stems))
+        word, stem = pl.col("word"), pl.col("stem")
+        parts = pl.DataFrame({"word": self._words, "stem": word_stems, "class": classes}).select(
+            pl.when(word.str.contains("^[ء-ي]{3}")).then(part).alias(name)
+            for name, part in {
+                "consonants": stem.str.replace(r"^[متين](\w{3})", "$1").str.replace_all(
+                    "[اوي]", ""
+                ),
+                "first": word.str.head(2),
+                "last": word.str.tail(2),
+                "person": pl.col("class") + word.str.tail(1),
+            }.items()
+        )
+        if self.is_arabic.any():
+            yield from (self._each(_hashed(f"{part.name} " + part)) for part in parts)
+
+    def _cues(self, words: Hashes, classes: pl.Series) -> Iterator[Found]:
+        """Yield classes: alone, beside a word, in order, and on either side of the subject."""
+        every = _hashed("class " + classes)[self._at]
+        is_cue = every != 0
+        mixed = np.where(is_cue, every, words)
+        beside = (is_cue[1:] | is_cue[:-1]) & (self._rows[1:] == self._rows[:-1])
+        yield self._rows[1:][beside], _joined(mixed[:-1][beside], mixed[1:][beside])
+        opens = np.diff(self._rows, prepend=-1) != 0
+        yield self._rows[opens], _joined(mixed[opens], 1)
+        rows, found, at = self._rows[is_cue], every[is_cue], self._at[is_cue]
+        yield rows, found
+        yield _runs(rows, _joined(found, 2), 1)
+        yield _runs(rows, _joined(found, 3), 2)
+        ends = classes.is_in(cues.SENTENCE_ENDS).fill_null(False).to_numpy()[at]
+        sentences = np.cumsum((np.diff(rows, prepend=-1) != 0) | np.roll(ends, 1))
+        subjects = classes.eq_missing(cues.SUBJECT).to_numpy()[at]
+        near = np.bincount(sentences, subjects)[sentences] > 0
+        is_after = np.maximum.accumulate(np.where(subjects, sentences, 0)) == sentences
+        yield rows[near], _joined(found[near], is_after[near] + np.uint64(4))
+
+    def _each(self, of_words: Hashes) -> Found:
+        hashes = of_words[self._at]
+        return self._rows[hashes != 0], hashes[hashes != 0]
+
+    def _block(self, found: list[Found], scale: float | None) -> Block:
+        keys = np.concatenate([rows << SLOT_BITS | _slots(hashes) for rows, hashes in found])
+        keys.sort()
+        keys = keys[np.diff(keys, prepend=-1) != 0]
+        rows = keys >> SLOT_BITS
+        values = np.ones(len(rows))
+        if scale:
+            values = (scale / np.sqrt(np.bincount(rows).clip(1)))[rows]
+        return Block(rows, keys & (1 << SLOT_BITS) - 1, values)
+
+
+def _hashed(names: pl.Series) -> Hashes:
+    """Return a number for each name, and 0 for a null."""
+    hashes = np.zeros(len(names), np.uint64)
+    given = names.drop_nulls().to_frame("name")
+    hashes[names.is_not_null().to_numpy()] = stable_hash(given, pl.col("name")).to_numpy()
+    return hashes
+
+
+def _joined(first: Hashes, second: Hashes | int) -> Hashes:
+    return np.asarray((first ^ first >> np.uint64(29)) * _ODD + second, np.uint64)
+
+
+def _runs(rows: Numbers, hashes: Hashes, more: int) -> Found:
+    """Return each run of a feature and so many more, within one text."""
+    joined = hashes
+    for step in range(1, more + 1):
+        joined = _joined(joined[:-1], hashes[step:])
+    within = rows[more:] == rows[:-more]
+    return rows[more:][within], joined[within]
+
+
+def _slots(hashes: Hashes) -> Numbers:
+    return (hashes * _ODD >> np.uint64(64 - SLOT_BITS)).astype(np.int64)
