@@ -56,7 +56,7 @@ def name_filters(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("detection", "0005_event_evidence"),
+        ("detection", "0006_imported_file_outcome"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
