@@ -26,6 +26,7 @@ def read_counts(file: InputFile) -> pl.DataFrame:
         cells.known(pl.col(name)).str.replace_all(r"[\s']([0-9]{3})", "$1").alias(name)
         for name in _NUMBERS
     )
+    rows = rows.with_columns(pl.col("series").str.normalize("NFC"))
     unit = "hour" if rows["hour"].count() else "day"
     if len(rows) and not rows[unit].count():
         raise file.error("no day or hour column")

@@ -28,11 +28,19 @@ _UNREAD = {
 }
 
 
+def is_archived_tweets(head: bytes) -> bool:
+    return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*window\.YTD\.tweets?\.part", head))
+
+
 def recognise(file: InputFile) -> Format:
     head = file.head()
     for magic, cause in _UNREAD.items():
         if re.match(magic, head, re.DOTALL):
             raise file.error(cause, OtherContentError)
+    if b"window.YTD." in head[:20] and not is_archived_tweets(head):
+        raise file.error(
+            "not the part of an account archive that holds its tweets", OtherContentError
+        )
     if head.startswith(b"PAR1"):
         return Format.PARQUET
     if head.startswith(ZIP_START):

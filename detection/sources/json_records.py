@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
+from itertools import compress, count
+from operator import not_
 from typing import TextIO
 
 from detection.sources import limits, lines
@@ -53,8 +55,9 @@ def explain(error: ValueError | RecursionError) -> str:
 def _by_line(file: InputFile, text: TextIO, batch_characters: int) -> Iterator[Records]:
     first = 1
     for batch in lines.batches(file, text, batch_characters):
-        numbers = [number for number, line in enumerate(batch, first) if not line.isspace()]
-        yield Records([batch[number - first] for number in numbers], numbers, numbers)
+        is_filled = list(map(not_, map(str.isspace, batch)))
+        numbers = list(compress(count(first), is_filled))
+        yield Records(list(compress(batch, is_filled)), numbers, numbers)
         first += len(batch)
 
 

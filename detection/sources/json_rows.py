@@ -1,6 +1,7 @@
 """Plain JSON objects as rows of a table."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -40,7 +41,7 @@ def table(
     """Return the objects' cells as text, with `problem` and `unread`, and the keys they use."""
     strays = {i: value for i, value in enumerate(values) if not isinstance(value, dict)}
     objects = [value if isinstance(value, dict) else {} for value in values]
-    if dict in {type(value) for one in objects for value in one.values()}:
+    if dict in set(map(type, chain.from_iterable(map(dict.values, objects)))):
         objects = [_flat(one, "", _FLATTENED_LEVELS) for one in objects]
     keys = sorted(set().union(*objects))
     # Objects need not agree on a name, so a column takes whichever of its names each one uses.
@@ -104,8 +105,9 @@ def _flat(one: Object, prefix: str, levels: int) -> Object:
 
 
 def _texts(objects: list[Object], key: str, may_be_list: bool) -> pl.Series:
-    values = [one.get(key) for one in objects]
-    texts = [v if v is None or type(v) is str else _text(v, may_be_list) for v in values]
+    texts = [one.get(key) for one in objects]
+    if not set(map(type, texts)) <= {str, type(None)}:
+        texts = [None if value is None else _text(value, may_be_list) for value in texts]
     try:
         return pl.Series(key, texts, pl.String)
     except (UnicodeError, TypeError):  # Half an emoji.

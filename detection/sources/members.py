@@ -7,40 +7,58 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from detection.sources.files import Findings, InputFile, OtherContentError, refuse_bomb
-from detection.sources.formats import Format, recognise
+from detection.sources.formats import Format, is_archived_tweets, recognise
 
-_DATA = re.compile(r"(?i)\.(?:csv|tsv|txt|jsonl?|ndjson|parquet|xlsx|zip|gz|bz2|xz)$|^part-[^.]*$")
-_ARCHIVED_TWEETS = re.compile(r"(?i)^tweets?(?:-part[0-9]+)?\.js$")
+_DATA = re.compile(
+    r"(?i)\.(?:csv|tsv|txt|js|jsonl?|ndjson|parquet|xlsx|zip|gz|bz2|xz)$|^part-[^.]*$"
+)
 _HIDDEN = (".", "~$", "__MACOSX")
 
 
 def is_container(file: InputFile) -> bool:
-    return (not file.member and file.path.is_dir()) or recognise(file) is Format.ZIP
+    return _is_folder(file) or recognise(file) is Format.ZIP
 
 
 def members(file: InputFile) -> Iterator[InputFile]:
     """Yield the data files in a folder or a zip, in order of name; any other file, itself."""
     if not is_container(file):
         yield file
-    elif file.member:
+        return
+    if file.member:
         raise file.error("a zip inside a zip; unzip the outer one")
-    elif file.path.is_dir():
-        paths = {p.relative_to(file.path).as_posix(): p for p in file.path.rglob("*")}
-        sizes = {name: path.stat().st_size for name, path in paths.items() if path.is_file()}
+    is_empty = True
+    for part in _in_folder(file) if _is_folder(file) else _in_zip(file):
+        # An account archive has dozens of other scripts, private messages among them.
+        if part.suffix != ".js" or is_archived_tweets(part.head()):
+            is_empty = False
+            yield part
+    if is_empty:
+        raise file.error("no CSV, JSON, Parquet or XLSX file in it", OtherContentError)
+
+
+def _is_folder(file: InputFile) -> bool:
+    return not file.member and file.path.is_dir()
+
+
+def _in_folder(folder: InputFile) -> Iterator[InputFile]:
+    paths = {path.relative_to(folder.path).as_posix(): path for path in folder.path.rglob("*")}
+    sizes = {name: path.stat().st_size for name, path in paths.items() if path.is_file()}
+    for name, part in _parts(folder, sizes):
+        yield replace(part, path=paths[name])
+
+
+def _in_zip(file: InputFile) -> Iterator[InputFile]:
+    with file.naming_failures(), file.unpacked_path() as path, zipfile.ZipFile(path) as archive:
+        sizes = {
+            entry.filename: entry.file_size for entry in archive.infolist() if not entry.is_dir()
+        }
+        refuse_bomb(file, file.path.stat().st_size, sum(sizes.values()))
         for name, part in _parts(file, sizes):
-            yield replace(part, path=paths[name])
-    else:
-        with file.naming_failures(), file.unpacked_path() as path, zipfile.ZipFile(path) as archive:
-            sizes = {e.filename: e.file_size for e in archive.infolist() if not e.is_dir()}
-            refuse_bomb(file, file.path.stat().st_size, sum(sizes.values()))
-            for name, part in _parts(file, sizes):
-                yield replace(part, member=(archive, archive.getinfo(name)))
+            yield replace(part, member=(archive, archive.getinfo(name)))
 
 
 def _parts(file: InputFile, sizes: dict[str, int]) -> Iterator[tuple[str, InputFile]]:
-    names = _wanted(sorted(sizes))
-    if not names:
-        raise file.error("no CSV, JSON, Parquet or XLSX file in it", OtherContentError)
+    names = sorted(filter(_is_data, sizes))
     total, done = sum(sizes[name] for name in names) or 1, 0
     for name in names:
 
@@ -52,12 +70,6 @@ def _parts(file: InputFile, sizes: dict[str, int]) -> Iterator[tuple[str, InputF
         done += sizes[name]
 
 
-def _wanted(names: list[str]) -> list[str]:
-    """Of an account archive's scripts, which hold private messages too, only the tweets."""
-    paths = [PurePath(name) for name in names]
-    return [
-        name
-        for name, path in zip(names, paths, strict=True)
-        if (_DATA.search(path.name) or _ARCHIVED_TWEETS.match(path.name))
-        and not any(part.startswith(_HIDDEN) for part in path.parts)
-    ]
+def _is_data(name: str) -> bool:
+    path = PurePath(name)
+    return bool(_DATA.search(path.name)) and not any(p.startswith(_HIDDEN) for p in path.parts)

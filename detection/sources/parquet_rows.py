@@ -56,8 +56,5 @@ def _leaves(name: str, cell: pl.Expr, kind: object) -> Iterator[tuple[str, pl.Ex
         yield name, pl.struct(cell.alias("_")).struct.json_encode().str.slice(5).str.head(-1)
     elif isinstance(kind, pl.Datetime) and kind.time_zone:
         yield name, cell.dt.epoch("s").cast(pl.String)
-    elif isinstance(kind, pl.Float64):
-        # pandas turns whole numbers into floats where one is missing.
-        yield name, cell.cast(pl.String).str.strip_suffix(".0")
     else:
         yield name, cell.cast(pl.String)

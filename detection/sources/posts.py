@@ -31,7 +31,7 @@ EARLIEST = datetime(1990, 1, 1, tzinfo=UTC)
 MAX_AHEAD = timedelta(days=1)
 
 _SCIENTIFIC = r"^[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}$"
-_ENDS_IN_ZEROS = r"^[0-9]{13,}000(?:\.0)?$"
+_ENDS_IN_ZEROS = r"^[0-9]{14,}00$"
 _SHORT_FIELDS = ("id", "author", "place", "profile_location", "lang")
 _AS_WRITTEN = ("id", "created_at", "text", "author", "lon", "lat", "place", "lang")
 
@@ -87,12 +87,18 @@ def _prepared(batch: pl.DataFrame) -> pl.DataFrame:
     filled = (name for name in COLUMNS.optional if batch[name].count())
     batch = batch.with_columns(cells.known(pl.col(name)).alias(name) for name in filled)
     is_rounded = pl.col("author").str.contains(_SCIENTIFIC)
+    author = pl.coalesce(pl.when(~is_rounded).then("author"), "author_name", "author")
     batch = with_time_of_day(batch).with_columns(
-        id=cells.unguarded(pl.coalesce("id_str", "id")),
+        id=cells.unguarded(_without_point(pl.coalesce("id_str", "id"))),
         text=pl.coalesce("full_text", "text"),
-        author=pl.coalesce(pl.when(~is_rounded).then("author"), "author_name", "author"),
+        author=_without_point(author).str.normalize("NFC"),
     )
     return coordinates.with_numbers(batch).with_columns(as_written=pl.struct(_AS_WRITTEN))
+
+
+def _without_point(number: pl.Expr) -> pl.Expr:
+    """pandas writes 12 as 12.0 in a column where some number is missing."""
+    return number.str.strip_suffix(".0")
 
 
 def _typed(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:

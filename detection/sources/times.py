@@ -16,13 +16,22 @@ from detection.sources.problems import about, flag
 
 INSTANT = pl.Datetime("us", "UTC")
 
+# Spellings that Polars reads, a hundred times as fast as dateutil reads the rest.
 _ZONED_FORMATS = (
-    "%Y-%m-%dT%H:%M:%S%.f%#z",
-    "%Y-%m-%d %H:%M:%S%.f%#z",
-    "%a %b %d %H:%M:%S %z %Y",
+    *("%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f%#z", "%a %b %d %H:%M:%S %z %Y"),
     "%Y-%m-%d %H:%M:%S %z",
 )
-_LOCAL_FORMATS = ("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M", "%Y-%m-%d")
+_LOCAL_FORMATS = (
+    *("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M", "%Y-%m-%d"),
+    *("%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p", "%Y/%m/%d %H:%M:%S", "%Y/%m/%d %H:%M"),
+)
+_SERIAL_OF_1970 = 25_569
+_UNIX_SECONDS = r"^([0-9]{9,10})(?:(?:[0-9]{3}){1,3}|\.[0-9]+)?$"
+# Arabic Windows writes its own digits, its own AM and PM, and marks of direction.
+_ARABIC = {
+    **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
+    **{" ص": " AM", " م": " PM", "\u200e": "", "\u200f": "", "\u202f": " ", "\xa0": " "},
+}
 _YEAR_LAST = r"^([0-9]{1,2})([/.-])([0-9]{1,2})(?:[/.-]([0-9]{4})|[/.]([0-9]{2}))\b"
 _ZONE_HOURS = {
     **{"UT": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
@@ -58,7 +67,8 @@ class TimeReader:
         self._order = file.date_order
 
     def read(self, batch: pl.DataFrame) -> pl.DataFrame:
-        times = parse_times(self._year_first(batch[self._column]), self._file.time_zone)
+        texts = batch[self._column].str.replace_many(_ARABIC)
+        times = parse_times(self._year_first(texts), self._file.time_zone)
         return with_times(batch, times)
 
     def _year_first(self, texts: pl.Series) -> pl.Series:
@@ -96,7 +106,7 @@ class TimeReader:
         yield texts
         if self._columns:
             for batch in tables.read_batches(self._file.unwatched(), self._columns):
-                yield batch[self._column]
+                yield batch[self._column].str.replace_many(_ARABIC)
 
 
 def _date_parts(texts: pl.Series) -> pl.DataFrame:
@@ -127,7 +137,13 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
             )
             for form in _LOCAL_FORMATS
         ),
-        pl.from_epoch(text.str.extract(r"^([0-9]{9,10})(?:[0-9]{3}|\.[0-9]+)?$").cast(int), "s"),
+        text.str.to_datetime(
+            "%Y-%m-%d %H:%M:%S%.f UTC", time_unit="us", strict=False
+        ).dt.replace_time_zone("UTC"),
+        _from_serial(text).dt.replace_time_zone(
+            time_zone, ambiguous="earliest", non_existent="null"
+        ),
+        pl.from_epoch(text.str.extract(_UNIX_SECONDS).cast(int), "s"),
         text.map_elements(lambda one: _parse_freely(one, time_zone), return_dtype=INSTANT),
     ]
     # Each reading sees only what the ones before it left, so a tidy file pays for one.
@@ -142,6 +158,12 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
         .then(times.dt.truncate("1s"))
         .alias(texts.name)
     ).to_series()
+
+
+def _from_serial(text: pl.Expr) -> pl.Expr:
+    """Read a spreadsheet's date that lost its format: days since 30 December 1899."""
+    days = text.str.extract(r"^([345][0-9]{4}(?:[.,][0-9]+)?)$").str.replace(",", ".").cast(float)
+    return pl.from_epoch(((days - _SERIAL_OF_1970) * 86_400).round().cast(int), "s")
 
 
 def _parse_freely(text: str, time_zone: str) -> datetime | None:

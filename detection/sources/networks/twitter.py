@@ -12,7 +12,7 @@ _Id = int | float | str | None
 
 
 class _Point(Shape):
-    coordinates: list[float | str] | None = None
+    coordinates: list[float | str | None] | None = None
 
 
 class _Box(Shape):

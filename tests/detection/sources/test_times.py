@@ -27,6 +27,7 @@ def read(text, **options):
         "Qui, 13 Mai 2021 06:30:00 -0300",
         "1620898200",
         "1620898200123",
+        "1620898200123456",
         # The rest name no zone, so they are in London's summer time.
         "2021-05-13 10:30",
         "2021/05/13 10:30",
@@ -34,6 +35,8 @@ def read(text, **options):
         "5/13/21 10:30 AM",
         "13 May 2021 10:30",
         "13-May-21 10:30",
+        "44329.4375",
+        "١٣/٠٥/٢٠٢١ ١٠:٣٠ ص",
     ],
 )
 def test_spellings_of_one_time(text):
@@ -46,7 +49,6 @@ def test_spellings_of_one_time(text):
         "May 2021",
         "10:30",
         "12",
-        "44329.4",
         "03 04 2021",
         "21-05-13",
         "13 May 2021 10:30 XYZ",
