@@ -18,9 +18,6 @@ from detection.core.text.stems import content_stems, folded, stems
 from detection.core.text.tokens import one_a_row
 
 SLOT_BITS = 22
-# How much the pieces and the cues of a text weigh beside its words.
-PIECES_SCALE = 1.0
-CUES_SCALE = 1.0
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 Hashes = NDArray[np.uint64]
@@ -67,16 +64,16 @@ class Texts:
         return (arabic_words > 0) & (2 * arabic_words >= words)
 
     def blocks(self, recipe: Recipe) -> list[Block]:
-        """Except under `bayes`, a block's values are its scale / sqrt(its size in that text)."""
+        """Except under `bayes`, a block's values are 1 / sqrt(its size in that text)."""
         if recipe == Recipe.BAYES:
             roots = arabic.roots(content_stems(self._words))
-            return [self._block([self._each(_hashed(roots))], None)]
+            return [self._block([self._each(_hashed(roots))], is_scaled=False)]
         words, word_stems = _hashed(self._words)[self._at], stems(self._words)
         classes = cues.classes(self._words, word_stems, recipe)
         return [
-            self._block([(self._rows, words), _runs(self._rows, words, 1)], 1),
-            self._block(list(self._pieces(word_stems, classes)), PIECES_SCALE),
-            self._block(list(self._cues(words, classes)), CUES_SCALE),
+            self._block([(self._rows, words), _runs(self._rows, words, 1)]),
+            self._block(list(self._pieces(word_stems, classes))),
+            self._block(list(self._cues(words, classes))),
         ]
 
     def _pieces(self, word_stems: pl.Series, classes: pl.Series) -> Iterator[Found]:
@@ -121,14 +118,12 @@ class Texts:
         hashes = of_words[self._at]
         return self._rows[hashes != 0], hashes[hashes != 0]
 
-    def _block(self, found: list[Found], scale: float | None) -> Block:
+    def _block(self, found: list[Found], *, is_scaled: bool = True) -> Block:
         keys = np.concatenate([rows << SLOT_BITS | _slots(hashes) for rows, hashes in found])
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) != 0]
         rows = keys >> SLOT_BITS
-        values = np.ones(len(rows))
-        if scale:
-            values = (scale / np.sqrt(np.bincount(rows).clip(1)))[rows]
+        values = (np.bincount(rows).clip(1) ** -0.5)[rows] if is_scaled else np.ones(len(rows))
         return Block(rows, keys & (1 << SLOT_BITS) - 1, values)
 
 

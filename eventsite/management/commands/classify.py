@@ -9,9 +9,11 @@ from django.conf import settings
 from detection.core import filters
 from detection.core.text.tokens import tokenise
 from detection.pipelines import classifiers, shipped_filters
-from detection.sources.examples import read_texts
+from detection.sources.texts import read_texts
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
 from eventsite.spreadsheets import write_csv
+
+_BATCH_TEXTS = 20_000
 
 
 class Command(PlainCommand):
@@ -24,7 +26,7 @@ class Command(PlainCommand):
 
     def handle(self, **options: Any) -> None:
         noise_filter = classifiers.shipped_filter(options["filter"], settings.METHOD)
-        batches = read_texts(input_file(options["file"], options))
-        scores = np.concatenate([noise_filter.score(tokenise(texts)) for texts in batches])
+        batches = read_texts(input_file(options["file"], options)).iter_slices(_BATCH_TEXTS)
+        scores = np.concatenate([[], *(noise_filter.score(tokenise(b["text"])) for b in batches)])
         verdicts = {"keep": filters.keeps(scores).astype(int), "score": scores.round(6)}
         write_csv(pl.DataFrame(verdicts), sys.stdout.buffer)
