@@ -19,13 +19,15 @@ LEAST_BASELINE = 50
 class Contrast:
     """The first `gist_size` texts are the gist, and the rest the baseline.
 
-    `is_local` marks the baseline posts of the event's own series, if others were added to them.
+    `is_local` marks the baseline posts of the event's own area, if others were added to them, and
+    `is_early` those of its first two weeks.
     """
 
     reading: Reading
     gist_size: int
     weight: Weights
     is_local: Flags
+    is_early: Flags
 
     @cached_property
     def in_gist(self) -> Weights:
@@ -47,13 +49,18 @@ class Contrast:
 
     @cached_property
     def usual(self) -> Weights:
-        """Each stem's share of the baseline, or of its local part if that is higher.
+        """Each stem's share of the baseline, with two corrections.
 
-        So a city's own name does not rise merely because posts from elsewhere were added.
+        If it was surely rarer in the first weeks, that share counts, so that the subject of a
+        running story is still named. If it is commoner in the area, that share counts, so that
+        local names do not rise merely because posts from elsewhere were added.
         """
-        local = self.in_baseline * self.is_local
-        overall = self.in_baseline @ self.reading.holds / max(self.in_baseline.sum(), 1)
-        return np.asarray(np.maximum(overall, (local @ self.reading.holds - 1) / (local.sum() + 1)))
+        holds = self.reading.holds
+        local, early = self.in_baseline * self.is_local, self.in_baseline * self.is_early
+        overall = self.in_baseline @ holds / max(self.in_baseline.sum(), 1)
+        at_most = (np.sqrt(early @ holds) + 1) ** 2 / max(early.sum(), 1)
+        at_least = (local @ holds - 1) / (local.sum() + 1)
+        return np.asarray(np.maximum(np.minimum(overall, at_most), at_least))
 
     @cached_property
     def _before(self) -> float:
@@ -78,6 +85,12 @@ class Contrast:
         excess = (self.voices - 1) / max(self.in_gist.sum(), 1) - self.usual
         lift = self.share / (self.usual + 1 / (self._before + 1))
         return np.where(self.g2 >= HINT_G2, excess.clip(0) * np.log(lift.clip(1)), 0.0)
+
+    @cached_property
+    def typicality(self) -> Weights:
+        """Each stem's share of the gist, less one voice, times its rarity in the baseline."""
+        shared = (self.voices - 1).clip(0) / max(float(self.in_gist.sum()), 1)
+        return np.asarray(shared * -np.log((self.usual + 1 / self._before).clip(max=1)))
 
     def risen(self, min_g2: float, min_voices: float, min_share: float) -> Numbers:
         """Return the stems that pass these tests, the most significant first."""

@@ -11,20 +11,21 @@ from summaries.core import causes, voices
 from summaries.core.contrast import Contrast
 from summaries.core.explanation import Explanation
 from summaries.core.linking import Newsstand, link_resembling
-from summaries.core.panel import panel
+from summaries.core.panel import Panel
 from summaries.core.phrases import Phrase, phrases
-from summaries.core.reading import Flags, Weights, read, stems_of
+from summaries.core.reading import Flags, read, stems_of
 from summaries.core.resemblance import find_clues
 
 MIN_COPIES = 5
 NOTABLE_COPIES = 0.2  # Of the posts.
 CAMPAIGN_COPIES = 1 / 3
+TELLING = 0.25  # Of the posts beyond those expected.
 
 
 class Gist:
     """An event's posts beside their baseline. Both have `text` and `author`.
 
-    The baseline also has `is_local`. `keywords` are the group's name, then its aliases.
+    The baseline also has `is_local` and `is_early`. `keywords` are the group's name, then its aliases.
     """
 
     def __init__(
@@ -37,28 +38,29 @@ class Gist:
         self._text = voices.copies(self._reading) * 2 + self._in_gist
         authors = pl.concat([posts["author"], baseline["author"]])
         self._person = voices.people(authors) * 2 + self._in_gist
-        self._is_local = np.pad(baseline["is_local"].to_numpy(), (len(posts), 0))
-        self._place = stems_of([area_name])
+        self._parts = [np.pad(baseline[flag], (len(posts), 0)) for flag in ("is_local", "is_early")]
+        self._place = stems_of(area_name)
 
     def profile(self) -> dict[str, float]:
         """Return the words that rose. An area's name says nothing of what happened in it."""
         contrast, _ = self._findings
         return {stem: n for stem, n in contrast.profile().items() if stem not in self._place}
 
-    def explain(self, newsstand: Newsstand) -> Explanation:
+    def explain(self, newsstand: Newsstand, excess: float) -> Explanation:
+        """`excess` is the share of the posts that were not expected."""
         contrast, found = self._findings
         by_cause = causes.causes(found, contrast.in_gist)
-        pools = [causes.holders(cause) & self._in_gist for cause in by_cause]
+        is_told = bool(found) and contrast.shares_of(causes.holders(found))[0] >= TELLING * excess
         copied = self._most_copied()
         is_notable = copied.sum() >= max(NOTABLE_COPIES * len(self._posts), MIN_COPIES)
-        is_campaign = contrast is not self._by_voice and copied.mean(where=self._in_gist) >= 0.5
-        if is_notable and pools:
-            pools.append(copied)
-        clues = find_clues(contrast, stems_of(self._keywords), self._place)
-        centre = contrast.share * -np.log((contrast.share + contrast.usual).clip(1e-9, 1) / 2)
+        is_campaign = contrast is not self._by_voice and 2 * copied.sum() >= len(self._posts)
+        pools = [causes.holders(cause) for cause in by_cause] + [copied] * int(is_notable)
+        subject = stems_of(*self._keywords)
+        panel = Panel(self._reading, len(self._posts), self._text, self._person, subject)
+        clues = find_clues(contrast, subject, self._place)
         return Explanation(
-            gist_top=self._panel(centre, [self._in_gist]),
-            summary_top=self._panel(np.sqrt(contrast.news_value), pools),
+            gist_top=panel.choose(contrast.typicality, [self._in_gist]),
+            summary_top=panel.choose(np.sqrt(contrast.news_value), pools) if is_told else [],
             terms=[phrase.term for phrase in causes.in_turn(by_cause)],
             news=link_resembling(contrast, clues, self._area_name, newsstand),
             copied_posts=int(copied.sum()) if is_notable else 0,
@@ -68,12 +70,12 @@ class Gist:
     @cached_property
     def _by_voice(self) -> Contrast:
         weight = voices.voices(self._text, self._person)
-        return Contrast(self._reading, len(self._posts), weight, self._is_local)
+        return Contrast(self._reading, len(self._posts), weight, *self._parts)
 
     @cached_property
     def _findings(self) -> tuple[Contrast, list[Phrase]]:
         """Copies count once, unless they are much of the gist and nothing else stands out."""
-        named = stems_of(self._keywords[:1]) | self._place
+        named = stems_of(*self._keywords[:1]) | self._place
         found = phrases(self._by_voice, named)
         repeats = len(self._posts) - len(np.unique(self._text[self._in_gist]))
         if not found and repeats >= max(CAMPAIGN_COPIES * len(self._posts), MIN_COPIES):
@@ -86,6 +88,3 @@ class Gist:
     def _most_copied(self) -> Flags:
         sizes = np.bincount(self._text[self._in_gist], minlength=1)
         return np.asarray(self._in_gist & (self._text == sizes.argmax()))
-
-    def _panel(self, value: Weights, pools: Sequence[Flags]) -> list[int]:
-        return panel(self._reading, value, pools, self._text, self._person)

@@ -28,18 +28,22 @@ def split_hashtags(vocabulary: pl.DataFrame) -> pl.Series:
     table = vocabulary.with_columns(
         pieces=cut.fill_null(pl.concat_list(raw)), lower=raw.str.to_lowercase()
     )
-    common = table.filter(is_tag, pl.col("uses").sum().over("lower") >= _MIN_USES)
+    known = set(table.filter(~is_tag, pl.col("uses") > 1)["lower"])
+    is_a_word = pl.col("lower").str.slice(1).is_in(known)
+    common = table.filter(is_tag, is_a_word | (pl.col("uses").sum().over("lower") >= _MIN_USES))
     if common.is_empty():
         return table["pieces"]
-    known = set(table.filter(~is_tag, pl.col("uses") > 1)["lower"])
     # Of "#NewYork" and "#newyork", the one that shows its words speaks for both.
     fullest = dict(common.sort(pl.col("pieces").list.len(), "raw").select("lower", "pieces").rows())
-    recut = {
-        tag: [part for piece in pieces for part in _parts(piece, known, _MAX_PARTS) or [piece]]
-        for tag, pieces in fullest.items()
-    }
+    recut = {tag: _recut(tag[1:], pieces, known) for tag, pieces in fullest.items()}
     pieces = pl.col("lower").replace_strict(recut, default=None, return_dtype=pl.List(pl.String))
     return table.select(pieces.fill_null(pl.col("pieces"))).to_series()
+
+
+def _recut(name: str, pieces: list[str], known: Set[str]) -> list[str]:
+    if name in known and name.isalpha():
+        return ["#", "".join(pieces[1:])]
+    return [part for piece in pieces for part in _parts(piece, known, _MAX_PARTS) or [piece]]
 
 
 def _parts(run: str, known: Set[str], most: int) -> list[str]:

@@ -1,8 +1,11 @@
 """Five posts that say the most between them: different texts, by different people."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from summaries.core.ranking import TOP_POSTS
 from summaries.core.reading import Flags, Numbers, Reading, Weights
@@ -10,43 +13,65 @@ from summaries.core.reading import Flags, Numbers, Reading, Weights
 SAID_ALREADY = 0.4
 SHORT_WORDS = 10
 REPLY = 0.6
+ONLY_TAGGED = 0.5
 ALIKE = 0.7
 
 
-def panel(
-    reading: Reading, value: Weights, pools: Sequence[Flags], text: Numbers, person: Numbers
-) -> list[int]:
-    """Return up to five rows, taking the best from each pool in turn.
-
-    A post scores the value of its words over the root of their number. Once a word has been said
-    it loses value, as in SumBasic (Nenkova and Vanderwende 2005). Rows that share a number in
-    `text` or `person`, or most of their words, are not both taken.
+@dataclass(frozen=True)
+class Panel:
+    """Chooses among the first `size` texts. Copies share a number in `text`, and an author's posts
+    one in `person`. `subject` are the keyword's stems.
     """
-    holds, value = reading.holds, value.copy()
-    length = np.diff(holds.indptr)
-    ease = _ease(reading) / np.sqrt(np.maximum(length, SHORT_WORDS))
-    is_free = np.ones(reading.size, bool)
-    chosen: list[int] = []
-    for turn in range(TOP_POSTS * len(pools)):
-        pool = pools[turn % len(pools)] & is_free
-        if len(chosen) == TOP_POSTS or not pool.any():
-            continue
-        row = int(np.where(pool, (holds @ value * ease).round(9), -1).argmax())
-        chosen.append(row)
-        words = holds.indices[holds.indptr[row] : holds.indptr[row + 1]]
-        value[words] *= SAID_ALREADY
-        shared = reading.held(words)
-        is_alike = shared >= ALIKE * (length + len(words) - shared)
-        is_free &= (text != text[row]) & (person != person[row]) & ~is_alike
-    return chosen
 
+    reading: Reading
+    size: int
+    text: Numbers
+    person: Numbers
+    subject: Set[str]
 
-def _ease(reading: Reading) -> Weights:
-    """Return how well each text reads alone: less if it is a reply, or a heap of tags and names."""
-    is_tag, is_mention = (np.isin(reading.stem, reading.numbers([mark])) for mark in "#@")
-    is_first = np.diff(reading.row, prepend=-1) != 0
-    marks, words, replies = (
-        np.bincount(reading.row, flags, reading.size)
-        for flags in (is_tag | is_mention, reading.is_word, is_mention & is_first)
-    )
-    return np.asarray(np.where(replies, REPLY, 1) * (words + 1) / (words + 1 + 3 * marks))
+    def choose(self, value: Weights, pools: Sequence[Flags]) -> list[int]:
+        """Return up to five rows, taking the best from each pool in turn.
+
+        A post scores the value of its words over the root of their number. Once a word has been
+        said it loses value, as in SumBasic (Nenkova and Vanderwende 2005).
+        """
+        holds, value = self.reading.holds, value.copy()
+        length = np.diff(holds.indptr)
+        is_free = np.arange(self.reading.size) < self.size
+        chosen: list[int] = []
+        for turn in range(TOP_POSTS * len(pools)):
+            pool = pools[turn % len(pools)] & is_free
+            if len(chosen) == TOP_POSTS or not pool.any():
+                continue
+            score = (self._said @ value + 1e-3) * self._ease / np.sqrt(length.clip(SHORT_WORDS))
+            chosen.append(row := int(np.where(pool, score.round(9), -1).argmax()))
+            words = holds.indices[holds.indptr[row] : holds.indptr[row + 1]]
+            value[words] *= SAID_ALREADY
+            shared = self.reading.held(words.tolist())
+            is_alike = shared >= ALIKE * (length + len(words) - shared)
+            is_free &= (self.text != self.text[row]) & (self.person != self.person[row]) & ~is_alike
+        return chosen
+
+    @cached_property
+    def _prose(self) -> csr_matrix:
+        return self.reading.holds_among(self.reading.is_content & ~self.reading.in_hashtag)
+
+    @cached_property
+    def _said(self) -> csr_matrix:
+        return self._prose.maximum(self.reading.holds * ONLY_TAGGED)
+
+    @cached_property
+    def _ease(self) -> Weights:
+        """How well each text reads alone: less if it is a reply, is a heap of tags and names, or
+        has the keyword only as a tag.
+        """
+        reading = self.reading
+        is_tag, is_mention = (np.isin(reading.stem, reading.numbers([mark])) for mark in "#@")
+        is_first = np.diff(reading.row, prepend=-1) != 0
+        marks, words, replies = (
+            np.bincount(reading.row, flags, reading.size)
+            for flags in (is_tag | is_mention, reading.is_word, is_mention & is_first)
+        )
+        on_subject = self._prose[:, reading.numbers(self.subject)].getnnz(axis=1)
+        ease = np.where(replies, REPLY, 1) * np.where(on_subject, 1, ONLY_TAGGED)
+        return np.asarray(ease * (words + 1) / (words + 1 + 2 * marks))

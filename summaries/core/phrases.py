@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,21 +22,26 @@ _KINDRED_LETTERS = 5
 
 @dataclass(frozen=True)
 class Phrase:
-    """`holders` are the texts that hold the word that it grew from."""
+    """`holders` are the texts that hold the word or pair that it grew from."""
 
     term: Term
     stems: frozenset[str]
     holders: Flags
 
 
-def phrases(contrast: Contrast, named: Set[str], min_voices: int = MIN_VOICES) -> list[Phrase]:
-    """Return phrases that share no word, best first. None grows from a stem in `named`."""
+def phrases(contrast: Contrast, named: Set[str]) -> list[Phrase]:
+    """Return phrases that share no word, best first. Each grows from a word or a pair that rose.
+
+    None grows from the stems in `named` alone.
+    """
+    pairs = replace(contrast, reading=contrast.reading.pairs(contrast.gist_size, MIN_VOICES))
+    seeds = [(c, n) for c in (contrast, pairs) for n in c.risen(MIN_G2, MIN_VOICES, MIN_SHARE)]
     found: list[Phrase] = []
     used: set[str] = set()
-    for seed in contrast.risen(MIN_G2, min_voices, MIN_SHARE):
-        stem = contrast.reading.stems[seed]
-        if stem not in named and not _overlaps(stem, used):
-            found.append(_grow(contrast, seed, used, min_voices))
+    for counted, seed in sorted(seeds, key=lambda item: -item[0].g2[item[1]]):
+        stems = counted.reading.stems[seed].split()
+        if not set(stems) <= named and not any(_overlaps(stem, used) for stem in stems):
+            found.append(_grow(contrast, counted, seed, used))
             used |= found[-1].stems
         if len(found) == MAX_PHRASES:
             break
@@ -58,11 +63,11 @@ def _places(reading: Reading, stem: int) -> Numbers:
     return np.flatnonzero((reading.stem == stem) & reading.is_content)
 
 
-def _grow(contrast: Contrast, seed: int, used: Set[str], min_voices: int) -> Phrase:
+def _grow(contrast: Contrast, counted: Contrast, seed: int, used: Set[str]) -> Phrase:
     """Add a word on either side, perhaps across a stop word, while half the seed's users do."""
     reading = contrast.reading
-    starts, length = _places(reading, seed), 1
-    needed = max(COHESION * contrast.voices[seed], min_voices)
+    starts, length = _places(counted.reading, seed), len(counted.reading.stems[seed].split())
+    needed = max(COHESION * counted.voices[seed], MIN_VOICES)
     while length < MAX_WORDS:
         options = [
             (_voices(contrast, longer), -abs(step), longer, length + abs(step))
@@ -75,11 +80,11 @@ def _grow(contrast: Contrast, seed: int, used: Set[str], min_voices: int) -> Phr
         starts, length = best[2:]
     span = np.arange(starts[0], starts[0] + length)
     written = _written(contrast, starts, length)
-    p_value = math.erfc(math.sqrt(contrast.g2[seed] / 2))
+    p_value = math.erfc(math.sqrt(counted.g2[seed] / 2))
     return Phrase(
         Term(written.lower(), *contrast.shares_of(_holders(reading, starts)), p_value, written),
-        frozenset(reading.stems[stem] for stem in reading.stem[span[reading.is_content[span]]]),
-        reading.held([seed]) > 0,
+        frozenset(reading.stems[stem] for stem in reading.stem[span[reading.is_full[span]]]),
+        counted.reading.held([seed]) > 0,
     )
 
 
@@ -91,11 +96,11 @@ def _extended(
     edge = starts + length - 1 if step > 0 else starts
     edge = edge[(edge + step >= 0) & (edge + step < len(reading.row))]
     new, beside = edge + step, edge + np.sign(step)
-    fits = (reading.row[new] == reading.row[edge]) & reading.is_content[new]
+    fits = (reading.row[new] == reading.row[edge]) & reading.is_full[new]
     fits &= ~np.isin(reading.stem[new], reading.numbers(used))
     fits &= reading.stem[new] != reading.stem[edge]
     if abs(step) == 2:
-        fits &= reading.is_word[beside] & ~reading.is_content[beside]
+        fits &= reading.is_word[beside] & ~reading.is_full[beside] & reading.is_content[new]
     new, beside = new[fits], beside[fits]
     if not len(new):
         return starts[:0]
@@ -119,6 +124,10 @@ def _written(contrast: Contrast, starts: Numbers, length: int) -> str:
     starts = starts[reading.row[starts] < contrast.gist_size]
     columns = (reading.written.gather(starts + offset) for offset in range(length))
     spellings: Counter[str] = Counter()
-    for weight, *words in zip(contrast.in_gist[reading.row[starts]], *columns, strict=True):
+    # Capitals say little in a hashtag or at the start of a sentence.
+    is_telling = ~reading.in_hashtag[starts] & (reading.row[starts - 1] == reading.row[starts])
+    is_telling &= ~reading.written.gather(np.maximum(starts - 1, 0)).is_in(list(".!?")).to_numpy()
+    weights = contrast.in_gist[reading.row[starts]] * np.where(is_telling, 1, 0.1)
+    for weight, *words in zip(weights, *columns, strict=True):
         spellings[" ".join(words)] += weight
     return spellings.most_common(1)[0][0].replace(" s ", "'s ")

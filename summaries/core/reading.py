@@ -1,8 +1,8 @@
 """Texts as numbered stems, in English and Arabic, with each word's spelling kept to show."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -20,14 +20,19 @@ Flags = NDArray[np.bool_]
 Weights = NDArray[np.float64]
 
 MAX_CHARACTERS = 1_000
-_TOKEN = r"#\w+|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|[^\s'’\-]"
-_STOP_WORDS = list(english.STOP_WORDS | arabic.STOP_WORDS | FILLER)
+_TOKEN = r"#\w+|\d+(?:[.,]\d+)+|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|[^\s'’\-]"
+_STOP_WORDS = list(english.STOP_WORDS | arabic.STOP_WORDS)
+_FLAGS = ("is_word", "is_full", "is_content", "in_hashtag")
 _ACRONYMS = ["US", "WHO"]  # Stop words in any other case.
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The arrays have an entry for each token, in order. A mark is a token but not a word."""
+    """The arrays have an entry for each token, in order.
+
+    A mark is a token but not a word. A full word is any but a stop word, and a content word is a
+    full word that is no number or filler.
+    """
 
     size: int
     stems: list[str]
@@ -35,7 +40,9 @@ class Reading:
     stem: Numbers
     written: pl.Series
     is_word: Flags
+    is_full: Flags
     is_content: Flags
+    in_hashtag: Flags
 
     @cached_property
     def number_of(self) -> dict[str, int]:
@@ -44,7 +51,10 @@ class Reading:
     @cached_property
     def holds(self) -> csr_matrix:
         """1 where a text (row) holds a content word (column)."""
-        cells = self.row[self.is_content], self.stem[self.is_content]
+        return self.holds_among(self.is_content)
+
+    def holds_among(self, tokens: Flags) -> csr_matrix:
+        cells = self.row[tokens], self.stem[tokens]
         counts = csr_matrix((np.ones(len(cells[0])), cells), shape=(self.size, len(self.stems)))
         return counts.sign()
 
@@ -60,6 +70,23 @@ class Reading:
 
     def numbers(self, stems: Iterable[str]) -> list[int]:
         return [self.number_of[stem] for stem in stems if stem in self.number_of]
+
+    def pairs(self, within: int, min_uses: int) -> "Reading":
+        """Return a reading whose content words are pairs of neighbours, each at its first word.
+
+        Those are the pairs that the first `within` texts use often, with no stop word or filler.
+        """
+        fits = self.is_content | self.written.str.contains(r"^\p{N}").to_numpy()
+        is_pair = fits & np.roll(fits, -1) & (self.is_content | np.roll(self.is_content, -1))
+        is_pair &= np.diff(self.row, append=-1) == 0
+        key = np.where(is_pair, self.stem * len(self.stems) + np.roll(self.stem, -1), -1)
+        keys, uses = np.unique(key[is_pair & (self.row < within)], return_counts=True)
+        keys = keys[uses >= min_uses]
+        names = [" ".join(self.stems[n] for n in divmod(k, len(self.stems))) for k in keys]
+        number = np.searchsorted(keys, key)
+        return replace(
+            self, stems=names, stem=number, is_content=np.append(keys, -2)[number] == key
+        )
 
     def content(self) -> list[list[str]]:
         """Return each text's content stems, in order."""
@@ -81,12 +108,12 @@ def read(texts: pl.Series) -> Reading:
         row=tokens["row"].cast(pl.Int64).to_numpy(),
         stem=tokens["number"].to_numpy(),
         written=tokens["written"],
-        is_word=tokens["is_word"].to_numpy(),
-        is_content=tokens["is_content"].to_numpy(),
+        **{flag: tokens[flag].to_numpy() for flag in _FLAGS},
     )
 
 
-def stems_of(phrases: Sequence[str]) -> frozenset[str]:
+@lru_cache(maxsize=1_000)
+def stems_of(*phrases: str) -> frozenset[str]:
     """Return the stems of all the content words in these phrases."""
     return frozenset(read(pl.Series([" . ".join(phrases)])).content()[0])
 
@@ -102,5 +129,9 @@ def _describe(vocabulary: pl.DataFrame) -> pl.DataFrame:
     return words.with_columns(
         stem=arabic.stem(pl.lit(stems)),
         is_word=written.str.contains(r"^[\p{L}\p{N}]"),
-        is_content=written.str.contains(r"^\p{L}.") & ~folded.is_in(_STOP_WORDS),
-    ).with_columns(number=pl.col("stem").rank("dense").cast(pl.Int64) - 1)
+        is_full=written.str.contains(r"^\p{L}.|^\p{N}") & ~folded.is_in(_STOP_WORDS),
+        in_hashtag=pl.col("raw").str.starts_with("#"),
+    ).with_columns(
+        is_content=pl.col("is_full") & written.str.contains(r"^\p{L}") & ~folded.is_in(FILLER),
+        number=pl.col("stem").rank("dense").cast(pl.Int64) - 1,
+    )

@@ -19,7 +19,8 @@ def title(name: str, explanation: Explanation) -> str:
         said = f"“{shorten(' '.join(words), _QUOTED_CHARACTERS, placeholder='…')}”"
     else:
         shown: list[str] = []
-        for term in explanation.terms[:TERMS_IN_TITLE]:
+        # Terms that few of the posts hold choose no top posts, and would make a misleading title.
+        for term in explanation.terms[:TERMS_IN_TITLE] if explanation.summary_top else []:
             if len(" ".join(shown).split()) < _TITLE_WORDS:
                 shown.append(term.written)
         is_arabic = any("ء" <= letter <= "ي" for letter in "".join(shown))

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import polars as pl
 from django.db.models import Sum
 
-from detection.models import Area, DailyCount, Day, Event
+from detection.models import Area, DailyCount, Day, Event, KeywordGroup
 from detection.models.day import span
 from detection.pipelines import bulk
 from detection.pipelines.event_posts import series_posts
@@ -18,6 +18,7 @@ from summaries.models import Summary
 MOST_GIST_POSTS = 6_000
 THIN_SERIES_POSTS = 300
 THIN_GROUP_POSTS = 100
+LEAST_LOCAL_POSTS = 30
 # More than five baseline posts for each in the gist add little to a test's power.
 BASELINE_RATIO, LEAST_SAMPLE, MOST_SAMPLE = 5, 1_000, 5_000
 _SLICES = 101  # A prime, so that they start at all times of day.
@@ -26,7 +27,7 @@ _POSTS: bulk.Schema = {"created_at": INSTANT, "id": pl.Int64, "text": pl.String,
 
 @dataclass(frozen=True)
 class Baseline:
-    """`posts` has `text`, `author` and `is_local`, and may be a sample of `size` posts."""
+    """`posts` has what `Gist` needs, and may be a sample of the `size` posts."""
 
     kind: str
     size: int
@@ -76,42 +77,60 @@ def widened_baseline(event: Event, gist_size: int) -> Baseline:
     Against a handful of earlier posts no term is significant.
     """
     wanted = min(max(BASELINE_RATIO * gist_size, LEAST_SAMPLE), MOST_SAMPLE)
-    if event.group_id is None:
-        others = _other_posts(event, *baseline_days(event), wanted)
-        if len(others) < THIN_GROUP_POSTS:
-            others = _other_posts(event, baseline_days(event)[0], event.end, wanted)
-        return _with_local(Summary.Baseline.ALL, len(others), others, others.clear())
-    size, local = _series_sample(event, event.area, wanted)
-    if size >= THIN_SERIES_POSTS:
-        return _with_local(Summary.Baseline.SERIES, size, local, local.clear())
-    if not event.area.is_everywhere:
-        size, group = _series_sample(event, Area.objects.everywhere(), wanted)
-        if size >= THIN_GROUP_POSTS:
-            return _with_local(Summary.Baseline.GROUP, size, group, local)
-    elif size >= THIN_GROUP_POSTS:
-        return _with_local(Summary.Baseline.SERIES, size, local, local.clear())
-    others = _other_posts(event, *baseline_days(event), wanted)
-    return _with_local(Summary.Baseline.ALL, len(others), others, local)
-
-
-def _with_local(kind: str, size: int, wider: pl.DataFrame, local: pl.DataFrame) -> Baseline:
+    kind, size, wider = _widest_needed(event, wanted)
+    is_widened = event.group_id and kind != Summary.Baseline.SERIES
+    local = _local_posts(event) if is_widened else wider.clear()
     rest = wider.join(local, on="id", how="anti", maintain_order="left")
-    parts = (rest.with_columns(is_local=False), local.with_columns(is_local=True))
-    return Baseline(kind, size, pl.concat(p.select("text", "author", "is_local") for p in parts))
+    posts = pl.concat([rest.with_columns(is_local=False), local.with_columns(is_local=True)])
+    halfway = span(baseline_days(event)[0], event.start - timedelta(BASELINE_DAYS // 2 + 1))[1]
+    is_early = pl.col("created_at").dt.epoch("s") < halfway.timestamp()
+    return Baseline(kind, size, posts.with_columns(is_early=is_early))
 
 
-def _series_sample(event: Event, area: Area, wanted: int) -> tuple[int, pl.DataFrame]:
-    days = baseline_days(event)
-    neighbours = event.neighbour_ids if area == event.area else []
+def _widest_needed(event: Event, wanted: int) -> tuple[str, int, pl.DataFrame]:
+    if event.group_id is not None:
+        for kind, area, least in (
+            (Summary.Baseline.SERIES, event.area, THIN_SERIES_POSTS),
+            (Summary.Baseline.GROUP, Area.objects.everywhere(), THIN_GROUP_POSTS),
+        ):
+            if (size := _sizes(event, area).get(event.group_id, 0)) >= least:
+                posts = _sample(event, event.group_id, area, round(size / wanted))
+                return Summary.Baseline.SERIES if area == event.area else kind, size, posts
+    others = _other_posts(event, *baseline_days(event), wanted)
+    if len(others) < THIN_GROUP_POSTS and event.group_id is None:
+        others = _other_posts(event, baseline_days(event)[0], event.end, wanted)
+    return Summary.Baseline.ALL, len(others), others
+
+
+def _local_posts(event: Event) -> pl.DataFrame:
+    """Return the series' few posts, with some of its area's busiest groups if they are very few."""
+    sizes = _sizes(event, event.area)
+    own = event.keyword_group.id
+    parts = [_sample(event, own, event.area, 1)]
+    if len(parts[0]) < LEAST_LOCAL_POSTS and not event.area.is_everywhere:
+        busiest = sorted(sizes.keys() - {own}, key=lambda group: (-sizes[group], group))[:2]
+        parts += [_sample(event, g, event.area, sizes[g] // LEAST_LOCAL_POSTS) for g in busiest]
+    return pl.concat(parts).unique("id", maintain_order=True)
+
+
+def _neighbours(event: Event, area: Area) -> list[int]:
+    return event.neighbour_ids if area == event.area else []
+
+
+def _sizes(event: Event, area: Area) -> dict[int, int]:
+    """Return each group's posts in the area on the baseline's days."""
     counts = DailyCount.objects.filter(
-        group=event.keyword_group, area__in=[area.id, *neighbours], day__range=days
+        group__in=KeywordGroup.objects.all(),
+        area__in=[area.id, *_neighbours(event, area)],
+        day__range=baseline_days(event),
     )
-    size = counts.aggregate(posts=Sum("post_count", default=0))["posts"]
-    one_in = round(size / wanted) or 1
-    posts = series_posts(
-        event.keyword_group.id, area, *days, neighbour_ids=neighbours, one_in=one_in
-    )
-    return size if one_in > 1 else len(posts), posts
+    return dict(counts.values_list("group").annotate(Sum("post_count")))
+
+
+def _sample(event: Event, group_id: int, area: Area, one_in: int) -> pl.DataFrame:
+    neighbours = _neighbours(event, area)
+    days = baseline_days(event)
+    return series_posts(group_id, area, *days, neighbour_ids=neighbours, one_in=one_in or 1)
 
 
 def _other_posts(event: Event, first: date, last: date, wanted: int) -> pl.DataFrame:

@@ -50,7 +50,9 @@ class Explainer:
             explanation = self._by_tnt(summary, gist["text"], news)
             summary.title = titles.tnt_title(str(event), [t.text for t in explanation.terms])
         else:
-            explanation = contrasted.explain(news)
+            explanation = contrasted.explain(
+                news, 1 - event.expected_count / max(event.post_count, 1)
+            )
             summary.baseline, summary.baseline_size = baseline.kind, baseline.size
             name = str(event) if event.group else area_name
             summary.title = titles.title(name, explanation) or str(event)

@@ -52,9 +52,9 @@ def refresh(story_ids: Collection[int]) -> None:
 
 
 def _described(story_id: int, events: list[Event]) -> Story:
-    """The title is that of the strongest event that has terms."""
+    """The title is that of the strongest event that its terms explain."""
     summaries = [event.summary for event in events if hasattr(event, "summary")]
-    titles = [summary.title for summary in summaries if summary.terms]
+    titles = [summary.title for summary in summaries if summary.summary_top]
     return Story(
         id=story_id,
         title=titles[0] if titles else str(events[0]),
