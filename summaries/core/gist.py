@@ -25,7 +25,8 @@ TELLING = 0.25  # Of the posts beyond those expected.
 class Gist:
     """An event's posts beside their baseline. Both have `text` and `author`.
 
-    The baseline also has `is_local` and `is_early`. `keywords` are the group's name, then its aliases.
+    The baseline also has `is_local` and `is_early`. `keywords` are the group's name,
+    then its aliases.
     """
 
     def __init__(

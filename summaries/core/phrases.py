@@ -124,10 +124,11 @@ def _written(contrast: Contrast, starts: Numbers, length: int) -> str:
     starts = starts[reading.row[starts] < contrast.gist_size]
     columns = (reading.written.gather(starts + offset) for offset in range(length))
     spellings: Counter[str] = Counter()
-    # Capitals say little in a hashtag or at the start of a sentence.
+    # Capitals say little in a hashtag, at the start of a sentence or in a shout.
     is_telling = ~reading.in_hashtag[starts] & (reading.row[starts - 1] == reading.row[starts])
     is_telling &= ~reading.written.gather(np.maximum(starts - 1, 0)).is_in(list(".!?")).to_numpy()
     weights = contrast.in_gist[reading.row[starts]] * np.where(is_telling, 1, 0.1)
     for weight, *words in zip(weights, *columns, strict=True):
-        spellings[" ".join(words)] += weight
+        text = " ".join(words)
+        spellings[text] += weight / 10 if text.isupper() else weight
     return spellings.most_common(1)[0][0].replace(" s ", "'s ")

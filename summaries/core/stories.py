@@ -12,6 +12,7 @@ AKIN = 0.1
 UNLIKE = 0.05
 MAX_UNLIKE_PAIRS = 0.25
 NEAR_KM = 300
+LARGE_PART = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Sketch:
     centre: Sequence[float] | None  # From `to_xyz_km`. Everywhere has none.
     profile: Mapping[str, float]
     is_clear: bool
+    post_count: int
 
     @cached_property
     def norm(self) -> float:
@@ -84,8 +86,9 @@ def _is_same_rise(one: Sketch, other: Sketch, alike: float) -> bool:
     if one.group is None or one.group != other.group or set(one.days).isdisjoint(other.days):
         return False
     if one.centre is None or other.centre is None:
-        local = one if other.centre is None else other
-        return alike >= AKIN or not local.is_clear
+        local, whole = (one, other) if other.centre is None else (other, one)
+        is_much_of_it = local.post_count >= LARGE_PART * whole.post_count
+        return alike >= AKIN or not local.is_clear or is_much_of_it
     is_near = math.dist(one.centre, other.centre) <= NEAR_KM
     return is_near and (alike >= AKIN or not (one.is_clear or other.is_clear))
 

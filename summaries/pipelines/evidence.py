@@ -81,7 +81,9 @@ def widened_baseline(event: Event, gist_size: int) -> Baseline:
     is_widened = event.group_id and kind != Summary.Baseline.SERIES
     local = _local_posts(event) if is_widened else wider.clear()
     rest = wider.join(local, on="id", how="anti", maintain_order="left")
-    posts = pl.concat([rest.with_columns(is_local=False), local.with_columns(is_local=True)])
+    posts = pl.concat(
+        [rest.with_columns(is_local=False), local.with_columns(is_local=True)], how="diagonal"
+    )
     halfway = span(baseline_days(event)[0], event.start - timedelta(BASELINE_DAYS // 2 + 1))[1]
     is_early = pl.col("created_at").dt.epoch("s") < halfway.timestamp()
     return Baseline(kind, size, posts.with_columns(is_early=is_early))

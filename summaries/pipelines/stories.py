@@ -48,10 +48,20 @@ def _sketches(events: EventQuerySet) -> list[Sketch]:
         area_id: to_xyz_km(point.x, point.y)[0].tolist()
         for area_id, point in areas.values_list("id", Centroid("shape"))
     }
-    columns = "id", "group", "risen_days", "area", "summary__profile", "summary__terms"
+    columns = (
+        "id",
+        "group",
+        "risen_days",
+        "area",
+        "post_count",
+        "summary__profile",
+        "summary__terms",
+    )
     return [
-        Sketch(event_id, group, days, centres.get(area), profile or {}, _is_clear(terms or []))
-        for event_id, group, days, area, profile, terms in events.values_list(*columns)
+        Sketch(
+            event_id, group, days, centres.get(area), profile or {}, _is_clear(terms or []), posts
+        )
+        for event_id, group, days, area, posts, profile, terms in events.values_list(*columns)
     ]
 
 
