@@ -1,5 +1,6 @@
 """Explaining an event under `best`: its phrases, its causes, its top posts and its news."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -58,12 +59,13 @@ class Gist:
         pools = [causes.holders(cause) for cause in by_cause] + [copied] * int(is_notable)
         subject = stems_of(*self._keywords)
         panel = Panel(self._reading, len(self._posts), self._text, self._person, subject)
-        clues = find_clues(contrast, subject, self._place)
+        place_word = max(re.findall(r"\w+", self._area_name), key=len, default="")
+        clues = find_clues(contrast, subject, stems_of(place_word))
         return Explanation(
             gist_top=panel.choose(contrast.typicality, [self._in_gist]),
             summary_top=panel.choose(np.sqrt(contrast.news_value), pools) if is_told else [],
             terms=[phrase.term for phrase in causes.in_turn(by_cause)],
-            news=link_resembling(contrast, clues, self._area_name, newsstand),
+            news=link_resembling(contrast, clues, place_word, newsstand),
             copied_posts=int(copied.sum()) if is_notable else 0,
             campaign=self._posts["text"][int(copied.argmax())] if is_campaign else "",
         )

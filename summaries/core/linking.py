@@ -32,7 +32,7 @@ class Newsstand(Protocol):
 
 
 def link_resembling(
-    contrast: Contrast, clues: Clues, area_name: str, newsstand: Newsstand
+    contrast: Contrast, clues: Clues, place_word: str, newsstand: Newsstand
 ) -> list[Link]:
     """Return up to five links, best first. The earliest report is always among them.
 
@@ -40,7 +40,7 @@ def link_resembling(
     more likely right than wrong once its evidence reaches ln(N / 10).
     """
     numbers = contrast.reading.number_of
-    written = dict.fromkeys(clues.place, area_name) | {
+    written = dict.fromkeys(clues.place, place_word) | {
         stem: spelling(contrast, numbers[stem]) for stem in [*clues.subject, *clues.risen]
     }
     searched = [*clues.subject, *list(clues.risen)[:SEARCHED_WORDS], *clues.place]

@@ -6,7 +6,8 @@ Against the usual news alone, that gives the log-likelihood ratio of story link 
 
     evidence = sum over words of ln(1/2 + 1/2 * share in the posts / share in the usual news)
 
-So a rare word that many posts use counts for much, and a word that they do not use counts against.
+So a rare word that many posts use counts for much, and a word that they do not use counts against:
+the more so if it is a name, and most if it is a place, since those would have come from the event.
 """
 
 import math
@@ -29,8 +30,9 @@ LEAST_ABOUT = 0.25
 RAREST = 1 / 2_000
 RAREST_SUBJECT = 1 / 200  # A keyword or a town is in the news now and then.
 PRIOR_ARTICLES = 200
-FROM_EVENT = {"headline": 0.5, "name": 0.85, "opening": 0.15}
+FROM_EVENT = {"headline": 0.5, "name": 0.85, "place": 0.999, "opening": 0.15}
 IN_A_PHRASE = 0.5
+_BEFORE_A_PLACE = ["in", "near", "across"]
 
 
 @dataclass(frozen=True)
@@ -100,8 +102,10 @@ def resemblances(
         if not (clues.leading & set(words) or is_here):
             yield None
             continue
-        foreign = {name for name in names if not _is_used(contrast, name)}
-        parts = {word: "name" if word in foreign else "headline" for word in words}
+        parts = dict.fromkeys(words, "headline")
+        for name, kind in names.items():
+            if not _is_used(contrast, name) and name not in clues.place:
+                parts[name] = "name" if clues.place.keys() & words else kind
         more = dict.fromkeys(body, "opening") | parts
         options = [
             _judge(_scores(kinds, order, ratios, familiar), contrast, clues)
@@ -156,15 +160,20 @@ def _is_used(contrast: Contrast, stem: str) -> bool:
     return any(contrast.voices[number] > 0 for number in contrast.reading.numbers([stem]))
 
 
-def _names(headlines: Reading) -> list[set[str]]:
-    """Return the capitalised words that start no sentence, unless a headline capitalises all."""
+def _names(headlines: Reading) -> list[dict[str, str]]:
+    """Return the capitalised words that start no sentence, unless a headline capitalises all.
+
+    Each is a "name", or a "place" if it follows a word such as "in".
+    """
     is_capital = headlines.written.str.contains(r"^\p{Lu}").to_numpy() & headlines.is_content
     capitals, words = (
         np.bincount(headlines.row, flags, headlines.size)
         for flags in (is_capital, headlines.is_content)
     )
     follows_word = np.roll(headlines.is_word, 1) & (np.diff(headlines.row, prepend=-1) == 0)
-    names: list[set[str]] = [set() for _ in range(headlines.size)]
-    for place in np.flatnonzero(is_capital & follows_word & (capitals < words)[headlines.row]):
-        names[headlines.row[place]].add(headlines.stems[headlines.stem[place]])
+    is_place = np.roll(headlines.written.is_in(_BEFORE_A_PLACE), 1)
+    names: list[dict[str, str]] = [{} for _ in range(headlines.size)]
+    for at in np.flatnonzero(is_capital & follows_word & (capitals < words)[headlines.row]):
+        kind = "place" if is_place[at] else "name"
+        names[headlines.row[at]][headlines.stems[headlines.stem[at]]] = kind
     return names

@@ -1,0 +1,61 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from summaries.core.stories import Cluster, Sketch, join
+from tests.study import day
+
+HERE, NEARBY, FAR, EVERYWHERE = (0, 0, 0), (100, 0, 0), (5_000, 0, 0), None
+
+
+def event(number, words="", on=0, group=None, centre=HERE):
+    size = 1_000 if centre is EVERYWHERE else 50
+    return Sketch(
+        number, group, [day(on)], centre, dict.fromkeys(words.split(), 1), bool(words), size
+    )
+
+
+def stories(*events):
+    return join([Cluster([one]) for one in events])
+
+
+def test_like_words_join_events_across_groups_areas_and_kinds():
+    found = stories(
+        event(1, "smog dust", group=1), event(2, "smog haze", 1, 2, FAR), event(3, "smog")
+    )
+    assert found == [[1, 2, 3]]
+
+
+def test_the_same_words_a_week_later_are_another_story():
+    assert stories(event(1, "smog"), event(2, "smog", on=7)) == [[1], [2]]
+
+
+def test_an_event_with_no_words_joins_its_keywords_rise_everywhere_or_nearby():
+    assert stories(event(1, "smog", group=1, centre=EVERYWHERE), event(2, group=1)) == [[1, 2]]
+    vague = [event(n, group=1, centre=centre) for n, centre in enumerate([HERE, NEARBY, FAR])]
+    assert stories(*vague, event(3, group=2)) == [[0, 1], [2], [3]]
+
+
+def test_an_event_with_two_causes_does_not_fuse_their_stories():
+    both = event(3, "smog dust recall", group=1, centre=EVERYWHERE)
+    assert stories(event(1, "smog dust", group=1), event(2, "recall", group=1), both) == [
+        [1, 3],
+        [2],
+    ]
+
+
+def test_what_people_parted_stays_apart():
+    settled = [Cluster([event(n, "smog")], is_settled=True) for n in (1, 2)]
+    assert join([*settled, Cluster([event(3, "smog")])]) == [[1, 3], [2]]
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["", "a", "a b", "b c", "d"]), st.integers(0, 6)), max_size=9
+    ),
+    st.randoms(),
+)
+def test_each_event_is_in_one_story_whatever_the_order(rows, rng):
+    events = [event(n, words, on, group=n % 2) for n, (words, on) in enumerate(rows)]
+    found = stories(*events)
+    assert sorted(n for story in found for n in story) == list(range(len(rows)))
+    assert stories(*rng.sample(events, len(events))) == found
