@@ -42,11 +42,18 @@ class Gist:
         self._person = voices.people(authors) * 2 + self._in_gist
         self._parts = [np.pad(baseline[flag], (len(posts), 0)) for flag in ("is_local", "is_early")]
         self._place = stems_of(area_name)
+        self._panel = Panel(
+            self._reading, len(posts), self._text, self._person, stems_of(*keywords)
+        )
 
     def profile(self) -> dict[str, float]:
         """Return the words that rose. An area's name says nothing of what happened in it."""
         contrast, _ = self._findings
         return {stem: n for stem, n in contrast.profile().items() if stem not in self._place}
+
+    def explain_thinly(self) -> Explanation:
+        """Return the gist's top posts (GTT) alone."""
+        return Explanation(self._panel.choose(self._by_voice.typicality, [self._in_gist]))
 
     def explain(self, newsstand: Newsstand, excess: float) -> Explanation:
         """`excess` is the share of the posts that were not expected."""
@@ -57,13 +64,11 @@ class Gist:
         is_notable = copied.sum() >= max(NOTABLE_COPIES * len(self._posts), MIN_COPIES)
         is_campaign = contrast is not self._by_voice and 2 * copied.sum() >= len(self._posts)
         pools = [causes.holders(cause) for cause in by_cause] + [copied] * int(is_notable)
-        subject = stems_of(*self._keywords)
-        panel = Panel(self._reading, len(self._posts), self._text, self._person, subject)
         place_word = max(re.findall(r"\w+", self._area_name), key=len, default="")
-        clues = find_clues(contrast, subject, stems_of(place_word))
+        clues = find_clues(contrast, self._panel.subject, stems_of(place_word))
         return Explanation(
-            gist_top=panel.choose(contrast.typicality, [self._in_gist]),
-            summary_top=panel.choose(np.sqrt(contrast.news_value), pools) if is_told else [],
+            gist_top=self._panel.choose(contrast.typicality, [self._in_gist]),
+            summary_top=self._panel.choose(np.sqrt(contrast.news_value), pools) if is_told else [],
             terms=[phrase.term for phrase in causes.in_turn(by_cause)],
             news=link_resembling(contrast, clues, place_word, newsstand),
             copied_posts=int(copied.sum()) if is_notable else 0,

@@ -39,6 +39,8 @@ def link_resembling(
     Some ten of the N articles of its days are about an event that is in the news, so an article is
     more likely right than wrong once its evidence reaches ln(N / 10).
     """
+    if not (clues.leading or (clues.place and clues.subject)) or not newsstand.size():
+        return []
     numbers = contrast.reading.number_of
     written = dict.fromkeys(clues.place, place_word) | {
         stem: spelling(contrast, numbers[stem]) for stem in [*clues.subject, *clues.risen]

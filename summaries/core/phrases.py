@@ -11,7 +11,7 @@ from summaries.core.contrast import Contrast
 from summaries.core.reading import Flags, Numbers, Reading
 from summaries.core.terms import Term
 
-MIN_G2 = 12.1  # p < 0.0005, since a gist offers a few hundred words to test.
+MIN_G2 = 15.1  # p < 0.0001, since a gist offers a few hundred words to test.
 MIN_VOICES = 3
 MIN_SHARE = 0.04
 MAX_PHRASES = 8

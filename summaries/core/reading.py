@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
-import Stemmer
 from numpy.typing import NDArray
 from scipy.sparse import csc_matrix, csr_matrix
 
 from detection.core.text import arabic, english
+from detection.core.text.stems import stems
 from detection.core.text.tokens import one_a_row, plain
 from summaries.core.filler import FILLER
 from summaries.core.hashtags import split_hashtags
@@ -124,10 +124,8 @@ def _describe(vocabulary: pl.DataFrame) -> pl.DataFrame:
     words = vocabulary.explode("written").with_columns(
         folded=pl.when(is_acronym).then(written).otherwise(arabic.fold(written.str.to_lowercase()))
     )
-    # A stemmer is not safe to share between threads.
-    stems = pl.Series(Stemmer.Stemmer("english", 0).stemWords(words["folded"]), dtype=pl.String)
     return words.with_columns(
-        stem=arabic.stem(pl.lit(stems)),
+        stem=stems(words["folded"]),
         is_word=written.str.contains(r"^[\p{L}\p{N}]"),
         is_full=written.str.contains(r"^\p{L}.|^\p{N}") & ~folded.is_in(_STOP_WORDS),
         in_hashtag=pl.col("raw").str.starts_with("#"),

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
+from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.method import Method
 from detection.models import Event
 from detection.models.day import local_days, span
@@ -12,7 +13,6 @@ from detection.pipelines.event_posts import series_posts
 from summaries.core import titles, tnt
 from summaries.core.explanation import Explanation
 from summaries.core.gist import Gist
-from summaries.core.limits import MIN_GIST_POSTS
 from summaries.core.onset import onset
 from summaries.models import NewsLink, Summary
 from summaries.pipelines import evidence
@@ -35,26 +35,18 @@ class Explainer:
         posts = evidence.own_posts(event, one_in)
         gist = on_risen_days(posts, event)
         news = EventNews(event, self._archive)
-        baseline = evidence.widened_baseline(event, len(gist))
-        area_name = "" if event.area.is_everywhere else event.area.name
-        keywords = [event.group.name, *_aliases(event.group.aliases)] if event.group else []
-        contrasted = Gist(gist, baseline.posts, keywords, area_name)
         summary = Summary(
             event=event,
             event_revision=event.revision,
             gist_size=len(gist) * one_in,
-            profile=contrasted.profile(),
             had_articles=news.exists,
         )
         if by_tnt:
-            explanation = self._by_tnt(summary, gist["text"], news)
+            explanation = self._by_tnt(summary, gist, news)
             summary.title = titles.tnt_title(str(event), [t.text for t in explanation.terms])
         else:
-            explanation = contrasted.explain(
-                news, 1 - event.expected_count / max(event.post_count, 1)
-            )
-            summary.baseline, summary.baseline_size = baseline.kind, baseline.size
-            name = str(event) if event.group else area_name
+            explanation = _by_voices(summary, gist, news)
+            name = str(event) if event.group else _area_name(event)
             summary.title = titles.title(name, explanation) or str(event)
         summary.copied_posts = explanation.copied_posts * one_in
         summary.posts_began_at = _began(event, posts, explanation)
@@ -62,10 +54,13 @@ class Explainer:
         links = enumerate(explanation.news)
         return summary, [NewsLink(summary=summary, rank=n, **asdict(link)) for n, link in links]
 
-    def _by_tnt(self, summary: Summary, gist: pl.Series, news: EventNews) -> Explanation:
-        if len(gist) < MIN_GIST_POSTS:
-            return tnt.explain_thinly(gist)
+    def _by_tnt(self, summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explanation:
         event = summary.event
+        if event.standing == Event.Standing.EVENT:
+            wide = evidence.widened_baseline(event, len(gist))
+            summary.profile = _gist(event, gist, wide.posts).profile()
+        if summary.is_thin:
+            return tnt.explain_thinly(gist["text"])
         baseline = series_posts(
             event.keyword_group.id,
             event.area,
@@ -74,7 +69,7 @@ class Explainer:
         )
         summary.baseline, summary.baseline_size = Summary.Baseline.SERIES, len(baseline)
         return tnt.explain(
-            gist,
+            gist["text"],
             baseline["text"],
             keyword=event.keyword_group.name,
             common_words=self._common_words.before(event.start),
@@ -86,9 +81,29 @@ def on_risen_days(posts: pl.DataFrame, event: Event) -> pl.DataFrame:
     return posts.filter(local_days(posts["created_at"]).is_in(event.risen_days))
 
 
-def _aliases(aliases: list[str]) -> list[str]:
-    """Leave out the exceptions and the names of scorers."""
-    return [alias for alias in aliases if not alias.startswith(("-", "sentiment:"))]
+def _by_voices(summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explanation:
+    """A few posts can show a clear term, but are searched for one only if they are an event."""
+    event = summary.event
+    if summary.is_thin and event.standing != Event.Standing.EVENT:
+        no_baseline = gist.with_columns(is_local=False, is_early=False).clear()
+        return _gist(event, gist, no_baseline).explain_thinly()
+    baseline = evidence.widened_baseline(event, len(gist))
+    summary.baseline, summary.baseline_size = baseline.kind, baseline.size
+    contrasted = _gist(event, gist, baseline.posts)
+    summary.profile = contrasted.profile()
+    return contrasted.explain(news, 1 - event.expected_count / max(event.post_count, 1))
+
+
+def _gist(event: Event, posts: pl.DataFrame, baseline: pl.DataFrame) -> Gist:
+    names = [event.group.name, *event.group.aliases] if event.group else []
+    keywords = [
+        name for name in names if not (name.startswith(EXCEPT) or name in SENTIMENT_ALIASES)
+    ]
+    return Gist(posts, baseline, keywords, _area_name(event))
+
+
+def _area_name(event: Event) -> str:
+    return "" if event.area.is_everywhere else event.area.name
 
 
 def _began(event: Event, posts: pl.DataFrame, explanation: Explanation) -> datetime | None:

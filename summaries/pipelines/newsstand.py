@@ -54,14 +54,12 @@ class EventNews:
         return self._articles.exists()
 
     def size(self) -> int:
-        return self._articles[:MOST_COUNTED].count()
+        return self._articles[:MOST_COUNTED].count() if self.exists else 0
 
     def usual(self) -> UsualNews:
         return self._archive.before(self._start.date())
 
     def holding_two(self, words: Sequence[str]) -> list[Document]:
-        if not self.exists:
-            return []
         query = SearchQuery(any_two(words), config="english", search_type="raw")
         return [
             _document(hit) for hit in self._articles.matching(query).defer("words")[:CANDIDATES]

@@ -1,10 +1,18 @@
+import polars as pl
 import pytest
+from django.db.models import Value
 
 from detection.core.method import Method
-from detection.models import Event
+from detection.core.text import arabic
+from detection.models import Area, Event, Post, Topic, TopicPost
+from detection.models.erasure import Retention
 from eventsite.reports import reports, with_explanations
 from summaries.models import Summary
-from tests.study import CARDIFF, background, burst, news_on, posts_on
+from summaries.models.article import folded
+from summaries.pipelines.summarise import summarise_events
+from tests.study import CARDIFF, background, burst, day, news_on, posts_on
+from tests.summaries.events import bare_event
+from tests.summaries.posts import saying
 
 
 def report():
@@ -15,7 +23,7 @@ def report():
     ("method", "title", "terms"),
     [
         ("paper", "bank gave", ["bank", "bank gave", "canal", "canal bank", "flood"]),
-        ("best", "canal bank gave", ["canal bank gave", "flood"]),
+        ("best", "canal bank gave way", ["canal bank gave way", "flood"]),
     ],
 )
 def test_an_event_is_explained_by_terms_posts_and_news(study, settings, method, title, terms):
@@ -92,3 +100,44 @@ def test_the_commonest_words_come_from_all_earlier_posts(study, settings, chatte
     chatter = posts_on(chatter_day, 5, "a walk by the canal", CARDIFF)
     study.analyse(background(range(24)) + burst(20) + chatter)
     assert ("canal" in report().terms) == is_a_term
+
+
+def test_no_match_differs_from_no_news(study):
+    study.analyse(background(range(21)) + burst(20))
+    assert report().news_state == "none_collected"
+    study.add_news(f"published_at,title,url\n{day(20)},Bakery wins prize,https://example.org/3\n")
+    study.detect()
+    assert report().news_state == "no_match"
+
+
+def test_a_summary_of_purged_days_stays_as_it_is(study):
+    study.analyse(background(range(21)) + burst(20))
+    Summary.objects.update(title="as it was")
+    Retention(pk=1, first_kept_day=day(21)).save()
+    study.add_news(news_on(20))
+    summarise_events(Method())
+    assert report().title == "as it was"
+
+
+def test_an_arabic_topic_finds_news_that_spells_its_words_otherwise(study):
+    texts = saying(20, "الأمطار", "انهيار", "جسر")
+    study.add(background(range(3)) + [row for text in texts for row in posts_on(3, 1, text)])
+    study.add_news(
+        f"published_at,title,url\n{day(3)},بامطارٍ غزيرة: إنهيار الجسر,https://example.org/1\n"
+        f"{day(3)},افتتاح معرض الكتاب قرب الجسر,https://example.org/2\n"
+    )
+    topic = Topic.objects.create(event=bare_event(3))
+    for post in Post.objects.filter(text__in=texts):
+        TopicPost.objects.create(topic=topic, created_at=post.created_at, post_id=post.id)
+    summarise_events(Method())
+    (explained,) = reports(with_explanations(Event.objects.all()))
+    assert sorted(explained.title.split("، ")) == sorted(["الأمطار", "انهيار", "جسر"])
+    assert [link.article.url[-1] for link in explained.news] == ["1"]
+    assert explained.story.title == explained.title
+
+
+def test_the_article_index_spells_arabic_as_posts_do(db):
+    text = " ".join([*"أإآٱىیئؤةۃہھکگڤپچ", "مُدَرِّسـةٌ"])
+    Area.objects.everywhere()
+    expected = pl.select(arabic.normalise(pl.lit(text))).item()
+    assert Area.objects.values_list(folded(Value(text)), flat=True).first() == expected
