@@ -1,10 +1,17 @@
 """Stable numbers for posts and authors. Stored rows depend on these staying as they are."""
 
+import re
 from hashlib import blake2b
 
 import numpy as np
 import polars as pl
 from xxhash import xxh3_64_intdigest
+
+# Ids that name their author, and what stands before the keyed hash that is kept in their place.
+BLUESKY_PREFIX = "at-"
+_NAMING_IDS = {"at://": BLUESKY_PREFIX, "https://": "web-", "http://": "web-"}
+# Ids that no two posts share: those made here, and Twitter's unless a spreadsheet rounded them.
+_UNIQUE_ID = re.compile(r"(at-|web-|p)[0-9]{10,}|[0-9]{15,}(?<!000)")
 
 
 def identify(posts: pl.DataFrame, key: bytes) -> pl.DataFrame:
@@ -19,18 +26,33 @@ def identify(posts: pl.DataFrame, key: bytes) -> pl.DataFrame:
     words = pl.col("text").str.replace_all("\r", "", literal=True).str.strip_chars("' \t\n")
     unnamed = posts["external_id"].is_null()
     where = (pl.col("lon", "lat") * 1e5).round().cast(pl.Int64)
-    made_up = _keyed_hash(
+    made_up = keyed_hash(
         _joined(posts.filter(unnamed), pl.col("author"), where, seconds, words), key
     )
     names = "p" + made_up.reinterpret(signed=False).cast(pl.String)
-    posts = posts.with_columns(posts["external_id"].clone().scatter(unnamed.arg_true(), names))
+    given = shown_ids(posts["external_id"], key)
+    posts = posts.with_columns(given.scatter(unnamed.arg_true(), names))
     authors = posts["author"].drop_nulls().unique()
     return posts.with_columns(
         id=stable_hash(posts, pl.col("external_id"), seconds, words),
         author=pl.col("author").replace_strict(
-            authors, _keyed_hash(authors, key), default=None, return_dtype=pl.Int64
+            authors, keyed_hash(authors, key), default=None, return_dtype=pl.Int64
         ),
     )
+
+
+def shown_ids(ids: pl.Series, key: bytes) -> pl.Series:
+    """Return the ids as they are stored and shown. One that is already so stays as it is."""
+    shown = ids.clone()
+    for scheme, prefix in _NAMING_IDS.items():
+        rows = ids.str.starts_with(scheme).arg_true()
+        digests = keyed_hash(ids.gather(rows), key).reinterpret(signed=False)
+        shown.scatter(rows, prefix + digests.cast(pl.String))
+    return shown
+
+
+def is_unique(shown_id: str) -> bool:
+    return bool(_UNIQUE_ID.fullmatch(shown_id))
 
 
 def stable_hash(rows: pl.DataFrame, *parts: pl.Expr) -> pl.Series:
@@ -39,7 +61,7 @@ def stable_hash(rows: pl.DataFrame, *parts: pl.Expr) -> pl.Series:
     return pl.Series(np.fromiter(map(xxh3_64_intdigest, keys), np.uint64, len(keys)).view(np.int64))
 
 
-def _keyed_hash(texts: pl.Series, key: bytes) -> pl.Series:
+def keyed_hash(texts: pl.Series, key: bytes) -> pl.Series:
     digests = [
         blake2b(text, digest_size=8, key=key).digest() for text in texts.cast(pl.Binary).to_list()
     ]

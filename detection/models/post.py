@@ -7,11 +7,12 @@ from django.contrib.postgres.indexes import HashIndex
 from django.db import models
 from django.db.models import Q
 
+from detection.core.identity import BLUESKY_PREFIX
 from detection.core.places import PlacedBy, Precision
 
 PostKey = tuple[datetime, int]
 # The posts that a network may tell us to delete. Only these pay for indexes to find them by.
-FOLLOWED = Q(source__isnull=False) | Q(external_id__startswith="at://")
+FOLLOWED = Q(source__isnull=False) | Q(external_id__startswith=BLUESKY_PREFIX)
 
 
 class PostQuerySet(models.QuerySet["Post"]):

@@ -3,11 +3,11 @@
 A source holds everything in its scope from `started_at` to `complete_to`, but for its gaps.
 """
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Sum
 from django.utils.translation import gettext_lazy as _
 
 # Unheard, or behind, for longer than this is more than a reconnection or a pause between polls.
@@ -74,6 +74,7 @@ class Source(models.Model):
     heard_at = models.DateTimeField(null=True)
     error = models.TextField(default="", help_text="Why it is not collecting, if it knows.")
     is_capped = models.BooleanField(default=False)
+    deletes_error = models.TextField(default="", help_text="Why deletes could not be asked for.")
 
     objects = SourceQuerySet.as_manager()
 
@@ -86,6 +87,23 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def all_days(self) -> models.QuerySet["SourceDay"]:
+        """With those of its earlier scopes, so that a new scope does not reset a cap."""
+        return SourceDay.objects.filter(source__name=self.name)
+
+    def totals(self) -> dict[str, int]:
+        fates = ("stored", "out_of_scope", "backdated", "rejected", "deleted")
+        return self.all_days.aggregate(**{fate: Sum(fate, default=0) for fate in fates})
+
+    def disk_used_mb(self) -> float:
+        return float(self.all_days.aggregate(used=Sum("stored_bytes", default=0))["used"]) / 1e6
+
+    def spent_usd(self, now: datetime) -> float:
+        """In this calendar month, by UTC."""
+        days = self.all_days.filter(day__gte=now.astimezone(UTC).date().replace(day=1))
+        return float(days.aggregate(posts=Sum("billed", default=0))["posts"]) * self.usd_per_post
 
     def state(self, now: datetime) -> "Source.State":
         patience = API_PATIENCE if self.kind == Source.Kind.API else PATIENCE
@@ -125,10 +143,20 @@ class SourceDay(models.Model):
     stored = models.BigIntegerField(default=0)
     out_of_scope = models.BigIntegerField(default=0)
     backdated = models.BigIntegerField(default=0)
-    rejected = models.BigIntegerField(default=0, help_text="Without text, or malformed.")
+    rejected = models.BigIntegerField(default=0, help_text="Empty, malformed or opted out.")
     deleted = models.BigIntegerField(default=0, help_text="Stored posts that were withdrawn.")
     billed = models.BigIntegerField(default=0, help_text="Posts paid for on this UTC day.")
     stored_bytes = models.BigIntegerField(default=0, help_text="An estimate; 0 once purged.")
+
+
+class Recheck(models.Model):
+    """A stored Mastodon post, and when to ask its instance whether it is still there."""
+
+    external_id = models.TextField(primary_key=True)
+    created_at = models.DateTimeField()
+    instance = models.TextField()
+    local_id = models.TextField(help_text="Its id on that instance.")
+    due_at = models.DateTimeField(db_index=True)
 
 
 class AllowedHost(models.Model):

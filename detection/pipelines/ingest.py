@@ -1,6 +1,6 @@
 """Storing batches of posts, whether they come from a file, a network or the API."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import polars as pl
@@ -8,7 +8,8 @@ import polars as pl
 from detection.core import identity
 from detection.models import Day, Installation
 from detection.models.day import local_days
-from detection.pipelines import bulk, counts, matches, post_store
+from detection.models.erasure import Retention
+from detection.pipelines import bulk, counts, erasure, matches, post_store
 from detection.pipelines.keywords import watched_groups
 from detection.pipelines.placing import load_placer
 from detection.pipelines.read_ahead import read_ahead
@@ -22,9 +23,16 @@ class ImportReport:
     matches: int = 0  # Of stored posts with groups, those that a filter dropped included.
     dropped: int = 0
     repeated: int = 0
+    erased: int = 0  # Refused, since they or their authors were erased.
+    expired: int = 0  # Refused, since their days have been purged.
 
 
-def ingest(batches: Iterator[pl.DataFrame]) -> ImportReport:
+def ingest(
+    batches: Iterator[pl.DataFrame],
+    *,
+    source_id: int | None = None,
+    on_stored: Callable[[pl.DataFrame], None] = lambda posts: None,
+) -> ImportReport:
     """Store the new posts of these batches, and their matches. The caller holds `Lock.POSTS`.
 
     Three batches are in hand at a time: one being read, one annotated and one written.
@@ -33,15 +41,23 @@ def ingest(batches: Iterator[pl.DataFrame]) -> ImportReport:
     annotator = matches.load_annotator(watched_groups())
     place = load_placer()
     author_key = bytes(Installation.load().author_key)
+    kept_from = Retention.load().kept_from
 
     def annotate(rows: pl.DataFrame) -> tuple[int, pl.DataFrame, pl.DataFrame]:
         posts = identity.identify(rows, author_key).unique("id", keep="first")
-        posts = place(posts).sort("created_at", "id").with_columns(source_id=pl.lit(None, pl.Int16))
+        posts = (
+            place(posts)
+            .sort("created_at", "id")
+            .with_columns(source_id=pl.lit(source_id, pl.Int16))
+        )
         return len(rows), posts, annotator.annotate(posts)
 
     report = ImportReport()
     for offered, posts, found in read_ahead(map(annotate, read_ahead(batches))):
-        new = post_store.add_new(posts)
+        current = posts.filter(pl.col("created_at") >= kept_from) if kept_from else posts
+        allowed = erasure.without_erased(current, author_key)
+        new = post_store.add_new(allowed)
+        on_stored(new)
         new_matches = found.join(new, left_on="post_id", right_on="id", how="semi")
         matches.store(new_matches)
         Day.objects.mark_stale(local_days(new["created_at"]).unique())
@@ -50,7 +66,9 @@ def ingest(batches: Iterator[pl.DataFrame]) -> ImportReport:
         report.unlocated += new["lon"].null_count()
         report.matches += len(new_matches)
         report.dropped += int((~new_matches["kept"]).sum())
-        report.repeated += offered - len(new)
+        report.expired += len(posts) - len(current)
+        report.erased += len(current) - len(allowed)
+        report.repeated += offered - len(posts) + len(allowed) - len(new)
     if report.stored >= bulk.MANY_ROWS:
         bulk.execute("ANALYZE detection_match")
     return report

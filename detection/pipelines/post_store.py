@@ -1,7 +1,7 @@
 """The posts table, batch by batch."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 import polars as pl
 
@@ -54,11 +54,7 @@ def add_new(posts: pl.DataFrame) -> pl.DataFrame:
 
 def _add_partitions(times: pl.Series) -> None:
     """Create, then attach: unlike `PARTITION OF`, that does not stall readers."""
-    existing = bulk.read(
-        "SELECT inhrelid::regclass FROM pg_inherits WHERE inhparent = 'detection_post'::regclass",
-        {},
-        {"name": pl.String},
-    )["name"]
+    existing = _partitions()
     months = times.dt.truncate("1mo").unique()
     for start, stop in zip(months, months.dt.offset_by("1mo"), strict=True):
         name = f"detection_post_{start:%Y_%m}"
@@ -68,6 +64,22 @@ def _add_partitions(times: pl.Series) -> None:
                 f"ALTER TABLE detection_post ATTACH PARTITION {name} "
                 f"FOR VALUES FROM ('{start.isoformat()}') TO ('{stop.isoformat()}')"
             )
+
+
+def _partitions() -> pl.Series:
+    return bulk.read(
+        "SELECT inhrelid::regclass FROM pg_inherits WHERE inhparent = 'detection_post'::regclass",
+        {},
+        {"name": pl.String},
+    )["name"]
+
+
+def remove_before(stop: datetime) -> None:
+    """Remove all earlier posts. Dropping a whole month gives its disk space back at once."""
+    for name in _partitions():
+        if name < f"detection_post_{stop.astimezone(UTC):%Y_%m}":
+            bulk.execute(f"DROP TABLE {name}")
+    bulk.execute("DELETE FROM detection_post WHERE created_at < %(stop)s", {"stop": stop})
 
 
 def spans() -> Iterator[tuple[datetime, datetime]]:

@@ -35,7 +35,7 @@ def import_file(
     file: InputFile, *, now: datetime, on_rejection: Callable[[str], None]
 ) -> NewsReport:
     """Store a table's or a saved feed's articles: all of them or, if it cannot be read, none."""
-    return _store(_read(file, now), str(file.path), on_rejection)
+    return _store(_read(file, now), file.name, on_rejection)
 
 
 def import_url(url: str, *, now: datetime, on_rejection: Callable[[str], None]) -> NewsReport:
@@ -80,7 +80,7 @@ def _store_download(
 def _read(file: InputFile, now: datetime) -> Iterator[pl.DataFrame]:
     if file.suffix in feeds.SUFFIXES:
         with file.open_bytes() as data:
-            yield feeds.parse_feed(data.read(feeds.MAX_BYTES + 1), str(file.path), now=now)
+            yield feeds.parse_feed(data.read(feeds.MAX_BYTES + 1), file.name, now=now)
     else:
         yield from articles.read_table(file)
 

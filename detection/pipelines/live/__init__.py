@@ -1,0 +1,1 @@
+"""Live collectors: setting them up, running them, and storing what they bring."""

@@ -1,0 +1,25 @@
+"""Which posts a source stores."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from detection.core.keywords import Matcher
+from detection.models.source import Source
+
+Scope = Callable[[pl.DataFrame], pl.DataFrame]
+
+
+def load_scope(source: Source) -> Scope:
+    """Return a function that keeps the posts that fit each part of the source's scope."""
+    matcher = Matcher({0: source.keywords}) if source.keywords else None
+
+    def keep(posts: pl.DataFrame) -> pl.DataFrame:
+        if source.languages:
+            language = pl.col("lang").str.to_lowercase().str.extract(r"^([a-z]+)")
+            posts = posts.filter(language.is_in(source.languages))
+        if matcher and len(posts):
+            posts = posts[matcher.match(posts["text"])["row"]]
+        return posts
+
+    return keep

@@ -1,0 +1,69 @@
+from argparse import ArgumentParser, ArgumentTypeError
+from datetime import UTC, datetime
+from typing import Any
+
+from django.utils import timezone
+
+from detection.core.errors import UserError, printable
+from eventsite import erasure
+from eventsite.management.base import DatabaseCommand, say
+
+
+class Command(DatabaseCommand):
+    help = "Erase a post or an author everywhere, and refuse them from now on. There is no undo."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        what = parser.add_mutually_exclusive_group(required=True)
+        what.add_argument("--post", metavar="ID", help="as pages and exports give it, or its link")
+        what.add_argument("--author", help="as the source gave it: an id, a DID, a profile's URL")
+        what.add_argument("--author-of", metavar="ID", help="the author of this post")
+        parser.add_argument("--at", type=_time, help="the post's time, if others share its id")
+        parser.add_argument("--containing", default="", metavar="TEXT", help="or some of its text")
+        parser.add_argument("--dry-run", action="store_true", help="only list what would go")
+
+    def handle(self, **options: Any) -> None:
+        post, author = options["post"], None
+        which = {"at": options["at"], "containing": options["containing"]}
+        if options["author_of"] is not None:
+            author = erasure.author_of(erasure.find_post(options["author_of"], **which))
+        elif post is None:
+            if any(which.values()):
+                raise UserError("--at and --containing choose a post; --author erases them all")
+            author = erasure.author_named(options["author"])
+        if options["dry_run"]:
+            posts = (
+                erasure.find_post(post, **which) if author is None else erasure.find_author(author)
+            )
+            listed = erasure.with_retweets(posts).sort("created_at")
+            for time, name, text in listed.select("created_at", "external_id", "text").iter_rows():
+                self.stdout.write(
+                    f"{time:%Y-%m-%dT%H:%M:%SZ}\t{printable(name)}\t{printable(text)}"
+                )
+            say(f"Posts that would be erased: {len(listed):,}.")
+        else:
+            _finish(
+                erasure.erase_post(post, **which)
+                if author is None
+                else erasure.erase_author(author)
+            )
+
+
+def _finish(erased: int) -> None:
+    from eventsite import cycle
+
+    cycle.run_daily(now=timezone.now())
+    if erased:
+        say(f"Posts erased: {erased:,}. Counts, topics and summaries have been made again.")
+    else:
+        say(
+            "Nothing stored goes by that name, so nothing was erased; it will be refused if it "
+            "comes. Sources name authors by id, not handle: try --author-of with a post of theirs."
+        )
+
+
+def _time(text: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError as error:
+        raise ArgumentTypeError("expected a time such as 2021-05-13T09:30:00Z") from error
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
