@@ -29,6 +29,8 @@ def remarks(contents: Contents) -> list[str]:
         lines.append(f"Ids rounded by a spreadsheet, and replaced with new ones: {rounded:,}.")
     if others := sum(file.findings.other_records for file in contents.files):
         lines.append(f"Records that are not posts, such as likes and deletes: {others:,}.")
+    if gone := sum(file.findings.withdrawn_posts for file in contents.files):
+        lines.append(f"Posts left out because the file deletes or replaces them: {gone:,}.")
     return list(map(printable, lines))
 
 

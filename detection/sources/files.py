@@ -47,6 +47,7 @@ class Findings:
     has_swapped_axes: bool = False
     rounded_ids: int = 0
     other_records: int = 0  # Likes, deletes and other notices in a network's stream.
+    withdrawn_posts: int = 0  # Deleted or edited elsewhere in the file.
     written_digest: str = ""  # Of a table's first rows.
     read_digest: str = ""  # Of the times and points that those were taken for.
 

@@ -1,18 +1,17 @@
 """Posts from files, networks and the API, as one kind of batch."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import polars as pl
 from xxhash import xxh3_128_hexdigest
 
-from detection.sources import cells, coordinates, json_records, json_rows, limits, problems, tables
+from detection.sources import cells, coordinates, json_rows, limits, problems, tables
 from detection.sources.axes import AxisJudge
 from detection.sources.files import InputFile
 from detection.sources.formats import Format, recognise
-from detection.sources.networks import records
+from detection.sources.networks import exports, records
 from detection.sources.post_columns import COLUMNS, unescaped, with_time_of_day
 from detection.sources.problems import flag
 from detection.sources.times import INSTANT, TimeReader, parse_times, with_times
@@ -38,8 +37,9 @@ _AS_WRITTEN = ("id", "created_at", "text", "author", "lon", "lat", "place", "lan
 
 def read_posts(file: InputFile, *, now: datetime) -> Iterator[pl.DataFrame]:
     """Yield batches of `SCHEMA` and `problems.MARKS` from one file, whatever its format."""
-    if recognise(file) is Format.JSON and _is_from_a_network(file):
-        for batch in records.read(file, tables.BATCH_CHARACTERS):
+    if recognise(file) is Format.JSON and exports.is_export(file):
+        # A post is a small part of its JSON.
+        for batch in exports.read(file, 4 * tables.BATCH_CHARACTERS):
             yield _typed_records(batch, now)
         return
     times, axes, found = TimeReader(file, "created_at", COLUMNS), AxisJudge(file), file.findings
@@ -70,11 +70,6 @@ def read_objects(
     return _typed(
         TimeReader(InputFile(Path("posts"), time_zone=time_zone), "created_at").read(batch), now
     )
-
-
-def _is_from_a_network(file: InputFile) -> bool:
-    with closing(json_records.read(file.unwatched(), 1 << 16)) as batches:
-        return any(map(records.is_known, next(batches).texts[:100]))
 
 
 def _typed_records(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:

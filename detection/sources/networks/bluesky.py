@@ -14,12 +14,17 @@ class _Record(Shape):
     langs: list[str] | None = None
 
 
+class _Account(Shape):
+    status: str | None = None
+
+
 class _Commit(Shape):
     did: str = ""
     operation: str = ""
     collection: str = ""
     rkey: str = ""
     record: Raw = Raw()
+    account: _Account | None = None
 
 
 class _Event(_Commit):
@@ -47,9 +52,13 @@ def event(record: bytes | Raw) -> list[Row]:
     """An update is no new post."""
     found = _decode_event(record)
     commit = found.commit or found.payload or found
-    if commit.operation != "create" or commit.collection != POSTS:
-        return []
     did = commit.did or found.did
+    if commit.account and commit.account.status == "deleted":
+        return [Row(withdraws=did)]
+    if commit.collection != POSTS or commit.operation not in ("create", "delete"):
+        return []
+    if commit.operation == "delete":
+        return [Row(withdraws=post_uri(did, commit.rkey))]
     return [_row(post_uri(did, commit.rkey), did, _decode_record(commit.record))]
 
 

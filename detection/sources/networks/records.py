@@ -1,6 +1,6 @@
 """Recognising each JSON record by its keys, so that a file may mix networks and pages."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -8,24 +8,25 @@ import polars as pl
 from msgspec import Raw
 
 from detection.sources import json_records, limits
-from detection.sources.files import InputFile
 from detection.sources.networks import bluesky, mastodon, twitter
 from detection.sources.networks.row import Row
 
 Fields = dict[str, Raw]
 Reader = Callable[[bytes | Raw], list[Row]]
 
-_ARCHIVE = "a Twitter account archive"
-_NOTICES = ""  # In place of a format's name.
+ARCHIVE = "Twitter account archive"
 _NAMES: dict[Reader, str] = {
     twitter.tweet: "Twitter API v1.1",
+    twitter.archived: ARCHIVE,
     twitter.post: "X API v2 posts",
     twitter.page: "X API v2 pages",
+    twitter.notice: "",
     bluesky.event: "Bluesky Jetstream",
     bluesky.view: "Bluesky post views",
     mastodon.status: "Mastodon statuses",
 }
-_WRAPPERS = ("tweet", "post", "posts", "feed", "statuses", "results", "data")
+_WRAPPERS = ("post", "posts", "feed", "statuses", "results", "data")
+_MAX_WRAPPERS = 3
 _V2_KEYS = {
     "edit_history_tweet_ids",
     "referenced_tweets",
@@ -33,54 +34,36 @@ _V2_KEYS = {
     "note_tweet",
     "__twarc",
 }
-_OWN_COORDINATES = {"lat", "latitude"}
 _NOTICE_KEYS = {
     *("delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect"),
-    *("warning", "info", "errors", "meta", "__twarc", "search_metadata", "cursor", "hitsTotal"),
+    *("warning", "info", "errors", "meta", "__twarc"),
 }
-_MAX_WRAPPERS = 3
 _decode = msgspec.json.Decoder(Fields | list[Raw]).decode
 
 
 @dataclass
 class Table:
-    rows: pl.DataFrame
+    rows: pl.DataFrame  # One for each post, and for each record that cannot be read.
     formats: set[str]
+    withdrawn: list[str]  # Posts and authors that the records say are deleted or replaced.
     other_records: int
 
 
-def read(file: InputFile, batch_characters: int) -> Iterator[pl.DataFrame]:
-    """Yield the file's posts as text columns."""
-    formats: set[str] = set()
-    owner = None
-    # Posts are a twentieth of their JSON, so a batch of them takes several of those of text.
-    for records in json_records.read(file, batch_characters * 4):
-        found = table(records.texts, records.rows, records.lines)
-        formats |= found.formats
-        file.findings.format = ", ".join(sorted(formats - {_NOTICES}))
-        file.findings.other_records += found.other_records
-        if _ARCHIVE in found.formats and len(found.rows):
-            # An archive's tweets name no author, but they all have the same one.
-            owner = owner or f"the author of {found.rows['id'][0]}"
-            found.rows = found.rows.with_columns(pl.col("author").fill_null(owner))
-        yield found.rows
-
-
 def table(texts: Sequence[bytes | str], rows: list[int], lines: list[int]) -> Table:
-    """Return a row for each post in these records, and for each record that cannot be read."""
+    """Return the records' posts as text columns, with each record's `row` and `line`."""
     formats: set[str] = set()
     found = [_rows(text, formats) for text in texts]
-    posts = [row for some in found for row in some]
-    cells = zip(*map(msgspec.structs.astuple, posts), strict=True) if posts else None
+    cells = [msgspec.structs.astuple(row) for some in found for row in some]
     schema = dict.fromkeys(Row.__struct_fields__, pl.String)
-    frame = pl.DataFrame(cells and list(cells), schema, orient="col")
     owners = [n for n, some in enumerate(found) for _ in some]
-    frame = frame.with_columns(
+    frame = pl.DataFrame(list(zip(*cells, strict=True)), schema, orient="col").with_columns(
         row=pl.Series([rows[n] for n in owners], dtype=pl.Int64),
         line=pl.Series([lines[n] for n in owners], dtype=pl.Int64),
         lang=pl.col("lang").str.to_lowercase().str.replace(r"[-_].*", "").replace("und", None),
     )
-    return Table(frame, formats, found.count([]))
+    withdrawn = " ".join(frame["withdraws"].drop_nulls()).split()
+    posts = frame.filter(pl.col("withdraws").is_null() | pl.col("id").is_not_null())
+    return Table(posts, formats - {""}, withdrawn, len(texts) - posts["row"].n_unique())
 
 
 def is_known(text: str) -> bool:
@@ -108,46 +91,49 @@ def _unwrapped(record: bytes | Raw, formats: set[str], levels: int) -> list[Row]
             return reader(record)
     except msgspec.ValidationError as error:
         return [_unread(record, f"not a sound post ({error})")]
-    if isinstance(fields, list) and levels:
+    if levels and isinstance(fields, list):
         return [row for item in fields for row in _unwrapped(item, formats, levels - 1)]
-    if isinstance(fields, dict):
+    if levels and isinstance(fields, dict):
         for key in _WRAPPERS:
-            if levels and _starts(fields, key) == b"{" and key == "tweet":
-                formats.add(_ARCHIVE)
-                return twitter.tweet(fields[key])
-            if levels and _starts(fields, key) in (b"{", b"["):
+            if _starts(fields, key) in (b"{", b"["):
                 return _unwrapped(fields[key], formats, levels - 1)
-        if fields and fields.keys() <= _NOTICE_KEYS:
-            formats.add(_NOTICES)
-            return []
     return [_unread(record, "not a post of Twitter, X, Bluesky or Mastodon")]
 
 
 def _reader(fields: Fields) -> Reader | None:
-    """Return none for a plain object, even one that borrows some of a network's names."""
     if "created_at" in fields:
-        if not _OWN_COORDINATES.isdisjoint(fields):
-            return None
-        if "content" in fields and _starts(fields, "account") == b"{":
-            return mastodon.status
-        if not _V2_KEYS.isdisjoint(fields):
-            return twitter.post
-        if "author_id" in fields and b"{" in (_starts(fields, "geo"), _starts(fields, "author")):
-            return twitter.post
-        is_nested = _starts(fields, "user") == b"{" or _starts(fields, "entities") == b"{"
-        if is_nested and ("text" in fields or "full_text" in fields):
-            return twitter.post if "author_id" in fields else twitter.tweet
-    if "data" in fields and (
-        "includes" in fields or b"result_count" in bytes(fields.get("meta", b""))
-    ):
+        return _post_reader(fields)
+    if _is_object(fields, "tweet"):
+        return twitter.archived
+    if "includes" in fields or ("meta" in fields and b"result_count" in bytes(fields["meta"])):
         return twitter.page
-    if ("did" in fields and ("time_us" in fields or "seq" in fields or "commit" in fields)) or (
-        _starts(fields, "payload") == b"{"
-    ):
+    if "did" in fields and not fields.keys().isdisjoint(("time_us", "seq", "commit")):
+        return bluesky.event
+    if _is_object(fields, "payload") and b'"did"' in bytes(fields["payload"]):
         return bluesky.event
     if "uri" in fields and "record" in fields:
         return bluesky.view
-    return None
+    return twitter.notice if fields and fields.keys() <= _NOTICE_KEYS else None
+
+
+def _post_reader(fields: Fields) -> Reader | None:
+    """Return none for a plain object, even one that borrows some of a network's names."""
+    if "lat" in fields or "latitude" in fields:
+        return None
+    if "content" in fields and _is_object(fields, "account"):
+        return mastodon.status
+    if "text" not in fields and "full_text" not in fields:
+        return None
+    if not _V2_KEYS.isdisjoint(fields):
+        return twitter.post
+    if "author_id" in fields:
+        is_nested = any(_is_object(fields, key) for key in ("geo", "author", "entities"))
+        return twitter.post if is_nested else None
+    return twitter.tweet if _is_object(fields, "user") or _is_object(fields, "entities") else None
+
+
+def _is_object(fields: Fields, key: str) -> bool:
+    return _starts(fields, key) == b"{"
 
 
 def _starts(fields: Fields, key: str) -> bytes:

@@ -21,5 +21,6 @@ class Row(msgspec.Struct, gc=False):
     place: str | None = None
     place_type: str | None = None
     profile_location: str | None = None
+    withdraws: str | None = None  # Ids, of posts or an author. A row may have nothing else.
     problem: str | None = None
     unread: str | None = None

@@ -55,6 +55,18 @@ class _TweetV1(Shape):
     retweeted_status: Shape | None = None
 
 
+class _Archived(Shape):
+    tweet: _TweetV1
+
+
+class _Deletion(Shape):
+    status: _TweetV1 | None = None
+
+
+class _Notice(Shape):
+    delete: _Deletion | None = None
+
+
 class _Geo(_Place):
     """twarc2's flattened posts have their place's fields here."""
 
@@ -75,6 +87,7 @@ class _PostV2(Shape):
     author: _User | None = None
     geo: _Geo | None = None
     lang: str | None = None
+    edit_history_tweet_ids: list[str] | None = None  # Oldest first.
     referenced_tweets: list[_Reference] | None = None
 
 
@@ -89,27 +102,25 @@ class _Page(Shape):
 
 
 _decode_tweet = msgspec.json.Decoder(_TweetV1).decode
+_decode_archived = msgspec.json.Decoder(_Archived).decode
+_decode_notice = msgspec.json.Decoder(_Notice).decode
 _decode_post = msgspec.json.Decoder(_PostV2).decode
 _decode_page = msgspec.json.Decoder(_Page).decode
 
 
 def tweet(record: bytes | Raw) -> list[Row]:
-    found = _decode_tweet(record)
-    user, long = found.user or _User(), found.extended_tweet
-    point = found.coordinates and found.coordinates.coordinates
-    if not point and found.geo and found.geo.coordinates:
-        point = found.geo.coordinates[::-1]
-    row = Row(
-        id=found.id_str or _text(found.id),
-        created_at=_text(found.created_at),
-        text=_unescaped((long and long.full_text) or found.full_text or found.text),
-        author=user.id_str or _text(user.id) or user.screen_name,
-        lang=found.lang,
-        is_retweet="1" if found.retweeted_status else None,
-        coordinates=str(point) if point else None,
-        profile_location=user.location,
-    )
-    return [_tagged(row, found.place)]
+    return [_from_v1(_decode_tweet(record))]
+
+
+def archived(record: bytes | Raw) -> list[Row]:
+    return [_from_v1(_decode_archived(record).tweet)]
+
+
+def notice(record: bytes | Raw) -> list[Row]:
+    """A stream's messages about limits, errors and deletes are no posts."""
+    deletion = _decode_notice(record).delete
+    gone = deletion and deletion.status and _from_v1(deletion.status).id
+    return [Row(withdraws=gone)] if gone else []
 
 
 def post(record: bytes | Raw) -> list[Row]:
@@ -126,12 +137,33 @@ def page(record: bytes | Raw) -> list[Row]:
     return [_from_v2(one, users, places) for one in posts]
 
 
+def _from_v1(found: _TweetV1) -> Row:
+    user, long = found.user or _User(), found.extended_tweet
+    point = found.coordinates and found.coordinates.coordinates
+    if not point and found.geo and found.geo.coordinates:
+        point = found.geo.coordinates[::-1]
+    row = Row(
+        id=found.id_str or _text(found.id),
+        created_at=_text(found.created_at),
+        text=_unescaped((long and long.full_text) or found.full_text or found.text),
+        author=user.id_str or _text(user.id) or user.screen_name,
+        lang=found.lang,
+        is_retweet="1" if found.retweeted_status else None,
+        coordinates=str(point) if point else None,
+        profile_location=user.location,
+    )
+    return _tagged(row, found.place)
+
+
 def _from_v2(found: _PostV2, users: dict[_Id, _User], places: dict[str | None, _Place]) -> Row:
     user, geo = found.author or users.get(found.author_id) or _User(), found.geo
     point = geo and geo.coordinates and geo.coordinates.coordinates
     is_retweet = any(one.type == "retweeted" for one in found.referenced_tweets or ())
+    versions = found.edit_history_tweet_ids or []
+    earlier = versions[: versions.index(str(found.id))] if found.id in versions else []
     row = Row(
         id=_text(found.id),
+        withdraws=" ".join(earlier) or None,
         created_at=found.created_at,
         text=_unescaped((found.note_tweet and found.note_tweet.text) or found.text),
         author=_text(found.author_id or user.id),

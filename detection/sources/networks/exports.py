@@ -1,0 +1,52 @@
+"""A file of a network's JSON."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+
+import polars as pl
+
+from detection.sources import json_records
+from detection.sources.files import InputFile
+from detection.sources.networks import records
+
+_MAY_WITHDRAW = re.compile(r'"(?:deleted?"|edit_history_tweet_ids":\s*\[\s*"[0-9]+"\s*,)')
+_FIRST_RECORDS = 100
+
+
+def is_export(file: InputFile) -> bool:
+    with closing(json_records.read(file.unwatched(), 1 << 16)) as batches:
+        return any(map(records.is_known, next(batches).texts[:_FIRST_RECORDS]))
+
+
+def read(file: InputFile, batch_characters: int) -> Iterator[pl.DataFrame]:
+    """Yield the file's posts as text columns, without those that it deletes or replaces."""
+    findings, formats, owner, withdrawn = file.findings, set[str](), None, None
+    for batch in json_records.read(file, batch_characters):
+        found = records.table(batch.texts, batch.rows, batch.lines)
+        rows, formats = found.rows, formats | found.formats
+        findings.format = ", ".join(sorted(formats))
+        findings.other_records += found.other_records
+        if found.withdrawn and withdrawn is None:
+            withdrawn = _all_withdrawn(file.unwatched(), batch_characters)
+        if withdrawn is not None:
+            is_gone = pl.any_horizontal(pl.col("id", "author").is_in(withdrawn.implode()))
+            rows = rows.filter(~is_gone.fill_null(False))
+            findings.withdrawn_posts += len(found.rows) - len(rows)
+        if records.ARCHIVE in found.formats and len(rows):
+            # An archive's tweets name no author, but they all have the same one.
+            owner = owner or f"the author of {rows['id'][0]}"
+            rows = rows.with_columns(pl.col("author").fill_null(owner))
+        yield rows
+
+
+def _all_withdrawn(file: InputFile, batch_characters: int) -> pl.Series:
+    """A delete follows its post, perhaps by hours, so a file that has any is read twice."""
+    withdrawn = pl.Series(dtype=pl.String)
+    for batch in json_records.read(file, batch_characters):
+        texts = list(filter(_MAY_WITHDRAW.search, batch.texts))
+        numbers = list(range(len(texts)))
+        withdrawn.extend(
+            pl.Series(records.table(texts, numbers, numbers).withdrawn, dtype=pl.String)
+        )
+    return withdrawn
