@@ -36,7 +36,7 @@ class AxisJudge:
     def __init__(self, file: InputFile) -> None:
         self._file = file
         self._is_swapped = file.axes == "swapped"
-        self._rows_seen = 0
+        self._first_points = pl.DataFrame()
 
     def mended(self, batch: pl.DataFrame) -> pl.DataFrame:
         points = batch.select("x", "y", "place").drop_nulls(["x", "y"])
@@ -44,9 +44,9 @@ class AxisJudge:
         if self._file.axes or points.is_empty():
             return self._turned(batch)
         named = _with_namesakes(points)
-        if self._rows_seen < _SAMPLE_ROWS:
-            self._decide(named)
-        self._rows_seen += len(points)
+        if not self._is_swapped and (seen := len(self._first_points)) < _SAMPLE_ROWS:
+            self._first_points = pl.concat([self._first_points, named])
+            self._decide(self._first_points, may_swap=not seen)
         chosen, other = ("swapped_km", "km") if self._is_swapped else ("km", "swapped_km")
         strays = named.filter((pl.col(other) < _NEAR_KM) & (pl.col(chosen) > _FAR_KM))
         if len(strays):
@@ -61,9 +61,8 @@ class AxisJudge:
         self._file.findings.has_swapped_axes = True
         return batch.with_columns(x="y", y="x", lon="lat", lat="lon")
 
-    def _decide(self, points: pl.DataFrame) -> None:
-        if self._is_swapped:
-            return
+    def _decide(self, points: pl.DataFrame, *, may_swap: bool) -> None:
+        """Once points have been passed on as they are, it is too late to swap."""
         at_name, swapped_at_name = (
             int((points[km] < _NEAR_KM).sum()) for km in ("km", "swapped_km")
         )
@@ -76,7 +75,7 @@ class AxisJudge:
             is_likelier and 2 * swapped.near > len(sample) and (points["y"].abs() > 90).any()
         )
         is_proven = is_mending or (swapped_at_name > 0 and swapped.near >= given.near)
-        if is_proven and not self._rows_seen:
+        if is_proven and may_swap:
             self._is_swapped = True
         elif is_proven or (is_likelier and 2 * min(swapped.near, given.far) > len(sample)):
             x, y, _ = sample.row(0)[:3]

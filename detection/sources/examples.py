@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from detection.sources import cells, post_columns, tables, texts
+from detection.sources import cells, post_columns, tables
 from detection.sources.columns import Columns
 from detection.sources.files import InputFile
 from detection.sources.problems import all_good, flag
@@ -20,7 +20,3 @@ def read_examples(file: InputFile) -> pl.DataFrame:
     if examples["keep"].n_unique() < 2:
         raise file.error("a filter needs examples with keep 1 and examples with keep 0")
     return examples
-
-
-def read_texts(file: InputFile) -> list[pl.Series]:
-    return [texts.read_texts(file)["text"]]

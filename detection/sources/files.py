@@ -145,7 +145,8 @@ class InputFile:
 def refuse_bomb(file: InputFile, packed_bytes: float, unpacked_bytes: int) -> None:
     if unpacked_bytes > max(limits.UNPACKED_ALLOWANCE_BYTES, packed_bytes * limits.PACKING_RATIO):
         raise file.error(
-            f"unpacks to over {limits.PACKING_RATIO} times its size; if that is right, unpack it"
+            f"unpacks to over {limits.PACKING_RATIO} times its size; "
+            "if that is right, save it unpacked, as CSV or JSON Lines"
         )
 
 

@@ -16,7 +16,7 @@ def batches(
 ) -> Iterator[list[str]]:
     """Yield the remaining lines, with their ends, about so many characters at a time."""
     lines: list[str] = []
-    size = 0
+    size, batch_characters = 0, min(batch_characters, limits.LINE_CHARACTERS)
     for line in iter(partial(text.readline, limits.LINE_CHARACTERS + 1), ""):
         lines.append(line)
         size += len(line)

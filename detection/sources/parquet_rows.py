@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from detection.sources import limits
 from detection.sources.columns import Columns
-from detection.sources.files import InputFile
+from detection.sources.files import InputFile, refuse_bomb
 
 _BATCH_ROWS = 50_000
 _FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
@@ -17,9 +16,12 @@ def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[p
     file.findings.format = "Parquet"
     with file.unpacked_path() as path:
         try:
-            yield from _batches(file, pl.scan_parquet(path.absolute(), glob=False), columns)
+            for batch in _batches(file, pl.scan_parquet(path.absolute(), glob=False), columns):
+                sizes = batch.select(pl.col(pl.String).str.len_bytes().cast(pl.Int64).sum())
+                refuse_bomb(file, path.stat().st_size, sum(sizes.row(0)))
+                yield batch
         except _FAILURES as error:
-            cause = str(error).partition("\n")[0][: limits.FIELD_CHARACTERS]
+            cause = str(error).partition("\n")[0][:200]
             raise file.error(f"the Parquet file is damaged or cut short ({cause})") from error
 
 

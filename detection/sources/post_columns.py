@@ -41,7 +41,8 @@ COLUMNS = Columns(
 # A column that gives away which tool wrote a table, and so how its text is escaped.
 _TWARC = {"twarcversion", "publicmetricsretweetcount"}
 _TWITTER = {"tweetid", "tweeturl", "statusid", "idstr", "retweetcount", *_TWARC}
-_OURS = {"placedby", "unread"}  # From export_posts, and a file of rejected rows.
+# The columns that export_posts writes together, and those of a file of rejected rows.
+_OURS = ({"isretweet", "precision", "area"}, {"reason", "unread"})
 
 
 def unescaped(batch: pl.DataFrame, header: list[str]) -> pl.DataFrame:
@@ -51,7 +52,7 @@ def unescaped(batch: pl.DataFrame, header: list[str]) -> pl.DataFrame:
         text = text.str.replace_all(r"\n", "\n", literal=True).str.strip_chars()
     if names & _TWITTER:
         text = text.str.replace_many(ENTITIES)
-    if names & _OURS:
+    if any(ours <= names for ours in _OURS):
         text = cells.unguarded(pl.col("text", "place", "author", "lon", "lat"))
     return batch.with_columns(text)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 from xxhash import xxh3_128_hexdigest
 
-from detection.sources import cells, coordinates, json_rows, limits, problems, tables
+from detection.sources import cells, coordinates, ids, json_rows, limits, problems, tables
 from detection.sources.axes import AxisJudge
 from detection.sources.files import InputFile
 from detection.sources.formats import Format, recognise
@@ -29,8 +29,6 @@ SCHEMA = pl.Schema(
 EARLIEST = datetime(1990, 1, 1, tzinfo=UTC)
 MAX_AHEAD = timedelta(days=1)
 
-_SCIENTIFIC = r"^[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}$"
-_ENDS_IN_ZEROS = r"^[0-9]{14,}00$"
 _SHORT_FIELDS = ("id", "author", "place", "profile_location", "lang")
 _AS_WRITTEN = ("id", "created_at", "text", "author", "lon", "lat", "place", "lang")
 
@@ -45,8 +43,8 @@ def read_posts(file: InputFile, *, now: datetime) -> Iterator[pl.DataFrame]:
     times, axes, found = TimeReader(file, "created_at", COLUMNS), AxisJudge(file), file.findings
     for batch in tables.read_batches(file, COLUMNS):
         written = _prepared(unescaped(batch, found.header))
-        posts = _typed(times.read(axes.mended(written)), now)
-        found.rounded_ids += int(written["id"].str.contains(_SCIENTIFIC).sum())
+        posts = ids.without_shared(_typed(times.read(axes.mended(written)), now))
+        found.rounded_ids += written["id"].count() - posts["external_id"].count()
         if not found.written_digest:
             found.written_digest = _digest(written.select("id", "created_at", "text"))
             found.read_digest = _digest(posts.select("created_at", "lon", "lat"))
@@ -81,19 +79,13 @@ def _prepared(batch: pl.DataFrame) -> pl.DataFrame:
     """Settle each field that more than one column can give."""
     filled = (name for name in COLUMNS.optional if batch[name].count())
     batch = batch.with_columns(cells.known(pl.col(name)).alias(name) for name in filled)
-    is_rounded = pl.col("author").str.contains(_SCIENTIFIC)
-    author = pl.coalesce(pl.when(~is_rounded).then("author"), "author_name", "author")
+    author = pl.coalesce(ids.sound(pl.col("author")), "author_name", "author")
     batch = with_time_of_day(batch).with_columns(
-        id=cells.unguarded(_without_point(pl.coalesce("id_str", "id"))),
+        id=cells.unguarded(pl.coalesce("id_str", "id")),
         text=pl.coalesce("full_text", "text"),
-        author=_without_point(author).str.normalize("NFC"),
+        author=author.str.normalize("NFC"),
     )
     return coordinates.with_numbers(batch).with_columns(as_written=pl.struct(_AS_WRITTEN))
-
-
-def _without_point(number: pl.Expr) -> pl.Expr:
-    """pandas writes 12 as 12.0 in a column where some number is missing."""
-    return number.str.strip_suffix(".0")
 
 
 def _typed(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:
@@ -114,20 +106,7 @@ def _typed(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:
     )
     batch = coordinates.located(batch).with_columns(is_retweet=is_retweet.fill_null(False))
     marks = (name for name in problems.MARKS if name in batch.columns)
-    return batch.with_columns(external_id=_sound_ids(batch)).select(*marks, *SCHEMA)
-
-
-def _sound_ids(batch: pl.DataFrame) -> pl.Expr:
-    """Return the ids, without those that a spreadsheet has rounded: they could merge two posts.
-
-    `1.36e+18` is plainly one. One that only ends in zeros is, if two authors or places share it.
-    """
-    is_rounded = pl.col("id").str.contains(_SCIENTIFIC)
-    suspects = batch.filter(pl.col("id").str.contains(_ENDS_IN_ZEROS))
-    if len(suspects) > 1:
-        senders = pl.struct("author", "lon", "lat").n_unique().over("id", "created_at", "text")
-        is_rounded |= pl.col("row").is_in(suspects.filter(senders > 1)["row"].implode())
-    return pl.when(~is_rounded).then("id")
+    return batch.with_columns(external_id=ids.sound(pl.col("id"))).select(*marks, *SCHEMA)
 
 
 def _too_long(column: str, limit: int) -> tuple[pl.Expr, str]:

@@ -143,6 +143,7 @@ REFUSALS = {
     "xls": (lambda: b"\xd0\xcf\x11\xe0" + bytes(9), "save it as XLSX or CSV"),
     "stray cell": (stray_cell, "spans over 50,000,000 cells"),
     "gzip bomb": (lambda: gzip.compress(CSV + (b" " * 999 + b"\n") * 9_000), "over 200 times"),
+    "parquet bomb": (lambda: parquet(text=pl.lit("x" * 2_000_000)), "over 200 times"),
     "zip bomb": (lambda: zipped(**{"a.csv": bytes(9_000_000)}), "over 200 times"),
     "long CSV line": (lambda: CSV + b"x" * 100_001, "line 3 has over 100,000 characters"),
     "long JSON line": (lambda: b'{"a":"' + b"x" * 100_001, "line 1 has over 100,000"),

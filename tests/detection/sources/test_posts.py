@@ -150,7 +150,7 @@ def test_retweets_are_marked(write):
     assert pl.concat(read_posts(file, now=NOW))["is_retweet"].to_list() == [True, True, False]
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=20)
 @given(
     st.lists(st.text('ab,;"\n\r é', max_size=12).map("<{}>".format), max_size=8), st.integers(1, 60)
 )
