@@ -26,7 +26,7 @@ Step by step
   import_places    Store your own gazetteer of streets and landmarks
   import_keywords  Store keyword groups, and match the stored posts against them
   import_news      Store articles from CSV, RSS or Atom
-  feeds            List the feeds that are polled, or stop polling one
+  feeds            List or change the feeds that are polled
   build_areas      Make areas from where the posts are dense
   import_areas     Take areas from a boundary file
   detect           Bring counts, alarms, topics and summaries up to date
@@ -36,6 +36,7 @@ Results
   export_events    Events as JSON, GeoJSON, CSV or XLSX
   export_posts     Posts as CSV
   export_keywords  Keyword groups as CSV, to edit and import again
+  evaluate_alarms  Precision, recall and F1 for each threshold
   evaluate_topics  Precision@K and NDCG of the hourly ranking of topics
   evaluate_links   F0.5 of the links to news, on your team's marks
 
@@ -101,4 +102,6 @@ def _run(command: str) -> None:
             (database.prepare if command in _NEED_TABLES else database.start)()
         execute_from_command_line(["eventsite", *sys.argv[1:]])
     except OperationalError as error:
-        raise UserError(f"the database failed: {' '.join(str(error).split())}") from error
+        from eventsite import database
+
+        raise UserError(database.explain(error)) from error

@@ -8,6 +8,7 @@ from datetime import datetime
 from detection.models import Stage
 from detection.pipelines.events import detect_events
 from detection.pipelines.topics import detect_topics
+from eventsite.notifications.stage import announce
 from eventsite.thresholds import current_method
 from summaries.pipelines import news
 from summaries.pipelines.summarise import summarise_events
@@ -26,6 +27,8 @@ def run_daily(*, now: datetime) -> None:
     with _recorded("summaries", now):
         summarise_topics(method)
         summarise_events(method)
+    with _recorded("notices", now):
+        announce(now=now)
 
 
 def poll_feeds(*, now: datetime) -> None:

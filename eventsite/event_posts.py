@@ -16,15 +16,16 @@ def posts_of(event: Event) -> QuerySet[Any, dict[str, Any]]:
     """
     start, stop = span(event.start, event.end)
     days = {"created_at__gte": start, "created_at__lt": stop}
-    members: QuerySet[Any]
+    members: Any
     if event.group_id is None:
         members = TopicPost.objects.filter(topic__event=event).annotate(kept=Value(True))
     else:
         members = Match.objects.filter(group=event.group_id, area__in=member_area_ids(event.area))
     post = Post.objects.filter(created_at=OuterRef("created_at"), id=OuterRef("post_id"), **days)
-    return (
+    rows: QuerySet[Any, dict[str, Any]] = (
         members.filter(**days)
         .annotate(**{name: Subquery(post.values(name)) for name in ("text", "external_id")})
         .order_by("created_at", "post_id")
         .values("created_at", "post_id", "kept", "text", "external_id")
     )
+    return rows

@@ -8,10 +8,12 @@ import polars as pl
 
 from detection.core import shipped
 from detection.core.annotation import with_areas
-from detection.models import Area, KeywordGroup
+from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
 from detection.pipelines import matches, post_store
+from detection.sources.times import INSTANT
 from eventsite.api.serializers import EventSerializer
+from eventsite.event_posts import posts_of
 from eventsite.reports import reports, with_explanations
 from eventsite.spreadsheets import write_csv, write_xlsx
 
@@ -27,6 +29,7 @@ POST_COLUMNS = (
     "lang",
     "is_retweet",
     "precision",
+    "placed_by",
     "area",
 )
 _FLAT_COLUMNS = [name for name in EventSerializer._declared_fields if name != "gist_top_posts"]
@@ -36,6 +39,15 @@ def write_events(events: EventQuerySet, file_format: str, out: IO[bytes]) -> Non
     ordered = with_explanations(events.order_by("start", "id")).iterator(chunk_size=500)
     records = EventSerializer(reports(ordered), many=True).data
     EVENT_WRITERS[file_format](list(records), out)
+
+
+def write_event_posts(event: Event, file_format: str, out: IO[bytes]) -> None:
+    """Write an event's posts, without their coordinates or authors."""
+    rows = posts_of(event).values_list("external_id", "created_at", "text", "kept")
+    schema = {"id": pl.String(), "created_at": INSTANT, "text": pl.String(), "kept": pl.Boolean()}
+    table = pl.DataFrame(list(rows), schema, orient="row")
+    # As text, since a spreadsheet's times have no zone.
+    TABLE_WRITERS[file_format](table.with_columns(pl.col("created_at").dt.strftime("%FT%TZ")), out)
 
 
 def write_posts(out: IO[bytes]) -> None:
@@ -85,6 +97,10 @@ def _table(records: list[Record]) -> pl.DataFrame:
     return pl.DataFrame({name: [row[name] for row in flat] for name in _FLAT_COLUMNS})
 
 
+TABLE_WRITERS: dict[str, Callable[[pl.DataFrame, IO[bytes]], None]] = {
+    "csv": write_csv,
+    "xlsx": write_xlsx,
+}
 EVENT_WRITERS: dict[str, Callable[[list[Record], IO[bytes]], None]] = {
     "json": _json,
     "geojson": _geojson,

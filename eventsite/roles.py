@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser, Group, User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, IntegerChoices, OuterRef, QuerySet
+from django.db.models import Exists, IntegerChoices, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext_lazy as _
 
@@ -31,6 +31,11 @@ def role_of(user: User) -> Role:
 
 def has_role(user: AbstractBaseUser | AnonymousUser, least: Role) -> bool:
     return isinstance(user, User) and role_of(user) >= least
+
+
+def annotators() -> QuerySet[User]:
+    """Return everyone who may label and own events."""
+    return User.objects.filter(Q(is_superuser=True) | Q(groups__name=_ANNOTATORS), is_active=True)
 
 
 def set_role(user: User, role: Role) -> None:

@@ -5,6 +5,12 @@ from typing import IO
 import polars as pl
 import xlsxwriter
 
+from detection.core.errors import UserError
+
+# Without it, Excel opens a downloaded CSV file with its Arabic garbled.
+BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}".encode()
+MAX_XLSX_ROWS = 1_048_576
+
 
 def write_csv(table: pl.DataFrame, out: IO[bytes], *, header: bool = True) -> None:
     """Write a table, with an apostrophe before any text that a spreadsheet would run."""
@@ -16,6 +22,8 @@ def write_csv(table: pl.DataFrame, out: IO[bytes], *, header: bool = True) -> No
 
 
 def write_xlsx(table: pl.DataFrame, out: IO[bytes]) -> None:
+    if len(table) >= MAX_XLSX_ROWS:
+        raise UserError(f"a sheet holds {MAX_XLSX_ROWS:,} rows; export as CSV")
     with xlsxwriter.Workbook(out, {"in_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
         # Left to itself, `write` makes formulas and links out of text that looks like them.

@@ -1,6 +1,7 @@
 """The method in force: the environment's, with the thresholds that an admin has applied."""
 
 from dataclasses import replace
+from typing import Any
 
 from django.conf import settings
 
@@ -9,9 +10,21 @@ from detection.models import Installation
 
 
 def current_method() -> Method:
-    return replace(settings.METHOD, **Installation.load().thresholds)
+    return replace(settings.METHOD, **applied())
+
+
+def applied() -> dict[str, Any]:
+    return Installation.objects.values_list("thresholds", flat=True).first() or {}
 
 
 def apply(thresholds: dict[str, float]) -> None:
-    """Put these in force, in place of any applied before. The next detection run uses them."""
+    """Put these fields of `Method` in force. The next detection run uses them."""
+    _store(applied() | thresholds)
+
+
+def reset() -> None:
+    _store({})
+
+
+def _store(thresholds: dict[str, float]) -> None:
     Installation.objects.filter(pk=Installation.load().pk).update(thresholds=thresholds)

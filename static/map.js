@@ -1,15 +1,9 @@
 // The map of areas. Text from the server is only ever set as text, never as HTML.
 
-const data = JSON.parse(document.getElementById("map-data").textContent);
 const container = document.getElementById("map");
-
-// The least mu_max of each colour. Lightness alone tells them apart.
-const SCALE = [
-  { from: 20, colour: "#7f1d1d", label: "20 or more" },
-  { from: 8, colour: "#d9541e", label: "8 to 20" },
-  { from: -Infinity, colour: "#f6b042", label: "under 8" },
-];
-const QUIET = "#7c8b96";
+const palette = getComputedStyle(document.documentElement);
+const read = () => JSON.parse(document.getElementById("map-data").textContent);
+const settings = read();
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -17,33 +11,30 @@ function element(tag, properties, ...children) {
   return node;
 }
 
-function colourOf(area) {
-  return area.count ? SCALE.find((step) => area.mu_max >= step.from).colour : QUIET;
+async function fetched(url) {
+  return (await fetch(url)).json();
 }
 
-function popup(area) {
+function popup(name, mark) {
   const query = new URLSearchParams(location.search);
-  query.set("area", area.name);
+  query.set("area", name);
   query.delete("page");
-  const items = area.events.map((event) =>
-    element("li", {}, element("a", { href: event.url, dir: "auto" }, event.title), event.start),
+  const items = (mark?.events ?? []).map((event) =>
+    element("li", {}, element("a", { href: event.url, dir: "auto" }, event.title), event.days),
   );
-  const footer = area.count
-    ? element("a", { href: `/?${query}` }, `List all ${area.count}`)
-    : "Nothing unusual for this choice.";
-  const heading = element("strong", {}, area.name);
-  return element("div", { className: "popup" }, heading, element("ul", {}, ...items), footer);
+  const footer = mark ? element("a", { href: `/?${query}` }, settings.words.list) : settings.words.quiet;
+  const heading = element("strong", { dir: "auto" }, name);
+  const properties = { className: "popup", dir: document.dir };
+  return element("div", properties, heading, element("ul", {}, ...items), footer);
 }
 
 // A badge keeps a small area visible, and reachable by keyboard, at any zoom.
-function badge(area, centre) {
-  const size = area.count ? 26 : 10;
-  const face = element("span", {}, area.count ? String(area.count) : "");
-  face.style.background = colourOf(area);
-  face.style.color = area.mu_max >= 8 ? "#fff" : "#1c2830";
-  const html = element("div", {}, face, element("b", {}, area.count ? area.name : ""));
-  const icon = L.divIcon({ html, className: "badge", iconSize: [size, size] });
-  return L.marker(centre, { icon, title: `${area.name}: ${area.count}` });
+function badge(name, mark, centre) {
+  const face = element("span", { className: `level-${mark.level}` }, String(mark.count));
+  const html = element("div", {}, face, element("b", {}, name));
+  const icon = L.divIcon({ html, className: "badge", iconSize: [26, 26] });
+  const marker = L.marker(centre, { icon, title: `${name}: ${mark.count}`, riseOnHover: true });
+  return marker.setZIndexOffset(1000 * mark.level + mark.count);
 }
 
 function overlap(a, b) {
@@ -53,7 +44,7 @@ function overlap(a, b) {
 // Puts each badge's name, in order, on a side where it covers no badge or name; else hides it.
 function showNames(badges) {
   const taken = badges.map((badge) => badge.getBoundingClientRect());
-  for (const name of badges.map((badge) => badge.querySelector("b"))) {
+  for (const name of badges.slice(0, 60).map((badge) => badge.querySelector("b"))) {
     const side = ["right", "left", "above", "below"].find((side) => {
       name.className = side;
       return !taken.some((box) => overlap(box, name.getBoundingClientRect()));
@@ -63,55 +54,89 @@ function showNames(badges) {
   }
 }
 
-function legend() {
-  const rows = [...SCALE, { colour: QUIET, label: "no alarm" }].map((step) => {
-    const swatch = element("i", {});
-    swatch.style.background = step.colour;
-    return element("li", {}, swatch, step.label);
-  });
-  const control = L.control({ position: "bottomleft" });
-  const heading = "Strongest rise (mu_max)";
-  control.onAdd = () => element("div", { className: "legend" }, heading, element("ul", {}, ...rows));
-  return control;
-}
-
 // Outlines lie under the tiles, so the map stays readable where tiles are blocked.
-async function addBackground(map) {
+async function addBackground() {
   map.createPane("outlines").style.zIndex = 150;
-  if (data.tiles) {
+  if (settings.tiles) {
     const attribution = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a>';
-    L.tileLayer(data.tiles, { attribution, referrerPolicy: "strict-origin" }).addTo(map);
+    L.tileLayer(settings.tiles, { attribution, referrerPolicy: "strict-origin" }).addTo(map);
   }
-  const outlines = await (await fetch(data.outlines)).json();
-  L.geoJSON(outlines, {
+  L.geoJSON(await fetched(settings.outlines), {
     renderer: L.canvas({ pane: "outlines" }),
     interactive: false,
     attribution: "Natural Earth, GeoNames",
-    style: { color: "#b3bfc7", weight: 1, fillColor: "#f7f6f1", fillOpacity: 1 },
+    style: { color: "#b3bfc7", weight: 1, fillColor: "#f9f8f4", fillOpacity: 1 },
   }).addTo(map);
-  container.dataset.ready = "";
 }
 
-const map = L.map(container, { maxZoom: 12, zoomSnap: 0.5 }).setView([30, 0], 2);
-const shapes = L.geoJSON(data.areas, {
-  style: ({ properties }) => ({ color: colourOf(properties), weight: 1.5, fillOpacity: 0.3 }),
-}).addTo(map);
-
-const layers = shapes.getLayers();
-const named = [];
-for (const shape of layers) {
-  const area = shape.feature.properties;
-  const marker = badge(area, shape.getBounds().getCenter()).addTo(map);
-  for (const layer of [shape, marker]) layer.bindPopup(() => popup(area));
-  if (area.count) named.push({ marker, muMax: area.mu_max });
+function draw(data) {
+  drawn.clearLayers();
+  badges.clear();
+  const shapes = L.geoJSON([...backdrop, ...data.features], {
+    style: ({ id }) => {
+      const level = data.marks[id]?.level;
+      const color = palette.getPropertyValue(level ? `--level-${level}` : "--edge");
+      return { color, weight: level ? 1.5 : 1, fillOpacity: level ? 0.3 : 0.1 };
+    },
+  }).addTo(drawn);
+  const size = (shape) => shape.getBounds().getSouthWest().distanceTo(shape.getBounds().getNorthEast());
+  for (const shape of shapes.getLayers().sort((a, b) => size(b) - size(a))) {
+    const { id, properties: { name } } = shape.feature;
+    const mark = data.marks[id];
+    const centre = shape.bringToFront().getBounds().getCenter();
+    const marker = mark
+      ? badge(name, mark, centre)
+      : L.circleMarker(centre, { radius: 2.5, stroke: false, fillColor: "#6b7a85", fillOpacity: 1 });
+    for (const layer of [shape, marker.addTo(drawn)]) layer.bindPopup(() => popup(name, mark));
+    if (mark) badges.set(String(id), marker);
+  }
+  placeNames();
+  return shapes;
 }
-named.sort((a, b) => b.muMax - a.muMax);
-named.forEach(({ marker }, rank) => marker.setZIndexOffset(100 * (named.length - rank)));
-map.on("zoomend", () => showNames(named.map(({ marker }) => marker.getElement())));
 
-const focus = layers.find((shape) => shape.feature.properties.name === data.focus);
-const view = { padding: [40, 40], maxZoom: 8, animate: false };
-if (layers.length) map.fitBounds((focus ?? shapes).getBounds(), view);
-map.fire("zoomend");
-if ("legend" in container.dataset) legend().addTo(map);
-addBackground(map);
+function placeNames() {
+  const ranked = [...badges.values()].sort((a, b) => b.options.zIndexOffset - a.options.zIndexOffset);
+  showNames(ranked.map((marker) => marker.getElement()));
+}
+
+function frame(shapes, focus) {
+  const layers = shapes.getLayers();
+  const chosen = layers.find((shape) => shape.feature.properties.name === focus);
+  const view = { padding: [36, 36], maxZoom: 8, animate: false };
+  if (layers.length) map.fitBounds((chosen ?? shapes).getBounds(), view);
+}
+
+// Pointing at a row lights its badge, and pointing at a badge lights its rows.
+function light(areaId) {
+  for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
+  badges.get(areaId)?.getElement().classList.add("lit");
+  for (const row of document.querySelectorAll(`[data-area="${areaId}"]`)) row.classList.add("lit");
+}
+
+function areaAt(target) {
+  const badge = target.closest(".badge");
+  const marked = badge && [...badges].find(([, marker]) => marker.getElement() === badge);
+  return marked?.[0] ?? target.closest("[data-area]")?.dataset.area;
+}
+
+const map = L.map(container, { maxZoom: 12, zoomSnap: 0.25, zoomControl: false }).setView([30, 0], 2);
+L.control.zoom({ zoomInTitle: settings.words.zoomIn, zoomOutTitle: settings.words.zoomOut }).addTo(map);
+const drawn = L.layerGroup().addTo(map);
+const badges = new Map();
+const background = addBackground();
+const backdrop = settings.backdrop ? await fetched(settings.backdrop) : [];
+let focus = settings.focus;
+
+map.on("zoomend", placeNames);
+frame(draw(read()), focus);
+for (const name of ["mouseover", "focusin"]) {
+  document.addEventListener(name, ({ target }) => light(areaAt(target)));
+}
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (!target.querySelector("#map-data")) return;
+  const data = read();
+  const shapes = draw(data);
+  if (data.focus !== focus) frame(shapes, (focus = data.focus));
+});
+await background;
+container.dataset.ready = "";

@@ -5,6 +5,7 @@ const TYPED_IN = "textarea, select, input:not([type=radio], [type=checkbox], [ty
 // `data-key="Z"` presses or focuses its element. Keys go by their place on the keyboard, so that
 // they work on an Arabic layout too.
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("input[data-key]")) event.target.blur();
   if (event.key === "Escape") {
     document.querySelector(".menu[open] summary")?.focus();
     closeMenus();
@@ -27,6 +28,8 @@ function closeMenus(except) {
 document.addEventListener("click", (event) => {
   closeMenus(event.target.closest(".menu"));
   if (event.target.closest("[data-print]")) print();
+  const opener = event.target.closest("button[aria-expanded]");
+  if (opener) opener.ariaExpanded = String(opener.ariaExpanded !== "true");
 });
 
 document.addEventListener("submit", (event) => {
@@ -49,4 +52,10 @@ document.addEventListener("htmx:afterSwap", () => (document.getElementById("offl
 document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
   const bar = target.querySelector("progress[data-upload]");
   if (bar && detail.total) Object.assign(bar, { hidden: false, value: detail.loaded / detail.total });
+});
+
+// Choices left empty stay out of the address.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "get") return;
+  for (const [name, value] of [...detail.formData]) if (value === "") detail.formData.delete(name);
 });

@@ -70,6 +70,24 @@ def study(db, tmp_path):
 
 
 @pytest.fixture
+def signed_in(db):
+    """Return a client signed in as a new person with this role."""
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    from eventsite.roles import Role, set_role
+
+    def signed_in(role, name=None):
+        client = Client()
+        client.user = User(username=name or role)
+        set_role(client.user, Role[role.upper()])
+        client.force_login(client.user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
 def feed_server():
     from tests.feed_server import serving_feeds
 

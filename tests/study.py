@@ -7,6 +7,7 @@ from itertools import count
 from detection.core.areas import Density
 from detection.models import DailyCount, Event
 from detection.pipelines import areas, keywords, posts
+from detection.sources import problems
 from detection.sources.files import InputFile
 from eventsite import cycle
 from summaries.pipelines import news
@@ -70,6 +71,15 @@ def write_posts(path, rows):
     return path
 
 
+def copy_of(event, **changes):
+    copy = Event.objects.get(id=event.id)
+    copy.pk, copy._state.adding = None, True
+    for name, value in changes.items():
+        setattr(copy, name, value)
+    copy.save()
+    return copy
+
+
 class Study:
     def __init__(self, folder):
         self.folder = folder
@@ -87,7 +97,10 @@ class Study:
         return self.add_file(InputFile(write_posts(self.file("").path, rows)))
 
     def add_file(self, file):
-        return posts.import_posts(file, now=NOW, on_rejection=self.rejections.append)
+        return posts.import_posts(file, now=NOW, on_rejected=self._reject)
+
+    def _reject(self, name, rows):
+        self.rejections.extend(problems.rejections(name, rows))
 
     def add_news(self, text):
         return news.import_file(self.file(text), now=NOW, on_rejection=self.rejections.append)

@@ -1,4 +1,4 @@
-"""The geometry of an event's chart of daily counts, for a template to draw as SVG."""
+"""The geometry of a chart of daily counts, for a template to draw as SVG."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from datetime import date, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.core.series import ScoredSeries
+from detection.models import Area, Day, Event
+from detection.pipelines.series_days import SeriesDays, series_days
 
 DAYS_BEFORE = 28
 DAYS_AFTER = 7
@@ -17,8 +18,11 @@ WIDTH, HEIGHT = 720, 200
 @dataclass(frozen=True)
 class Bar:
     day: date
+    coverage: str
     count: int | None  # None if the day was not collected.
     expected: float | None
+    threshold: float | None
+    more_needed: int | None
     in_alarm: bool
     x: float
     width: float
@@ -32,23 +36,52 @@ class Chart:
     expected_path: str
     threshold_path: str
     gridlines: list[tuple[int, float]]  # Count and y.
-    dated_bars: list[Bar]
+
+    @property
+    def last_day(self) -> date:
+        return self.bars[-1].day
+
+    @property
+    def dated_bars(self) -> list[Bar]:
+        return self.bars[:: 7 * math.ceil(len(self.bars) / 49)]
+
+    @property
+    def coverages(self) -> set[str]:
+        return {bar.coverage for bar in self.bars}
 
 
-def count_chart(series: ScoredSeries, start: date, end: date) -> Chart:
-    """Chart the first series around an alarm, against its expected level and C2's threshold."""
-    calendar = series.calendar
-    first = max(calendar.column(start - timedelta(DAYS_BEFORE)), 0)
-    shown = np.s_[0, first : max(calendar.column(end + timedelta(DAYS_AFTER)) + 1, 0)]
-    counts, expected = series.counts[shown], series.expected_posts[shown]
-    threshold = series.threshold_posts[shown]
-    highest = float(np.nanmax([*counts, 4]))
+def collected_within(first: date, last: date) -> tuple[date, date] | None:
+    """Return the span without any days before collection began or after it ended."""
+    days = Day.objects.order_by("day").values_list("day", flat=True)
+    first, last = max(first, days.first() or date.max), min(last, days.last() or date.min)
+    return (first, last) if first <= last else None
+
+
+def event_chart(event: Event) -> Chart | None:
+    # Counts are kept for the groups and areas in use; a withdrawn event's may be neither.
+    if not (event.group and event.group.is_watched and Area.objects.current().contains(event.area)):
+        return None
+    around = event.start - timedelta(DAYS_BEFORE), event.end + timedelta(DAYS_AFTER)
+    if not (days := collected_within(*around)):
+        return None
+    areas = [event.area_id, *event.neighbour_ids]
+    return count_chart(series_days([(event.group.id, area) for area in areas], *days), [event])
+
+
+def count_chart(series: SeriesDays, alarms: list[Event]) -> Chart:
+    """Chart the series' sum. Several areas together have no one threshold."""
+    counts, expected = series.count.sum(axis=0), series.expected.sum(axis=0)
+    unknown = np.full(len(series.days), np.nan)
+    is_one = len(series.count) == 1
+    threshold, needed = (series.threshold[0], series.more_needed[0]) if is_one else (unknown,) * 2
+    typical_threshold = np.nanmedian(threshold) if np.isfinite(threshold).any() else 0
+    highest = float(np.nanmax([*counts, typical_threshold, 4]))
     step = _round_step(highest / 4)
     top = step * math.ceil(highest / step)
-    slot = WIDTH / max(len(counts), 1)
+    slot = WIDTH / len(counts)
 
     def y(value: float) -> float:
-        return round(HEIGHT * (1 - value / top), 1)
+        return round(HEIGHT * (1 - min(float(value), 2 * top) / top), 1)
 
     def steps(values: NDArray[np.float64]) -> str:
         """Return a path that is level across each day, and lifts the pen where one is unknown."""
@@ -60,14 +93,17 @@ def count_chart(series: ScoredSeries, start: date, end: date) -> Chart:
         return "".join(moves)
 
     bars = []
-    for i, count in enumerate(counts):
-        day, level = calendar.day(first + i), y(top if np.isnan(count) else count)
+    for i, (day, count) in enumerate(zip(series.days, counts, strict=True)):
+        level = y(top if np.isnan(count) else count)
         bars.append(
             Bar(
                 day,
-                count=None if np.isnan(count) else int(count),
-                expected=None if np.isnan(expected[i]) else float(expected[i]),
-                in_alarm=start <= day <= end,
+                series.coverage[i],
+                count=int(count) if np.isfinite(count) else None,
+                expected=float(expected[i]) if np.isfinite(expected[i]) else None,
+                threshold=float(threshold[i]) if np.isfinite(threshold[i]) else None,
+                more_needed=int(needed[i]) if np.isfinite(needed[i]) else None,
+                in_alarm=any(alarm.start <= day <= alarm.end for alarm in alarms),
                 x=round((i + 0.1) * slot, 1),
                 width=round(0.8 * slot, 1),
                 y=level,
@@ -75,8 +111,7 @@ def count_chart(series: ScoredSeries, start: date, end: date) -> Chart:
             )
         )
     gridlines = [(count, y(count)) for count in range(0, top + 1, step)]
-    dated = bars[:: 7 * math.ceil(max(len(bars), 1) / 56)]
-    return Chart(bars, steps(expected), steps(threshold), gridlines, dated)
+    return Chart(bars, steps(expected), steps(threshold), gridlines)
 
 
 def _round_step(at_least: float) -> int:

@@ -38,7 +38,11 @@ def installation(request: HttpRequest) -> dict[str, object]:
         "/settings/people/": _("People"),
         "/settings/tokens/": _("API tokens"),
     }
-    account = {"/subscriptions/": _("Notices"), "/password/": _("Change password")}
+    account = {
+        "/subscriptions/": _("Notices"),
+        "/password/": _("Change password"),
+        "/api/v1/docs/": _("The API’s documentation"),
+    }
     return {
         "is_demo": settings.DEMO,
         "time_zone": settings.TIME_ZONE,

@@ -1,18 +1,22 @@
 """Tables that belong to the site as a whole, one concept a file."""
 
-from eventsite.models import job, visit  # noqa: F401
 from eventsite.models.change import Change, ChangeLog, Touch
+from eventsite.models.job import Job, JobChunk
 from eventsite.models.notice import Alert, Mention, Notice, Subscription
 from eventsite.models.token import Token, digest
+from eventsite.models.visit import Visit
 
 __all__ = [
     "Alert",
     "Change",
     "ChangeLog",
+    "Job",
+    "JobChunk",
     "Mention",
     "Notice",
     "Subscription",
     "Token",
     "Touch",
+    "Visit",
     "digest",
 ]

@@ -9,6 +9,7 @@ from tests.feed_server import rss
 def test_beat_catches_up_on_missed_days_and_polls_feeds(installation, files, feed_server):
     installation.run("import_keywords", files["keywords"])
     installation.run("import_posts", files["posts"])
+    installation.run("feeds", "--allow-host", feed_server.host)
     installation.run("import_news", f"{feed_server.url}/feed", "--follow")
     feed_server.feed = rss("Canal bank collapses", published="Sun, 21 Mar 2021 15:00:00 GMT")
     headers = {"Authorization": f"Token {installation.run('create_token', 'client').strip()}"}

@@ -1,58 +1,89 @@
-"""One event, and people's labels on it."""
+"""One event: its page, its posts and its printable brief."""
 
-from django.contrib.auth.decorators import permission_required
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import get_object_or_404, redirect, render
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
 from django.utils import timezone
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from detection.models import Area, Day, Event, Label
-from detection.pipelines.counts import load_series
-from detection.pipelines.labels import set_label
+from detection.models import Event
+from detection.models.erasure import first_kept_day
+from eventsite.dashboard import forms, history, related
 from eventsite.dashboard.area_map import map_data
-from eventsite.dashboard.chart import Chart, count_chart
-from eventsite.reports import reports, with_explanations
-from summaries.core.tnt import MIN_GIST_POSTS
-from summaries.models import Article
-from summaries.pipelines.news_window import news_window
+from eventsite.dashboard.chart import event_chart
+from eventsite.event_posts import posts_of
+from eventsite.reports import Report, reports, with_explanations
+from eventsite.roles import person
+
+POSTS_A_PAGE = 10
+
+
+def report_of(event_id: int) -> Report:
+    return next(reports([get_object_or_404(with_explanations(Event.objects.all()), id=event_id)]))
 
 
 @require_safe
 def event_page(request: HttpRequest, event_id: int) -> HttpResponse:
-    event = get_object_or_404(with_explanations(Event.objects.all()), id=event_id)
-    areas = Area.objects.filter(id=event.area_id)
+    return show_event(request, report_of(event_id))
+
+
+def show_event(
+    request: HttpRequest, report: Report, *, status: int = 200, **refused: object
+) -> HttpResponse:
+    """Render the page, with any form that was refused in place of the fresh one."""
+    event, user = report.event, person(request)
+    only_this = Event.objects.filter(id=event.id)
     context = {
         "event": event,
-        "report": next(reports([event])),
-        "chart": _chart(event),
-        "map": None
-        if event.area.is_everywhere
-        else map_data(areas, Event.objects.filter(id=event.id)),
-        "has_articles": Article.objects.published(*news_window(event)).exists(),
-        "min_gist_posts": MIN_GIST_POSTS,
-        "verdicts": Label.Verdict.choices,
-        "label": event.labels.filter(user=request.user.pk).first(),
+        "report": report,
+        "chart": event_chart(event),
+        "map": None if event.area.is_everywhere else map_data(only_this, with_quiet_areas=False),
+        "elsewhere": related.elsewhere(event),
+        "past": related.past_here(event, user),
+        "label_form": forms.LabelForm.of(event, user),
+        "labels": history.labels(event, user),
+        "triage_form": forms.TriageForm.of(event),
+        "history": history.lines(event, user),
     }
-    return render(request, "event.html", context)
+    return render(request, "event/page.html", context | refused, status=status)
 
 
-def _chart(event: Event) -> Chart | None:
-    # Counts are kept for the groups and areas in use; a withdrawn event's may be neither.
-    if event.group is None:
-        return None
-    is_counted = event.group.is_watched and Area.objects.current().contains(event.area)
-    if not is_counted or not (calendar := Day.objects.calendar()):
-        return None
-    series = load_series(calendar, event.group.id, [event.area_id])
-    return count_chart(series, event.start, event.end)
-
-
-@require_POST
-@permission_required("detection.add_label", raise_exception=True)
-def label(request: HttpRequest, event_id: int) -> HttpResponse:
+@require_safe
+def posts(request: HttpRequest, event_id: int) -> HttpResponse:
     event = get_object_or_404(Event, id=event_id)
-    verdict = request.POST.get("verdict", "")
-    if verdict not in Label.Verdict.values:
-        return HttpResponseBadRequest("The verdict is event or not_event.")
-    set_label(event, request.user.pk or 0, {"verdict": verdict}, now=timezone.now())
-    return redirect("event", event.id)
+    search = forms.PostSearch(request.GET)
+    found = search.narrow(posts_of(event)) if search.is_valid() else posts_of(event).none()
+    context: dict[str, Any] = {
+        "event": event,
+        "search": search,
+        "page": Paginator(found, POSTS_A_PAGE).get_page(request.GET.get("page")),
+        "is_purged": event.start < first_kept_day(),
+    }
+    template = "event/post_list.html" if "HX-Request" in request.headers else "event/posts.html"
+    response = render(request, template, context, status=400 if search.errors else 200)
+    response["Vary"] = "HX-Request"
+    return response
+
+
+@require_safe
+def brief(request: HttpRequest, event_id: int) -> HttpResponse:
+    report = report_of(event_id)
+    story = Event.objects.events().filter(in_story__story=report.story_id or 0).exclude(id=event_id)
+    context = {
+        "event": report.event,
+        "report": report,
+        "chart": event_chart(report.event),
+        "others": story.select_related("group", "area").defer("area__shape").strongest_first(),
+        "now": timezone.now(),
+    }
+    return render(request, "event/brief.html", context)
+
+
+urlpatterns = [
+    path("events/<int:event_id>/", event_page, name="event"),
+    path("events/<int:event_id>/posts/", posts, name="event_posts"),
+    path("events/<int:event_id>/brief/", brief, name="brief"),
+]

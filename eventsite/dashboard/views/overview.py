@@ -1,41 +1,98 @@
-"""The map and the list of events."""
+"""The map, the ranked queue and the timeline."""
 
-from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.urls import path
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from detection.core.ears import FIRST_SCORED_DAY
-from detection.models import EVERYWHERE, Area, Day, Event, KeywordGroup, Stage
-from eventsite.dashboard.area_map import map_data
+from detection.models import Area, Event
+from eventsite.dashboard import area_map, choices, levels, ranking
+from eventsite.dashboard.sparklines import sparklines
+from eventsite.dashboard.timeline import timeline
+from eventsite.dashboard.trust import Trust
 from eventsite.event_filter import EventFilter
-from eventsite.reports import reports, with_explanations
+from eventsite.models import Visit
+from eventsite.roles import person
+from eventsite.thresholds import current_method
 
-EVENTS_A_PAGE = 25
+ORDER_NAMES = {
+    "urgent": gettext_lazy("Most urgent first"),
+    "strongest": gettext_lazy("Strongest first"),
+    "newest": gettext_lazy("Newest first"),
+}
+# In the address but not in the form, which must pass them on.
+_CARRIED = ("order", "new", "bbox", "min_severity")
+_SEARCHES = ("q", "state", "new", "bbox", "min_severity")
 
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
-    event_filter = EventFilter(request.GET)
-    events = event_filter.events() if event_filter.is_valid() else Event.objects.none()
-    is_by_strength = request.GET.get("order") != "newest"
-    ordered = events.strongest_first() if is_by_strength else events.newest_first()
-    page = Paginator(with_explanations(ordered), EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    areas = Area.objects.on_map()
-    area_names = areas.order_by("name").values_list("name", flat=True)
+    trust, query = Trust(timezone.now()), request.GET
+    last_visit = Visit.record(person(request), now=trust.now)
+    event_filter = EventFilter(query)
+    events = on_any_day = Event.objects.none()
+    if event_filter.is_valid():
+        events, on_any_day = event_filter.events(), event_filter.events(on_any_day=True)
+    new = events.filter(updated_at__gt=last_visit) if last_visit else events.none()
+    if is_only_new := query.get("new") == "true":
+        events = new
+    order = query.get("order", "")
+    order = order if order in ORDER_NAMES else "urgent"
+    page, rows = ranking.story_page(events, order, trust.today, query.get("page"))
+    since, until, area = (event_filter.cleaned_data.get(n) for n in ("since", "until", "area"))
+    history_days = 10 + 5 * current_method().is_best
+    is_empty = not rows and not event_filter.errors
     context = {
+        "trust": trust,
         "filter": event_filter,
-        "is_by_strength": is_by_strength,
-        "area_names": [EVERYWHERE, *area_names],
-        "groups": KeywordGroup.objects.watched()
-        .order_by("event_type__name", "name")
-        .values("name", "event_type__name"),
+        "carried": {name: query[name] for name in _CARRIED if name in query},
+        "area_names": choices.area_names(),
+        "groups": choices.groups(),
+        "periods": _periods(trust),
+        "is_narrowed": any(query[name] for name in query if name not in ("order", "page")),
+        "is_searched": any(query.get(name) for name in _SEARCHES),
+        "is_only_new": is_only_new,
+        "last_visit": last_visit,
+        "new_count": new.count(),
+        "order": order,
+        "order_names": ORDER_NAMES,
         "page": page,
-        "reports": list(reports(page)),
-        "everywhere_count": events.filter(area__area_set=None).count(),
-        "map": map_data(areas, events) | {"focus": event_filter.cleaned_data.get("area")},
-        "days": Day.objects.coverage(),
-        "first_scored_day": FIRST_SCORED_DAY,
-        "failed_stages": Stage.objects.exclude(error=""),
+        "rows": rows,
+        "sparklines": sparklines([row.report.event for row in rows]),
+        "event_count": events.count(),
+        "everywhere_count": events.filter(area__shape=None).count(),
+        "why_empty": trust.why_empty(since, until, history_days) if is_empty else None,
+        "history_days": history_days,
+        "level_names": levels.NAMES,
+        "map": area_map.map_data(events, with_quiet_areas=True, focus=area or ""),
+        "timeline": timeline(on_any_day, trust, since, until),
     }
-    return render(request, "overview.html", context, status=400 if event_filter.errors else 200)
+    return render(
+        request, "overview/page.html", context, status=400 if event_filter.errors else 200
+    )
+
+
+def _periods(trust: Trust) -> list[tuple[str, str | None]]:
+    """Return the name and first day of each recent period that has posts, and of all days."""
+    names = {1: _("Today"), 7: _("7 days"), 30: _("30 days")}
+    starts = {name: trust.today - timedelta(days - 1) for days, name in names.items()}
+    recent = [(n, str(day)) for n, day in starts.items() if trust.days and day <= trust.days[-1]]
+    return [*recent, (_("All days"), None)] if recent else []
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def area_shapes(request: HttpRequest, area_set: int) -> HttpResponse:
+    return JsonResponse(area_map.features(Area.objects.filter(area_set=area_set)), safe=False)
+
+
+urlpatterns = [
+    path("", overview, name="overview"),
+    path("areas/<int:area_set>.json", area_shapes, name="area_shapes"),
+]

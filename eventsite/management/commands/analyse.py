@@ -22,19 +22,20 @@ class Command(DatabaseCommand):
     takes_real_data = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("posts", nargs="+", metavar="POSTS", help="CSV or JSON Lines")
+        parser.add_argument(
+            "posts", nargs="+", metavar="POSTS", help="tables, exports, zips, folders, or -"
+        )
         parser.add_argument("--keywords", metavar="FILE", help="default: the shipped groups")
         parser.add_argument("--news", action="append", default=[], metavar="FILE_OR_URL")
         parser.add_argument("--top", type=int, default=10, help="events to print (default: 10)")
-        add_reading_options(parser)
+        add_reading_options(parser, of_posts=True)
 
     def handle(self, **options: Any) -> None:
         if options["keywords"]:
             steps.import_keywords(input_file(options["keywords"], options))
         for name in options["news"]:
             steps.import_news(news_source(name, options))
-        for name in options["posts"]:
-            steps.import_posts(input_file(name, options))
+        steps.import_posts(*(input_file(name, options) for name in options["posts"]))
         if AreaSet.objects.exists():
             say("Using the existing areas. For posts from elsewhere, run build_areas.")
         else:

@@ -1,0 +1,107 @@
+"""The forms of an event's page."""
+
+from typing import Any, Self
+
+from django import forms
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from detection.models import Event, Label, Triage
+from detection.pipelines import labels
+from eventsite.event_filter import MAX_SEARCH_CHARACTERS
+from eventsite.roles import annotators
+
+MAX_COMMENT_CHARACTERS = 5_000
+# One button, and one key, gives a verdict with its size or reason.
+CHOICES = {
+    "event:major": _("Major event"),
+    "event:minor": _("Minor event"),
+    **{f"not_event:{value}": name for value, name in Label.Reason.choices},
+    "unsure:": _("I cannot tell"),
+}
+
+
+class LabelForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    choice = forms.ChoiceField(choices=CHOICES, label=_("Verdict"))
+    explanation = forms.CharField(max_length=500, required=False, label=_("What happened?"))
+    source = forms.CharField(max_length=500, required=False, label=_("A source that verifies it"))
+    posts_fit = forms.ChoiceField(
+        choices=Label.Fit.choices, required=False, label=_("Do the top posts match it?")
+    )
+    better_posts = forms.ChoiceField(
+        choices=Label.Better.choices, required=False, label=_("Which top posts are better?")
+    )
+
+    @classmethod
+    def of(cls, event: Event, user: User) -> Self:
+        """Return the form, filled with this person's label if they have given one."""
+        given: dict[str, Any] = {"version": labels.version(event, user.id)}
+        if label := event.labels.filter(user=user).first():
+            given |= {name: getattr(label, name) for name in labels.ANSWERS}
+            given["choice"] = f"{label.verdict}:{label.size or label.reason}"
+        return cls(initial=given)
+
+    def buttons(self) -> list[tuple[object, list[tuple[int, str, object]]]]:
+        """Return each verdict, with the key, value and name of its buttons."""
+        keyed = [(key, value, name) for key, (value, name) in enumerate(CHOICES.items(), 1)]
+        return [
+            (verdict.label, [button for button in keyed if button[1].startswith(f"{verdict}:")])
+            for verdict in Label.Verdict
+        ]
+
+    def questions(self) -> list[tuple[forms.BoundField, list[tuple[str, str, object]]]]:
+        """Return each question about the top posts, with the key, value and name of its answers."""
+        return [
+            (self[name], [(key, *answer) for key, answer in zip(keys, answers, strict=True)])
+            for name, keys, answers in (
+                ("posts_fit", "FPN", Label.Fit.choices),
+                ("better_posts", "SGX", Label.Better.choices),
+            )
+        ]
+
+    def notes(self) -> list[tuple[forms.BoundField, str]]:
+        return [(self["explanation"], "E"), (self["source"], "V")]
+
+    def answers(self) -> dict[str, str]:
+        verdict, detail = self.cleaned_data["choice"].split(":")
+        return self.cleaned_data | {
+            "verdict": verdict,
+            "size" if verdict == Label.Verdict.EVENT else "reason": detail,
+        }
+
+
+class TriageForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    state = forms.ChoiceField(choices=Triage.State.choices, label=_("State"))
+    owner = forms.ModelChoiceField(
+        User.objects.none(), required=False, empty_label=_("Nobody"), label=_("Owner")
+    )
+
+    @classmethod
+    def of(cls, event: Event, data: Any = None) -> Self:
+        triage = Triage.objects.filter(event=event).first() or Triage()
+        now = {"version": triage.version, "state": triage.state, "owner": triage.owner_id}
+        form = cls(data, initial=now, auto_id="triage_%s")
+        owners = User.objects.filter(Q(id__in=annotators()) | Q(id=triage.owner_id or 0))
+        form.fields["owner"].queryset = owners.order_by("username")  # type: ignore[attr-defined]
+        return form
+
+
+class CommentForm(forms.Form):
+    text = forms.CharField(max_length=MAX_COMMENT_CHARACTERS, label=_("Comment"))
+
+
+class PostSearch(forms.Form):
+    q = forms.CharField(required=False, max_length=MAX_SEARCH_CHARACTERS, label=_("Search"))
+    show = forms.ChoiceField(
+        choices={"": _("All"), "kept": _("Counted"), "dropped": _("Dropped by the filter")},
+        required=False,
+        label=_("Show"),
+    )
+
+    def narrow(self, posts: QuerySet[Any, dict[str, Any]]) -> QuerySet[Any, dict[str, Any]]:
+        if show := self.cleaned_data["show"]:
+            posts = posts.filter(kept=show == "kept")
+        return posts.filter(*(Q(text__icontains=word) for word in self.cleaned_data["q"].split()))

@@ -1,0 +1,65 @@
+"""The few weeks of daily counts beside each event in a list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import reduce
+from operator import or_
+
+from django.db.models import Count, Q
+from django.db.models.functions import TruncDate
+
+from detection.models import DailyCount, Event, TopicPost
+
+DAYS, DAYS_AFTER = 24, 2
+HEIGHT = 30
+
+
+@dataclass(frozen=True)
+class Sparkline:
+    usual: str  # SVG paths, one unit a day.
+    alarm: str
+
+
+def sparklines(events: Sequence[Event]) -> dict[int, Sparkline]:
+    """Return each event's by its id, in two queries."""
+    of_series, of_topic = _series_counts(events), _topic_counts(events)
+    drawn = {}
+    for event in events:
+        counts = {
+            day: of_series.get((event.group_id, event.area_id, day), 0)
+            if event.group_id
+            else of_topic.get((event.id, day), 0)
+            for day in _days(event)
+        }
+        scale = HEIGHT / max(*counts.values(), 1)
+        paths = {True: "", False: ""}
+        for x, (day, count) in enumerate(counts.items()):
+            if count:
+                height = max(count * scale, 1)
+                paths[event.start <= day <= event.end] += f"M{x},{HEIGHT}v-{height:.1f}h.8V{HEIGHT}"
+        drawn[event.id] = Sparkline(usual=paths[False], alarm=paths[True])
+    return drawn
+
+
+def _days(event: Event) -> list[date]:
+    return [event.end + timedelta(DAYS_AFTER - back) for back in reversed(range(DAYS))]
+
+
+def _series_counts(events: Sequence[Event]) -> dict[tuple[int, int, date], int]:
+    wanted = (
+        Q(group=event.group_id, area=event.area_id, day__range=(days[0], days[-1]))
+        for event in events
+        if event.group_id and (days := _days(event))
+    )
+    rows = DailyCount.objects.filter(reduce(or_, wanted, Q(day__in=[])))
+    return {
+        (group, area, day): count
+        for group, area, day, count in rows.values_list("group", "area", "day", "post_count")
+    }
+
+
+def _topic_counts(events: Sequence[Event]) -> dict[tuple[int, date], int]:
+    posts = TopicPost.objects.filter(topic__event__in=[e.id for e in events if not e.group_id])
+    rows = posts.values_list("topic__event", TruncDate("created_at")).annotate(posts=Count("*"))
+    return {(event, day): count for event, day, count in rows}

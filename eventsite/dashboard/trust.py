@@ -1,0 +1,122 @@
+"""Can I trust today? How complete the data is, and how fresh each stage."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from itertools import pairwise
+
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from detection.models import Day, Post, Stage
+from detection.models.day import span
+from detection.models.source import Gap, Source
+from eventsite.troubles import STALLED_AFTER, STALLED_AFTER_BY_STAGE
+
+STAGE_NAMES = {
+    "detection": _("Keyword alarms"),
+    "topics": _("Topics"),
+    "summaries": _("Summaries"),
+    "notices": _("Notices"),
+    "feeds": _("News feeds"),
+}
+_ONE_DAY = timedelta(days=1)
+_RECENT = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class StageLine:
+    name: str
+    succeeded_at: datetime | None
+    has_failed: bool
+    is_stale: bool
+
+
+class Trust:
+    def __init__(self, now: datetime) -> None:
+        self.now, self.today = now, timezone.localdate(now)
+        rows = list(Day.objects.order_by("day").values_list("day", "post_count", "is_stale"))
+        # As for detection, a day with nothing but retweets is missing.
+        self.days = [day for day, posts, is_stale in rows if posts or is_stale]
+        self.waiting = [day for day, _posts, is_stale in rows if is_stale]
+
+    @cached_property
+    def gaps(self) -> list[tuple[date, date]]:
+        """The first and last day of each run that was not collected."""
+        return [(a + _ONE_DAY, b - _ONE_DAY) for a, b in pairwise(self.days) if b - a > _ONE_DAY]
+
+    @cached_property
+    def missing_days(self) -> int:
+        return sum((last - first).days + 1 for first, last in self.gaps)
+
+    @cached_property
+    def latest_post_at(self) -> datetime | None:
+        if not self.days:
+            return None
+        start, stop = span(self.days[-1], self.days[-1])
+        posts = Post.objects.filter(created_at__gte=start, created_at__lt=stop)
+        return posts.order_by("created_at").values_list("created_at", flat=True).last()
+
+    @property
+    def reaches_today(self) -> bool:
+        return bool(self.days) and self.days[-1] >= self.today
+
+    @cached_property
+    def stages(self) -> list[StageLine]:
+        stored = Stage.objects.in_bulk()
+        lines = []
+        for key, name in STAGE_NAMES.items():
+            stage = stored.get(key, Stage())
+            idle = self.now - (stage.succeeded_at or self.now)
+            is_stale = idle > STALLED_AFTER_BY_STAGE.get(key, STALLED_AFTER)
+            lines.append(StageLine(str(name), stage.succeeded_at, bool(stage.error), is_stale))
+        return lines
+
+    @cached_property
+    def sources(self) -> list[tuple[Source, Source.State]]:
+        return [(source, source.state(self.now)) for source in Source.objects.current()]
+
+    @cached_property
+    def source_gaps(self) -> list[Gap]:
+        recent = Gap.objects.filter(stop__gte=self.now - _RECENT).select_related("source")
+        return list(recent.order_by("-start")[:5])
+
+    @property
+    def failed(self) -> list[StageLine]:
+        return [stage for stage in self.stages if stage.has_failed]
+
+    @property
+    def stalled(self) -> list[StageLine]:
+        return [stage for stage in self.stages if stage.is_stale and not stage.has_failed]
+
+    @property
+    def troubled(self) -> list[tuple[Source, Source.State]]:
+        return [(source, state) for source, state in self.sources if state in Source.TROUBLE]
+
+    @property
+    def backlog(self) -> int:
+        """Days that wait for detection, today aside: live posts keep that one waiting."""
+        return sum(day < self.today for day in self.waiting)
+
+    @property
+    def verdict(self) -> str:
+        """`error`, `warning`, `good`, or nothing to say of an archive."""
+        if self.failed or self.troubled:
+            return "error"
+        has_recent_gap = any(self.today - last <= _RECENT for _first, last in self.gaps)
+        if self.stalled or self.backlog or has_recent_gap or self.source_gaps:
+            return "warning"
+        return "good" if self.reaches_today else ""
+
+    def why_empty(self, since: date | None, until: date | None, history_days: int) -> str:
+        """Say which reason an empty list has, given the days of history that detection needs."""
+        chosen = [day for day in self.days if (since or date.min) <= day <= (until or date.max)]
+        if not chosen:
+            return "not_collected" if self.days else "no_posts"
+        if self.failed:
+            return "failed"
+        if chosen[-1] < self.days[min(history_days, len(self.days)) - 1] or (
+            len(self.days) < history_days
+        ):
+            return "short_history"
+        return "waiting" if set(chosen) & set(self.waiting) - {self.today} else "quiet"

@@ -1,0 +1,77 @@
+"""Events, and an event's posts, as files."""
+
+import io
+from collections.abc import Callable, Collection
+from typing import IO
+
+from django.http import FileResponse, HttpRequest, HttpResponseBadRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from detection.core.errors import UserError
+from detection.models import Event
+from eventsite import exports
+from eventsite.event_filter import EventFilter
+from eventsite.models import Visit
+from eventsite.spreadsheets import BYTE_ORDER_MARK
+
+
+@require_safe
+def events(request: HttpRequest) -> HttpResponseBase:
+    event_filter = EventFilter(request.GET)
+    if not event_filter.is_valid():
+        return _refused(event_filter.errors.as_text())
+    chosen = event_filter.events()
+    if request.GET.get("new") == "true":
+        visit = Visit.objects.filter(user=request.user.pk).values("previous_ended_at")
+        chosen = chosen.filter(updated_at__gt=visit[:1])
+    return _file(
+        request, "events", exports.EVENT_WRITERS, lambda *to: exports.write_events(chosen, *to)
+    )
+
+
+@require_safe
+def event(request: HttpRequest, event_id: int) -> HttpResponseBase:
+    chosen = Event.objects.filter(id=get_object_or_404(Event, id=event_id).id)
+    name = f"event-{event_id}"
+    return _file(
+        request, name, exports.EVENT_WRITERS, lambda *to: exports.write_events(chosen, *to)
+    )
+
+
+@require_safe
+def posts(request: HttpRequest, event_id: int) -> HttpResponseBase:
+    chosen = get_object_or_404(Event, id=event_id)
+    name, formats = f"event-{event_id}-posts", exports.TABLE_WRITERS
+    return _file(request, name, formats, lambda *to: exports.write_event_posts(chosen, *to))
+
+
+def _file(
+    request: HttpRequest,
+    name: str,
+    formats: Collection[str],
+    write: Callable[[str, IO[bytes]], None],
+) -> HttpResponseBase:
+    if (file_format := request.GET.get("format", "csv")) not in formats:
+        return _refused(f"format is one of {', '.join(formats)}.")
+    out = io.BytesIO()
+    if file_format == "csv":
+        out.write(BYTE_ORDER_MARK)
+    try:
+        write(file_format, out)
+    except UserError as error:
+        return _refused(str(error))
+    out.seek(0)
+    return FileResponse(out, as_attachment=True, filename=f"{name}.{file_format}")
+
+
+def _refused(why: str) -> HttpResponseBase:
+    return HttpResponseBadRequest(why, content_type="text/plain; charset=utf-8")
+
+
+urlpatterns = [
+    path("export/", events, name="export_events"),
+    path("events/<int:event_id>/export/", event, name="export_event"),
+    path("events/<int:event_id>/posts/export/", posts, name="export_event_posts"),
+]

@@ -1,0 +1,115 @@
+"""The labelling queue, and saving a label from it or from an event's page."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from detection.models import Event, Label
+from detection.pipelines import labels
+from detection.pipelines.triage import StaleEditError
+from eventsite.dashboard import choices, ranking
+from eventsite.dashboard.chart import event_chart
+from eventsite.dashboard.forms import LabelForm
+from eventsite.dashboard.views.event import report_of, show_event
+from eventsite.event_filter import EventFilter
+from eventsite.roles import Role, person, requires
+
+
+class Position(EventFilter):
+    """Where a person is in the queue. It is all in the address."""
+
+    skip = forms.IntegerField(min_value=0, max_value=10**6, required=False)
+    done = forms.IntegerField(required=False, help_text="The event that was just labelled.")
+    event = forms.IntegerField(required=False, help_text="One to show out of turn.")
+
+
+@requires(Role.ANNOTATOR)
+@require_safe
+@never_cache
+def queue(request: HttpRequest) -> HttpResponse:
+    position, user = Position(request.GET), person(request)
+    if not position.is_valid():
+        return redirect("labelling")
+    at = position.cleaned_data
+    waiting = position.events().exclude(labels__user=user)
+    ids = ranking.ranked(waiting, "urgent", timezone.localdate()).values_list("id", flat=True)
+    skip = at["skip"] or 0
+    context = {
+        "filter": position,
+        "groups": choices.groups(),
+        "waiting": waiting.count(),
+        "labelled": Label.objects.filter(user=user).count(),
+        "skip": skip,
+    }
+    if done := Label.objects.filter(user=user, event=at["done"] or 0).first():
+        context |= {"done": done, "done_version": labels.version(done.event, user.id)}
+    if event_id := at["event"] or next(iter(ids[skip : skip + 1]), None):
+        report = report_of(event_id)
+        context |= {
+            "event": report.event,
+            "report": report,
+            "chart": event_chart(report.event),
+            "label_form": LabelForm.of(report.event, user),
+        }
+    return render(request, "label/queue.html", context)
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def label(request: HttpRequest, event_id: int) -> HttpResponse:
+    report, form = report_of(event_id), LabelForm(request.POST)
+    if not form.is_valid():
+        return show_event(request, report, label_form=form, status=400)
+    try:
+        labels.set_label(
+            report.event,
+            person(request).id,
+            form.answers(),
+            now=timezone.now(),
+            seen_version=form.cleaned_data["version"],
+        )
+    except StaleEditError:
+        return _refuse(request, event_id)
+    return _back(request, event_id, "done", _("Your label is saved."))
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def undo(request: HttpRequest, event_id: int) -> HttpResponse:
+    event = get_object_or_404(Event, id=event_id)
+    try:
+        seen = int(request.POST.get("version", ""))
+        labels.undo(event, person(request).id, now=timezone.now(), seen_version=seen)
+    except ValueError:
+        return HttpResponseBadRequest("version is a number.")
+    except StaleEditError:
+        return _refuse(request, event_id)
+    return _back(request, event_id, "event", _("Your last change of label is undone."))
+
+
+def _refuse(request: HttpRequest, event_id: int) -> HttpResponse:
+    messages.error(request, _("Not saved: your label has changed since you opened the page."))
+    return show_event(request, report_of(event_id), status=409)
+
+
+def _back(request: HttpRequest, event_id: int, mark: str, message: str) -> HttpResponse:
+    """Return to the queue, at the same position, or to the event's page."""
+    if "queue" not in request.POST:
+        messages.success(request, message)
+        return redirect("event", event_id)
+    position = request.GET.copy()
+    position[mark] = str(event_id)
+    return redirect(reverse("labelling", query=position))
+
+
+urlpatterns = [
+    path("label/", queue, name="labelling"),
+    path("events/<int:event_id>/label/", label, name="label"),
+    path("events/<int:event_id>/label/undo/", undo, name="undo_label"),
+]

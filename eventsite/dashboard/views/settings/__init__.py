@@ -1,0 +1,1 @@
+"""The pages with which an admin runs the installation."""

@@ -1,0 +1,50 @@
+"""The areas in use, and building new ones from the posts."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from detection.core.areas import Density
+from detection.models import Area, AreaSet, Event
+from eventsite.dashboard.area_map import map_data
+from eventsite.jobs import queue
+from eventsite.management.commands.build_areas import MAX_EPS_KM
+from eventsite.models.job import Job
+from eventsite.roles import Role, person, requires
+
+
+class DensityForm(forms.Form):
+    eps_km = forms.FloatField(
+        min_value=0.1, max_value=MAX_EPS_KM, initial=Density.eps_km, label=_("Radius in km")
+    )
+    percent = forms.FloatField(
+        min_value=0,
+        max_value=100,
+        initial=100 * Density.min_share,
+        label=_("Percentage of located posts that must lie within it"),
+    )
+    min_posts = forms.IntegerField(
+        min_value=1, max_value=10**9, initial=Density.min_posts, label=_("And at least this many")
+    )
+
+
+@requires(Role.ADMIN)
+def areas(request: HttpRequest) -> HttpResponse:
+    form = DensityForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        density = form.cleaned_data
+        density["min_share"] = density.pop("percent") / 100
+        return redirect("job", queue.start(Job.Kind.BUILD_AREAS, person(request), **density).id)
+    context = {
+        "form": form,
+        "area_set": AreaSet.objects.order_by("id").last(),
+        "count": Area.objects.on_map().count(),
+        "names": Area.objects.on_map().order_by("id").values_list("name", flat=True)[:60],
+        "map": map_data(Event.objects.none(), with_quiet_areas=True),
+    }
+    return render(request, "settings/areas.html", context, status=400 if form.errors else 200)
+
+
+urlpatterns = [path("settings/areas/", areas, name="areas")]

@@ -1,0 +1,43 @@
+"""Following a job, and fetching the rows that it rejected."""
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from detection.models import Event
+from eventsite.models.job import Job, JobChunk
+from eventsite.roles import Role, requires
+
+
+@requires(Role.ADMIN)
+@require_safe
+@never_cache
+def job_page(request: HttpRequest, job_id: int) -> HttpResponse:
+    job = get_object_or_404(Job, id=job_id)
+    context = {
+        "job": job,
+        "has_rejected_rows": job.chunks.filter(role=JobChunk.Role.REJECTED).exists(),
+        "event_count": Event.objects.events().count(),
+    }
+    return render(request, "settings/job.html", context)
+
+
+@requires(Role.ADMIN)
+@require_safe
+def rejected_rows(request: HttpRequest, job_id: int) -> HttpResponseBase:
+    job = get_object_or_404(Job, id=job_id)
+    if not job.chunks.filter(role=JobChunk.Role.REJECTED).exists():
+        raise Http404
+    return StreamingHttpResponse(
+        job.attached(JobChunk.Role.REJECTED),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="rejected-{job.id}.csv"'},
+    )
+
+
+urlpatterns = [
+    path("settings/jobs/<int:job_id>/", job_page, name="job"),
+    path("settings/jobs/<int:job_id>/rejected.csv", rejected_rows, name="rejected_rows"),
+]

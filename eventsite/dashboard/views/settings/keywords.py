@@ -1,0 +1,138 @@
+"""Editing keyword groups, with a preview of what they match."""
+
+import io
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST, require_safe
+
+from detection.core.errors import UserError
+from detection.models import EventType, KeywordGroup
+from detection.pipelines.keyword_preview import preview
+from detection.sources.keywords import checked_group
+from eventsite import exports
+from eventsite.jobs import queue
+from eventsite.models.job import Job
+from eventsite.roles import Role, person, requires
+from eventsite.spreadsheets import BYTE_ORDER_MARK
+
+MAX_ALIAS_CHARACTERS = 50_000
+
+
+class GroupForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("Name"), widget=forms.TextInput({"dir": "auto"}))
+    event_type = forms.CharField(
+        label=gettext_lazy("Event type"),
+        help_text=gettext_lazy("Groups of the type “symptom” pass through the illness filter."),
+        widget=forms.TextInput({"list": "event-types", "dir": "auto"}),
+    )
+    aliases = forms.CharField(
+        label=gettext_lazy("Words and phrases, one a line"),
+        help_text=gettext_lazy(
+            "A phrase that begins with a minus, as -hay fever, is an exception."
+        ),
+        max_length=MAX_ALIAS_CHARACTERS,
+        widget=forms.Textarea({"rows": 12, "dir": "auto"}),
+    )
+
+    def __init__(self, data: Any, group: KeywordGroup | None) -> None:
+        initial = {"event_type": "symptom"}
+        if group:
+            initial = {"name": group.name, "event_type": group.event_type.name}
+            initial["aliases"] = "\n".join(group.aliases)
+        super().__init__(data, initial=initial)
+        self.fields["name"].disabled = group is not None
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        given = self.cleaned_data
+        aliases = [line.strip() for line in given["aliases"].splitlines() if line.strip()]
+        try:
+            self.definition = checked_group(given["event_type"], given["name"], aliases)
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from error
+        is_taken = KeywordGroup.objects.filter(name=self.definition.name).exists()
+        if is_taken and not self.fields["name"].disabled:
+            self.add_error("name", _("A group has that name already. Edit that one."))
+        return given
+
+
+@requires(Role.ADMIN)
+@require_safe
+def groups(request: HttpRequest) -> HttpResponse:
+    stored = KeywordGroup.objects.select_related("event_type")
+    context = {"groups": stored.order_by("-is_watched", "event_type__name", "name")}
+    return render(request, "settings/keywords.html", context)
+
+
+@requires(Role.ADMIN)
+def edit(request: HttpRequest, group_id: int | None = None) -> HttpResponse:
+    group = get_object_or_404(KeywordGroup, id=group_id) if group_id else None
+    version = group.changes.count() if group else 0
+    form, status = GroupForm(request.POST if request.method == "POST" else None, group), 200
+    is_preview = "HX-Request" in request.headers
+    if form.is_valid() and not is_preview:
+        if request.POST.get("version") == str(version):
+            definition = asdict(form.definition)
+            subject = form.definition.name
+            job = queue.start(
+                Job.Kind.KEYWORD_GROUP, person(request), subject=subject, **definition
+            )
+            return redirect("job", job.id)
+        stale = _("Not saved: someone has changed this group since you opened it. See its history.")
+        form.add_error(None, stale)
+        status = 409
+    elif form.errors and not is_preview:
+        status = 400
+    aliases = form.definition.aliases if form.is_valid() else None
+    context = {
+        "form": form,
+        "group": group,
+        "version": version,
+        "types": EventType.objects.order_by("name"),
+        "preview": preview(aliases) if aliases else None,
+        "changes": group.changes.select_related("user")[:30] if group else [],
+    }
+    template = "settings/keyword_preview.html" if is_preview else "settings/keyword_group.html"
+    return render(request, template, context, status=status)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def stop(request: HttpRequest, group_id: int) -> HttpResponse:
+    name = get_object_or_404(KeywordGroup, id=group_id).name
+    job = queue.start(Job.Kind.STOP_GROUP, person(request), subject=name, group_id=group_id)
+    return redirect("job", job.id)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def add_shipped(request: HttpRequest) -> HttpResponse:
+    return redirect("job", queue.start(Job.Kind.SHIPPED_GROUPS, person(request)).id)
+
+
+@requires(Role.ADMIN)
+@require_safe
+def download(request: HttpRequest) -> HttpResponseBase:
+    out = io.BytesIO()
+    out.write(BYTE_ORDER_MARK)
+    exports.write_keywords(out)
+    out.seek(0)
+    return FileResponse(out, as_attachment=True, filename="keywords.csv")
+
+
+urlpatterns = [
+    path("settings/keywords/", groups, name="keywords"),
+    path("settings/keywords/new/", edit, name="new_keyword_group"),
+    path("settings/keywords/shipped/", add_shipped, name="add_shipped_groups"),
+    path("settings/keywords/keywords.csv", download, name="download_keywords"),
+    path("settings/keywords/<int:group_id>/", edit, name="keyword_group"),
+    path("settings/keywords/<int:group_id>/stop/", stop, name="stop_keyword_group"),
+]

@@ -1,0 +1,108 @@
+"""Uploading a file, for a worker to import."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_htmx.http import HttpResponseClientRedirect
+
+from eventsite.jobs import queue
+from eventsite.models.job import Job
+from eventsite.roles import Role, person, requires
+
+
+class UploadForm(forms.Form):
+    upload = forms.FileField(label=gettext_lazy("File"))
+
+    def clean(self) -> dict[str, Any]:
+        if settings.DEMO:
+            raise forms.ValidationError(
+                _("The demo holds simulated data only, and takes no files.")
+            )
+        return self.cleaned_data
+
+
+class TableForm(UploadForm):
+    encoding = forms.ChoiceField(
+        label=gettext_lazy("Encoding"),
+        required=False,
+        choices={
+            "": "UTF-8",
+            "cp1252": gettext_lazy("Windows, Western European"),
+            "cp1256": gettext_lazy("Windows, Arabic"),
+            "utf-16": "UTF-16",
+        },
+    )
+
+
+class DatedTableForm(TableForm):
+    date_order = forms.ChoiceField(
+        label=gettext_lazy("A date such as 03/04/2021 is"),
+        required=False,
+        choices={
+            "": gettext_lazy("Worked out from the file"),
+            "dmy": gettext_lazy("3 April"),
+            "mdy": gettext_lazy("4 March"),
+        },
+    )
+
+
+class PostsForm(DatedTableForm):
+    axes = forms.ChoiceField(
+        label=gettext_lazy("The columns lon and lat are"),
+        required=False,
+        choices={
+            "": gettext_lazy("Worked out from the file"),
+            "as-named": gettext_lazy("As they are named"),
+            "swapped": gettext_lazy("The wrong way round"),
+        },
+    )
+
+
+class KeywordFileForm(TableForm):
+    replace = forms.BooleanField(
+        label=gettext_lazy("Stop watching groups that are not in the file"), required=False
+    )
+
+
+class AreaFileForm(UploadForm):
+    name_field = forms.CharField(
+        label=gettext_lazy("The field that holds each area’s name"),
+        help_text=gettext_lazy("Leave it empty to have it worked out."),
+        required=False,
+    )
+
+
+def uploader(
+    kind: Job.Kind, form_class: type[UploadForm], template: str
+) -> Callable[..., HttpResponseBase]:
+    @requires(Role.ADMIN)
+    def view(request: HttpRequest) -> HttpResponse:
+        form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
+        if not form.is_valid():
+            context = {"form": form, "jobs": Job.objects.filter(kind=kind).order_by("-id")[:10]}
+            return render(request, template, context, status=400 if form.errors else 200)
+        job = queue.start(kind, person(request), **form.cleaned_data)
+        url = reverse("job", args=[job.id])
+        if "HX-Request" in request.headers:
+            return HttpResponseClientRedirect(url)
+        return HttpResponse(status=303, headers={"Location": url})
+
+    return view
+
+
+urlpatterns = [
+    path(f"settings/{route}", uploader(kind, form, f"settings/{name}.html"), name=name)
+    for route, kind, form, name in (
+        ("posts/", Job.Kind.POSTS, PostsForm, "upload_posts"),
+        ("posts/news/", Job.Kind.NEWS, DatedTableForm, "upload_news"),
+        ("keywords/upload/", Job.Kind.KEYWORD_FILE, KeywordFileForm, "upload_keywords"),
+        ("areas/upload/", Job.Kind.AREA_FILE, AreaFileForm, "upload_areas"),
+    )
+]

@@ -1,0 +1,56 @@
+"""Setting an event's state and owner, and commenting on it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from detection.pipelines import triage
+from eventsite.dashboard.forms import CommentForm, TriageForm
+from eventsite.dashboard.views.event import report_of, show_event
+from eventsite.roles import Role, person, requires
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def set_triage(request: HttpRequest, event_id: int) -> HttpResponse:
+    report = report_of(event_id)
+    form = TriageForm.of(report.event, request.POST)
+    if not form.is_valid():
+        return show_event(request, report, triage_form=form, status=400)
+    chosen = form.cleaned_data
+    try:
+        triage.set_triage(
+            report.event,
+            person(request).id,
+            chosen["state"],
+            chosen["owner"],
+            seen_version=chosen["version"],
+            now=timezone.now(),
+        )
+    except triage.StaleEditError:
+        stale = _("Not saved: the state or owner has changed since you opened the page.")
+        messages.error(request, stale)
+        return show_event(request, report_of(event_id), status=409)
+    messages.success(request, _("The state and owner are saved."))
+    return redirect("event", event_id)
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def comment(request: HttpRequest, event_id: int) -> HttpResponse:
+    report, form = report_of(event_id), CommentForm(request.POST)
+    if not form.is_valid():
+        return show_event(request, report, comment_form=form, status=400)
+    text = form.cleaned_data["text"]
+    triage.add_comment(report.event, person(request).id, text, now=timezone.now())
+    return redirect(reverse("event", args=[event_id]) + "#history")
+
+
+urlpatterns = [
+    path("events/<int:event_id>/triage/", set_triage, name="triage"),
+    path("events/<int:event_id>/comment/", comment, name="comment"),
+]

@@ -1,0 +1,1 @@
+"""Slow work that someone starts from a page, done by a worker."""

@@ -1,0 +1,116 @@
+"""Running the waiting jobs in order. One whose worker died is simply run again."""
+
+import logging
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import polars as pl
+from django.conf import settings
+from django.db import OperationalError, connection
+from django.utils import timezone
+
+from detection.core.errors import UserError
+from detection.pipelines.locks import Lock, held_if_free
+from detection.sources.files import InputFile, Watcher
+from eventsite import cycle
+from eventsite.jobs.work import WORK, Task
+from eventsite.models.job import Job, JobChunk
+from eventsite.rejected_rows import RejectedRows
+from eventsite.spreadsheets import BYTE_ORDER_MARK
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+_REASON_COLUMNS = ["file", "row", "line", "reason"]
+_REASONS_A_CHUNK = 20_000
+_PROGRESS_SECONDS = 0.5
+
+
+def run_jobs() -> None:
+    waiting = Job.objects.exclude(state__in=[Job.State.DONE, Job.State.FAILED]).order_by("id")
+    while waiting.exists():
+        with held_if_free(Lock.JOBS) as is_ours:
+            if not is_ours:
+                return
+            if job := waiting.first():
+                _run(job)
+
+
+def _run(job: Job) -> None:
+    job.attempts += 1
+    job.save()
+    try:
+        if job.attempts > MAX_ATTEMPTS:
+            raise UserError(f"it was interrupted {MAX_ATTEMPTS} times; see the server's log")
+        if job.state != Job.State.DETECTING:
+            _work(job)
+        cycle.run_daily(now=timezone.now())
+        job.state = Job.State.DONE
+    except OperationalError:
+        raise
+    except UserError as error:
+        job.state, job.error = Job.State.FAILED, str(error)
+    except Exception:
+        logger.exception("Job %s failed", job.id)
+        job.state, job.error = Job.State.FAILED, "an unexpected error; see the server's log"
+    job.chunks.filter(role=JobChunk.Role.UPLOAD).delete()
+    job.save()
+
+
+def _work(job: Job) -> None:
+    job.state = Job.State.WORKING
+    job.save()
+    with tempfile.TemporaryDirectory() as folder, _reporting_progress(job) as watcher:
+        upload, rejected = Path(folder, "upload"), RejectedRows(Path(folder, "rejected.csv"))
+        with upload.open("wb") as copy:
+            copy.writelines(job.attached(JobChunk.Role.UPLOAD))
+        file = InputFile(
+            upload,
+            encoding=job.options.get("encoding") or "utf-8",
+            date_order=job.options.get("date_order") or None,
+            time_zone=settings.TIME_ZONE,
+            axes=job.options.get("axes") or None,
+            shown_as=job.subject,
+            watcher=watcher,
+        )
+        try:
+            job.report = WORK[Job.Kind(job.kind)](Task(job, file, rejected, timezone.now()))
+        finally:
+            if rejected.count:
+                _keep_reasons(job, rejected)
+    job.state = Job.State.DETECTING
+    job.save()
+
+
+def _keep_reasons(job: Job, rejected: RejectedRows) -> None:
+    """Keep where each bad row is and why. The rows have authors and coordinates, and must go."""
+    job.report["rejections"] = rejected.first_reasons
+    job.chunks.filter(role=JobChunk.Role.REJECTED).delete()
+    reasons = pl.read_csv(str(rejected.path), columns=_REASON_COLUMNS, infer_schema=False)
+    job.attach(JobChunk.Role.REJECTED, [BYTE_ORDER_MARK + reasons.clear().write_csv().encode()])
+    slices = reasons.iter_slices(_REASONS_A_CHUNK)
+    job.attach(JobChunk.Role.REJECTED, (s.write_csv(include_header=False).encode() for s in slices))
+
+
+@contextmanager
+def _reporting_progress(job: Job) -> Iterator[Watcher]:
+    """An import is one transaction, so a thread with its own connection reports on it."""
+    shares, is_over = deque[float](maxlen=1), threading.Event()
+
+    def report() -> None:
+        while not is_over.wait(_PROGRESS_SECONDS):
+            if shares:
+                Job.objects.filter(id=job.id).update(progress=shares.pop())
+        connection.close()
+
+    reporter = threading.Thread(target=report, daemon=True)
+    reporter.start()
+    try:
+        yield shares.append
+    finally:
+        is_over.set()
+        reporter.join()

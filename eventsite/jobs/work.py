@@ -1,0 +1,89 @@
+"""What each kind of job does. Each returns its report, and is safe to run twice."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from detection.core import shipped
+from detection.core.areas import Density
+from detection.core.errors import UserError
+from detection.models import AreaSet, KeywordGroup
+from detection.pipelines import areas, keywords, posts
+from detection.sources.files import InputFile
+from detection.sources.keywords import GroupDefinition, read_keywords
+from eventsite.import_preview import remarks
+from eventsite.models.job import Job
+from eventsite.rejected_rows import SHOWN_ROWS, RejectedRows
+from summaries.pipelines import news
+
+Report = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Task:
+    job: Job
+    file: InputFile
+    rejected: RejectedRows
+    now: datetime
+
+
+def _import_posts(task: Task) -> Report:
+    report = posts.import_posts(task.file, now=task.now, on_rejected=task.rejected.add)
+    built = [] if AreaSet.objects.exists() else areas.build_areas(Density(), now=task.now)
+    counts = {name: count for name, count in vars(report).items() if isinstance(count, int)}
+    return counts | {"notes": remarks(report.contents), "areas": len(built)}
+
+
+def _import_news(task: Task) -> Report:
+    rejections: list[str] = []
+    report = news.import_file(task.file, now=task.now, on_rejection=rejections.append)
+    return asdict(report) | {"rejections": rejections[:SHOWN_ROWS]}
+
+
+def _import_keywords(task: Task) -> Report:
+    report = keywords.import_keywords(task.file, replace=task.job.options["replace"])
+    return {"groups": report.changed, "stopped": report.dropped}
+
+
+def _add_shipped_groups(task: Task) -> Report:
+    """Groups that are already watched stay as they are."""
+    watched = set(KeywordGroup.objects.watched().values_list("name", flat=True))
+    missing = [d for d in read_keywords(InputFile(shipped.KEYWORDS)) if d.name not in watched]
+    keywords.save_groups(missing, user_id=task.job.user_id)
+    return {"groups": len(missing)}
+
+
+def _save_group(task: Task) -> Report:
+    keywords.save_groups([GroupDefinition(**task.job.options)], user_id=task.job.user_id)
+    return {"groups": 1}
+
+
+def _stop_group(task: Task) -> Report:
+    keywords.stop_watching(task.job.options["group_id"], user_id=task.job.user_id)
+    return {"stopped": 1}
+
+
+def _import_areas(task: Task) -> Report:
+    name_field = task.job.options["name_field"] or None
+    report = areas.import_areas(task.file.path, name_field=name_field, now=task.now)  # type: ignore
+    return {"areas": len(report.areas), "mended": report.mended, "skipped": report.skipped}
+
+
+def _build_areas(task: Task) -> Report:
+    if not (built := areas.build_areas(Density(**task.job.options), now=task.now)):
+        raise UserError("nowhere has enough located posts, so the areas are unchanged")
+    return {"areas": len(built)}
+
+
+WORK: dict[Job.Kind, Callable[[Task], Report]] = {
+    Job.Kind.POSTS: _import_posts,
+    Job.Kind.NEWS: _import_news,
+    Job.Kind.KEYWORD_FILE: _import_keywords,
+    Job.Kind.SHIPPED_GROUPS: _add_shipped_groups,
+    Job.Kind.KEYWORD_GROUP: _save_group,
+    Job.Kind.STOP_GROUP: _stop_group,
+    Job.Kind.AREA_FILE: _import_areas,
+    Job.Kind.BUILD_AREAS: _build_areas,
+    Job.Kind.DETECT: lambda task: {},
+}

@@ -1,0 +1,100 @@
+"""The paper's evaluation, on the team's own labels."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from detection.core.method import Method
+from detection.models import Day, Event, Label
+from eventsite.lab import agreement
+from eventsite.lab.sweep import MU_MAX_STEPS, Judged, Outcome, best, sweep
+
+FALSE_EVENT_STEPS = (10, 5, 2, 1, 0.5, 0.2, 0.1, 0.01, 0.001)
+# Such an alarm only repeats another, so no threshold catches or misses it.
+_REPEATS = (Event.SetAside.LOCAL, Event.SetAside.NATIONWIDE)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What one value of the threshold would give."""
+
+    value: float
+    outcome: Outcome
+    events_a_day: float
+    is_current: bool
+    is_best: bool
+
+
+class TeamEvaluation:
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        self.threshold_name = "false_events_per_month" if method.is_best else "min_mu_max"
+        # Fewer false events is stricter, so that figure is swept with its sign changed.
+        self._sign = -1 if method.is_best else 1
+        self.labels = list(Label.objects.select_related("user").order_by("id"))
+
+    @cached_property
+    def verdicts(self) -> dict[int, dict[str, bool]]:
+        """For each alarm, who said that it is an event or that it is not."""
+        by_event: dict[int, dict[str, bool]] = defaultdict(dict)
+        for label in self.labels:
+            if label.verdict != Label.Verdict.UNSURE:
+                by_event[label.event_id][label.user.username] = label.verdict == Label.Verdict.EVENT
+        return by_event
+
+    @cached_property
+    def pairs(self) -> list[agreement.Pair]:
+        return agreement.pairs(self.verdicts.values())
+
+    @cached_property
+    def ties(self) -> list[int]:
+        """The alarms that one more label would settle."""
+        return [pk for pk, by in self.verdicts.items() if agreement.majority(by.values()) is None]
+
+    def tally(self, answer: str) -> Counter[str]:
+        return Counter(getattr(label, answer) for label in self.labels if getattr(label, answer))
+
+    @cached_property
+    def judged(self) -> list[Judged]:
+        """The standing keyword alarms that most of their annotators agree on."""
+        return [
+            Judged(pk, self._figures[pk], is_real)
+            for pk, by in self.verdicts.items()
+            if pk in self._figures and (is_real := agreement.majority(by.values())) is not None
+        ]
+
+    @cached_property
+    def settings(self) -> list[Setting]:
+        """From the most lenient to the strictest."""
+        current = getattr(self.method, self.threshold_name)
+        steps = FALSE_EVENT_STEPS if self.method.is_best else MU_MAX_STEPS
+        # Alarms weaker than this are not stored, so nothing is known of laxer settings.
+        values = {current, *(s for s in steps if not self.method.is_best or s <= 10 * current)}
+        outcomes = sweep(self.judged, sorted(self._sign * value for value in values))
+        days, winner = Day.objects.count() or 1, best(outcomes)
+        return [
+            Setting(
+                self._sign * outcome.threshold,
+                outcome,
+                events_a_day=sum(f >= outcome.threshold for f in self._figures.values()) / days,
+                is_current=self._sign * outcome.threshold == current,
+                is_best=outcome is winner,
+            )
+            for outcome in outcomes
+        ]
+
+    @cached_property
+    def _figures(self) -> dict[int, float]:
+        """Each standing alarm's strength; minus infinity if another rule bars it."""
+        alarms = (
+            Event.objects.alarms().filter(kind=Event.Kind.ALARM).exclude(set_aside__in=_REPEATS)
+        )
+        figure = "false_events_per_month" if self.method.is_best else "mu_max"
+        rows = alarms.values_list("id", figure, "set_aside", "posts_per_author")
+        most = math.inf if self.method.is_best else self.method.max_posts_per_author
+        return {
+            pk: -math.inf if set_aside or (ratio or 0) > most else self._sign * value
+            for pk, value, set_aside, ratio in rows
+            if value is not None
+        }

@@ -1,0 +1,42 @@
+"""Events in words, for templates."""
+
+from django import template
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.utils import timezone
+
+from detection.models import Event
+from eventsite.dashboard import levels, wording
+from eventsite.reports import title_of
+
+register = template.Library()
+register.filter("days", wording.days_of)
+register.filter("until", wording.days_between)
+register.filter("event_title", title_of)
+register.filter("level", levels.level)
+register.filter("workload", wording.workload)
+
+
+@register.filter
+def size(event: Event) -> str:
+    return wording.size_of(event, timezone.localdate())
+
+
+@register.filter
+def level_name(severity: float) -> str:
+    return str(levels.NAMES[levels.level(severity)])
+
+
+@register.filter
+def lookup(mapping: dict[object, object], key: object) -> object:
+    return mapping.get(key)
+
+
+@register.filter
+def is_web_address(text: str) -> bool:
+    """Only such text may become a link."""
+    try:
+        URLValidator(schemes=["http", "https"])(text)
+    except ValidationError:
+        return False
+    return True

@@ -1,0 +1,87 @@
+import csv
+import io
+
+import pytest
+from django.core.management import call_command
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+
+from detection.core.method import Method
+from detection.models import Event
+from detection.pipelines.labels import set_label
+from eventsite.lab import agreement
+from eventsite.lab.sweep import Judged, sweep
+from eventsite.thresholds import current_method
+from tests.study import NOW, copy_of
+
+
+def test_kappa_by_hand():
+    # They agree on 35 of 50. Chance: 0.5 * 0.6 + 0.5 * 0.4 = 0.5. So (0.7 - 0.5) / 0.5.
+    answers = [(1, 1)] * 20 + [(1, 0)] * 5 + [(0, 1)] * 10 + [(0, 0)] * 15
+    assert agreement.cohens_kappa(answers) == pytest.approx(0.4)
+    assert agreement.cohens_kappa([(1, 1)] * 3) is None
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.booleans()), min_size=1), st.integers(0, 9))
+def test_f1_agrees_with_scikit_learn(alarms, threshold):
+    (outcome,) = sweep([Judged(n, *alarm) for n, alarm in enumerate(alarms)], [threshold])
+    raised, real = [figure >= threshold for figure, _ in alarms], [real for _, real in alarms]
+    assert outcome.f1 == pytest.approx(metrics.f1_score(real, raised, zero_division=0))
+
+
+def test_the_command_sweeps_a_file(write):
+    out = io.StringIO()
+    table = write("id,mu_max,verified\na,9,1\nb,5,0\nc,4,1\nd,2,0\n")
+    call_command("evaluate_alarms", str(table.path), stdout=out)
+    rows = {row[0]: row[1:] for row in csv.reader(io.StringIO(out.getvalue()))}
+    assert rows["4"] == ["2", "1", "0", "0.6667", "1.0", "0.8"]
+    assert rows["6"] == ["1", "0", "1", "1.0", "0.5", "0.6667"]
+    assert rows["10"] == ["0", "0", "2", "", "0.0", "0.0"]
+
+
+@pytest.fixture
+def judged(event, signed_in):
+    """Alarms of falling strength. Two people agree on all but the last."""
+    Event.objects.update(standing="withdrawn")
+    people = signed_in("annotator"), signed_in("admin")
+    strengths = [(9, 0.0001), (5, 0.3), (4, 0.8), (2, 7), (2, 7)]
+    verdicts = [("event",) * 2, ("not_event",) * 2, ("event", "unsure"), ("not_event",) * 2]
+    alarms = [
+        copy_of(event, standing="alarm", mu_max=mu_max, false_events_per_month=false_events)
+        for mu_max, false_events in strengths
+    ]
+    for alarm, pair in zip(alarms, [*verdicts, ("event", "not_event")], strict=True):
+        for client, verdict in zip(people, pair, strict=True):
+            set_label(alarm, client.user.id, {"verdict": verdict, "posts_fit": "fully"}, now=NOW)
+    return alarms, people[1]
+
+
+@pytest.mark.parametrize(("method", "best", "strict"), [("paper", 4, 6), ("best", 1, 0.1)])
+def test_the_page_sweeps_the_teams_labels(judged, settings, method, best, strict):
+    (alarms, admin), settings.METHOD = judged, Method(method)
+    page = admin.get("/evaluation/").context
+    rows = {setting.value: (setting, missed) for setting, missed in page["settings"]}
+    assert [value for value, (setting, _) in rows.items() if setting.is_best] == [best]
+    assert (rows[best][0].outcome.f1, rows[best][0].events_a_day) == (0.8, 3 / 22)
+    assert (rows[strict][0].outcome.precision, rows[strict][1]) == (1, [alarms[2]])
+    # Of the four that both were sure of, three agree. Chance: 1/2 * 1/4 + 1/2 * 3/4.
+    assert page["team"].pairs == [agreement.Pair("admin", "annotator", 4, 0.75, 0.5)]
+    assert [event for event, _ in page["ties"]] == [alarms[4]]
+    assert page["fit"][0][1:] == (10, 10)
+
+
+def test_the_page_gives_no_label_away_to_an_annotator(judged, signed_in):
+    page = signed_in("annotator", "third").get("/evaluation/").context
+    assert [verdicts for _, verdicts in page["ties"]] == [None]
+    assert not any(missed for _, missed in page["settings"])
+
+
+def test_an_admin_applies_a_threshold_and_takes_it_back(admin_client):
+    apply = "/settings/thresholds/apply/"
+    for refused in ("0", "nan", "many"):
+        assert admin_client.post(apply, {"false_events_per_month": refused}).status_code == 400
+    assert admin_client.post(apply, {"false_events_per_month": "0.2"}).status_code == 302
+    assert current_method() == Method(false_events_per_month=0.2)
+    admin_client.post(apply, {"reset": 1})
+    assert current_method() == Method()
