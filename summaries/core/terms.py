@@ -35,6 +35,11 @@ def fisher_log_p(in_gist: int, gist_size: int, in_baseline: int, baseline_size: 
     return min(float(logsumexp(ways) - _log_choose(gist_size + baseline_size, with_term)), 0.0)
 
 
+def frequent_terms(gist: pl.DataFrame, gist_size: int) -> pl.DataFrame:
+    """Return `term` and `count` of those in at least 5% of the gist."""
+    return gist["term"].value_counts().filter(pl.col("count") / gist_size >= MIN_SHARE)
+
+
 def significant_terms(
     gist: pl.DataFrame, gist_size: int, baseline: pl.DataFrame, baseline_size: int
 ) -> list[Term]:
@@ -42,7 +47,7 @@ def significant_terms(
 
     The frames are from `terms_by_post`.
     """
-    frequent = gist["term"].value_counts().filter(pl.col("count") / gist_size >= MIN_SHARE)
+    frequent = frequent_terms(gist, gist_size)
     earlier = Counter(dict(baseline.join(frequent, on="term")["term"].value_counts().iter_rows()))
     tested = sorted(
         (fisher_log_p(posts, gist_size, earlier[text], baseline_size), text, posts)

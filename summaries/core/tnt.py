@@ -8,7 +8,7 @@ from summaries.core.explanation import Explanation
 from summaries.core.limits import MIN_GIST_POSTS as MIN_GIST_POSTS
 from summaries.core.news import Document, link_news
 from summaries.core.ranking import top_posts
-from summaries.core.terms import significant_terms, top_terms
+from summaries.core.terms import frequent_terms, significant_terms, top_terms
 from summaries.core.words import terms_by_post
 
 
@@ -32,7 +32,8 @@ def explain(
     searched for too, but selects no posts, since they all match its group.
     """
     in_gist = terms_by_post(gist)
-    significant = significant_terms(in_gist, len(gist), terms_by_post(baseline), len(baseline))
+    in_baseline = terms_by_post(baseline, among=frequent_terms(in_gist, len(gist))["term"])
+    significant = significant_terms(in_gist, len(gist), in_baseline, len(baseline))
     terms = top_terms(significant, common_words)
     texts = [term.text for term in terms]
     news_terms, news = link_news({text: search(text) for text in [*texts, keyword]})

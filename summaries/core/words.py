@@ -22,13 +22,15 @@ def content_words(texts: pl.Series) -> list[list[str]]:
     return tokenise(texts).list.eval(pl.element().filter(_is_content(pl.element()))).to_list()
 
 
-def terms_by_post(texts: pl.Series) -> pl.DataFrame:
+def terms_by_post(texts: pl.Series, among: pl.Series | None = None) -> pl.DataFrame:
     """Return `row` and `term`, once for each unigram and bigram of each text.
 
     A bigram is two words that stand side by side in a sentence, neither a stop word.
+    `among` limits the words to these, which is much quicker.
     """
     token = pl.col("token")
-    words = one_a_row(tokenise(texts)).select("row", token=pl.when(_is_content(token)).then(token))
+    counts = _is_content(token) if among is None else token.is_in(among.implode())
+    words = one_a_row(tokenise(texts)).select("row", token=pl.when(counts).then(token))
     return unigrams_and_bigrams(words, "term")
 
 
