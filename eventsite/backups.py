@@ -21,8 +21,8 @@ from eventsite.embedded import runtime
 # Rows that come of merely running. An installation with no others is empty.
 _BOOKKEEPING = (
     *("auth.Permission", "contenttypes.ContentType", "sessions.Session", "axes.AccessAttempt"),
-    *("detection.Area", "detection.Installation", "detection.Stage"),
-    *("eventsite.Alert", "eventsite.ChangeLog"),
+    *("detection.Area", "detection.Installation", "detection.Retention", "detection.Stage"),
+    *("eventsite.Alert", "eventsite.ChangeLog", "summaries.NewsSeen"),
 )
 
 
@@ -61,7 +61,7 @@ def restore(path: Path) -> None:
 
 def held() -> list[str]:
     """Return the kinds of thing that this installation holds."""
-    kinds = (model for model in apps.get_models() if model._meta.label not in _BOOKKEEPING)
+    kinds = [m for m in apps.get_models() if m._meta.managed and m._meta.label not in _BOOKKEEPING]
     return [str(kind._meta.verbose_name_plural) for kind in kinds if kind._base_manager.exists()]
 
 
@@ -98,12 +98,19 @@ def _server() -> str:
     return "--dbname=" + make_conninfo(**{name: given[name] for name in names & set(given)})
 
 
+def _program(name: str) -> str | Path:
+    """Return the machine's own program if it is of an outside server's version, or else ours."""
+    if not settings.EMBEDDED_DATABASE and (own := shutil.which(name)):
+        version = subprocess.run([own, "--version"], capture_output=True, text=True).stdout
+        if f"(PostgreSQL) {connection.get_database_version()[0]}." in version:
+            return own
+    return runtime.program(name)
+
+
 def _run(name: str, arguments: list[str], failure: str) -> str:
-    """For an outside server, the machine's own program is likelier to be of the same version."""
-    program = (not settings.EMBEDDED_DATABASE and shutil.which(name)) or runtime.program(name)
     password = connection.settings_dict["PASSWORD"]
     done = subprocess.run(
-        [program, "--no-password", *arguments],
+        [_program(name), "--no-password", *arguments],
         env=os.environ | ({"PGPASSWORD": password} if password else {}),
         capture_output=True,
         errors="replace",

@@ -9,7 +9,13 @@ from celery.exceptions import SecurityWarning
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eventsite.settings")
 
-SECONDS_BETWEEN = {"send_notices": 60, "run_daily_cycle": 5 * 60, "poll_feeds": 30 * 60}
+SECONDS_BETWEEN = {
+    "run_jobs": 60,
+    "send_notices": 60,
+    "run_daily_cycle": 5 * 60,
+    "poll_feeds": 30 * 60,
+    "purge_old_posts": 60 * 60,
+}
 
 app = Celery("eventsite", include=["eventsite.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -62,7 +61,7 @@ class Site(ExitStack):
             signal.signal(ending, lambda *_: sys.exit())
         return self
 
-    def run(self, beside: Sequence[Arguments] = CELERY) -> None:
+    def run(self, *, alone: bool = False) -> None:
         """Serve until a signal comes, restarting any embedded server or command that ends."""
         server = create_server(
             get_wsgi_application(),
@@ -74,6 +73,7 @@ class Site(ExitStack):
         )
         threading.Thread(target=server.run, daemon=True).start()
         threading.Thread(target=_keep_watch, daemon=True).start()
+        beside = () if alone else CELERY if settings.DEMO else (*CELERY, COLLECTOR)
         start_embedded()
         while True:
             for command in beside:
@@ -88,7 +88,7 @@ class Site(ExitStack):
         if child := self._children.get(command):
             if child.poll() is None:
                 return
-            logger.warning("the %s ended with %s; restarting", command[-1], child.returncode)
+            logger.warning("`%s` ended with %s; restarting", " ".join(command), child.returncode)
         self._children[command] = subprocess.Popen(
             [sys.executable, "-m", "eventsite.child", *command],
             cwd=Path(__file__).parent.parent,

@@ -6,8 +6,9 @@ from celery.signals import after_task_publish, beat_init, heartbeat_sent, setup_
 from django.db import OperationalError
 from django.utils import timezone
 
-from eventsite import cycle, heartbeat
+from eventsite import cycle, heartbeat, retention
 from eventsite.celery import app
+from eventsite.jobs import runner
 from eventsite.notifications import stage
 from eventsite.turns import turn
 
@@ -23,6 +24,18 @@ def run_daily_cycle() -> None:
 def poll_feeds() -> None:
     cycle.poll_feeds(now=timezone.now())
     run_daily_cycle.delay()
+
+
+@app.task(autoretry_for=(OperationalError,), retry_backoff=True)
+def run_jobs() -> None:
+    runner.run_jobs()
+
+
+@app.task
+def purge_old_posts() -> None:
+    with turn("purge") as is_needed:
+        if is_needed:
+            retention.purge_due(now=timezone.now())
 
 
 @app.task

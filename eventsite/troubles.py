@@ -24,7 +24,7 @@ class Trouble:
 
 
 def current(now: datetime) -> list[Trouble]:
-    return [*_stalled_stages(now), *_silent_sources(now), *_failing_feeds()]
+    return [*_stalled_stages(now), *_silent_sources(now), *_unchecked_deletes(), *_failing_feeds()]
 
 
 def _stalled_stages(now: datetime) -> Iterator[Trouble]:
@@ -44,6 +44,12 @@ def _silent_sources(now: datetime) -> Iterator[Trouble]:
         yield Trouble(
             f"source {source.id}", message + (f": {source.error}" if source.error else ".")
         )
+
+
+def _unchecked_deletes() -> Iterator[Trouble]:
+    for source in Source.objects.enabled().exclude(deletes_error=""):
+        message = f"Deleted posts are not being removed from {source.name}: {source.deletes_error}"
+        yield Trouble(f"deletes {source.id}", message, timedelta(hours=1))
 
 
 def _failing_feeds() -> Iterator[Trouble]:

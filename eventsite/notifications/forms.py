@@ -11,9 +11,16 @@ from detection.core.errors import UserError
 from detection.models import Area, KeywordGroup
 from detection.models.source import AllowedHost
 from detection.sources.live import guard
+from eventsite.dashboard import levels
 from eventsite.models import Subscription
 
-SEVERITIES = {0.0: _("Any event"), 8.0: _("Large and very large"), 20.0: _("Very large only")}
+SEVERITIES = dict(
+    zip(
+        map(float, (0, *levels.STEPS)),
+        (_("Any event"), _("Large and very large"), _("Very large only")),
+        strict=True,
+    )
+)
 
 
 class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -34,4 +34,4 @@ class Command(DatabaseCommand):
                 self.stdout.write("Create the first admin with this link. It works once:")
                 self.stdout.write(site.url + accounts.first_admin_path())
             self.stdout.flush()
-            site.run(() if options["only"] else serving.CELERY)
+            site.run(alone=bool(options["only"]))

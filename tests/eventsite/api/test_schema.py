@@ -15,9 +15,11 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from detection.pipelines.live import setup
 from eventsite.roles import Role
 from tests.clients import client_as
 from tests.made_events import make_event
+from tests.study import NOW
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 12))
 CHECKS = [
@@ -49,6 +51,7 @@ def test_no_request_gives_a_server_error_or_breaks_the_schema(application, event
     document = admin.get("/api/v1/schema/?format=json").json()
     validate_schema(document)
     assert not GENERATOR_STATS  # Its warnings and errors.
+    setup.add("ours", "api", now=NOW, languages=["en"])
     topic = make_event(None, "Everywhere")
     admin.put(f"/api/v1/events/{event.id}/label/", {"verdict": "event"}, "application/json")
     schema = schemathesis.openapi.from_dict(document)

@@ -1,0 +1,133 @@
+"""`kill -9` at a random moment. FAULT_RUNS sets how many runs there are, and FAULT_SEED which."""
+
+import os
+import random
+import signal
+import time
+from collections import Counter
+from contextlib import suppress
+
+import redis
+
+from eventsite.embedded import layout
+from tests.service.rig import wait_for
+
+RUNS = int(os.environ.get("FAULT_RUNS", 4))
+SEED = int(os.environ.get("FAULT_SEED", 0))
+VICTIMS = ("importer", "postgres", "valkey", "worker")
+
+# A transaction that is cut short uses up ids, so new events are compared without theirs.
+EVENT = "to_jsonb(e) - '{id,merged_into_id,revision,created_at,updated_at}'::text[]"
+STATE = {
+    "posts": "SELECT p::text FROM detection_post p",
+    "matches": "SELECT m::text FROM detection_match m",
+    "days": "SELECT d::text FROM detection_day d",
+    "counts": "SELECT c::text FROM detection_dailycount c",
+    "events": f"""SELECT ({EVENT})::text, title, terms::text, summary_top::text
+        FROM detection_event e LEFT JOIN summaries_summary ON event_id = e.id""",
+    "labels": f"""SELECT l::text, ({EVENT})::text
+        FROM detection_label l JOIN detection_event e ON e.id = event_id""",
+    "notices": """SELECT subscription_id, sent_at IS NOT NULL,
+            string_agg(post_digest || ' ' || area_id, ' ' ORDER BY post_digest, area_id)
+        FROM eventsite_notice n JOIN eventsite_mention ON notice_id = n.id
+        JOIN detection_event e ON e.id = event_id GROUP BY n.id""",
+}
+
+
+class Trial:
+    """Imports the latest posts, and has a worker find their events and send the notices."""
+
+    def __init__(self, rig):
+        self.rig, self.seconds = rig, {}
+        rig.reset(rig.history)
+        self.worker = rig.start("serve", "--only", "worker")
+
+    def begin_import(self):
+        """Return a function that says whether it has ended, once it holds its lock."""
+        self.importer = self.rig.start("import_posts", self.rig.news, PGAPPNAME="importer")
+        holding = """SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
+            WHERE locktype = 'advisory' AND application_name = 'importer'"""
+
+        def has_ended():
+            return self.importer.poll() is not None
+
+        wait_for(lambda: self.rig.sql(holding) or has_ended())
+        return has_ended
+
+    def begin_cycle(self):
+        ((now,),) = self.rig.sql("SELECT now()")
+        self.rig.ask_for("run_daily_cycle")
+        done = f"SELECT 1 FROM detection_stage WHERE name = 'notices' AND succeeded_at > '{now}'"
+        return lambda: bool(self.rig.sql(done))
+
+    def finish(self, phase, *, timed=False):
+        has_ended, began = getattr(self, f"begin_{phase}")(), time.monotonic()
+        wait_for(has_ended, self.worker)
+        assert self.importer.returncode == 0, self.importer.errors.read_text()
+        if timed:
+            self.seconds[phase] = time.monotonic() - began
+
+    def disturb(self, victim, chance):
+        """Kill the victim somewhere in the time that a phase last took. Return where that was."""
+        phase = {"importer": "import", "worker": "cycle"}.get(victim)
+        phase = phase or chance.choice(["import", "cycle"])
+        if phase == "cycle":
+            self.finish("import", timed=True)
+        pids = self._pids(victim, chance)
+        has_ended = getattr(self, f"begin_{phase}")()
+        time.sleep(chance.uniform(0, self.seconds[phase]))
+        moment = f"{'after' if has_ended() else 'during'} the {phase}"
+        if process := {"importer": self.importer, "worker": self.worker}.get(victim):
+            process.kill()
+            process.wait()
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        self.importer.wait(180)
+        assert "Traceback" not in self.importer.errors.read_text()
+        return moment
+
+    def _pids(self, victim, chance):
+        if victim == "valkey":
+            with redis.Redis(unix_socket_path=str(layout.valkey_socket(self.rig.home))) as broker:
+                return [broker.info()["process_id"]]
+        if victim != "postgres":
+            return []
+        # Losing the server's writer of logs makes it end every connection at once, and recover.
+        ((writer,),) = self.rig.sql(
+            "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'"
+        )
+        server = int((self.rig.home / "postgres" / "postmaster.pid").read_text().split()[0])
+        return chance.choice([[server], [writer], [writer, server]])
+
+    def restart(self):
+        """A worker that was not killed must find its way back to the servers by itself."""
+        self.rig.start_servers()
+        if self.worker.returncode == -signal.SIGKILL:
+            self.worker = self.rig.start("serve", "--only", "worker")
+
+    def state(self):
+        return {name: Counter(self.rig.sql(query)) for name, query in STATE.items()}
+
+
+def test_a_restart_and_a_rerun_leave_no_trace_of_a_kill(rig):
+    trial = Trial(rig)
+    trial.finish("import", timed=True)
+    trial.finish("cycle", timed=True)
+    undisturbed = trial.state()
+    assert all(undisturbed.values())
+    assert len(rig.delivered()) == len(undisturbed["notices"]) == 4
+    moments, repeats = Counter(), 0
+    for run in range(RUNS):
+        victim = VICTIMS[run % len(VICTIMS)]
+        rig.reset(rig.history)
+        moment = trial.disturb(victim, random.Random(f"{SEED} {run}"))
+        trial.restart()
+        trial.finish("import")
+        trial.finish("cycle", timed=victim == "importer")
+        assert trial.state() == undisturbed, (run, victim, moment)
+        queued = {str(id) for (id,) in rig.sql("SELECT id FROM eventsite_notice")}
+        assert set(rig.delivered()) == queued, (run, victim, moment)
+        moments[f"{victim} {moment}"] += 1
+        repeats += len(rig.delivered()) - len(queued)
+    print(f"\nKilled: {dict(sorted(moments.items()))}. Notices that came twice: {repeats}.")
