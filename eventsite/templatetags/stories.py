@@ -1,7 +1,7 @@
 """The parts of an event's page that explain it: its terms, its news and its story."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
@@ -44,7 +44,7 @@ def event_news(context: Context, report: Report) -> dict[str, Any]:
         "links": [(link, mine.get(link.article_id)) for link in report.news],
         "others": [(link, mine.get(link.article_id)) for link in others if context["can_annotate"]],
         "first": lead is not None and _first(lead),
-        "gap": lead and timesince(report.event.created_at - abs(lead), report.event.created_at),
+        "gap": lead and _about(abs(lead), report.event.created_at),
     }
 
 
@@ -83,6 +83,13 @@ def _first(posts_lead: timedelta) -> str:
     if abs(posts_lead) < _TOGETHER:
         return "together"
     return "posts" if posts_lead > timedelta(0) else "news"
+
+
+def _about(gap: timedelta, now: datetime) -> str:
+    """Return "3 hours": the gap in one unit, rounded."""
+    units = timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
+    unit = next((unit for unit in units if gap >= unit), units[-1])
+    return timesince(now - round(gap / unit) * unit, now, depth=1)
 
 
 def _user_id(context: Context) -> int:

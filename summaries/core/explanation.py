@@ -16,4 +16,3 @@ class Explanation:
     news_terms: list[str] = field(default_factory=list)
     news: list[Link] = field(default_factory=list)
     copied_posts: int = 0  # Those that repeat the most repeated text, with the first.
-    campaign: str = ""  # That text, if nothing else explains the event.

@@ -62,7 +62,6 @@ class Gist:
         is_told = bool(found) and contrast.shares_of(causes.holders(found))[0] >= TELLING * excess
         copied = self._most_copied()
         is_notable = copied.sum() >= max(NOTABLE_COPIES * len(self._posts), MIN_COPIES)
-        is_campaign = contrast is not self._by_voice and 2 * copied.sum() >= len(self._posts)
         pools = [causes.holders(cause) for cause in by_cause] + [copied] * int(is_notable)
         place_word = max(re.findall(r"\w+", self._area_name), key=len, default="")
         clues = find_clues(contrast, self._panel.subject, stems_of(place_word))
@@ -72,7 +71,6 @@ class Gist:
             terms=[phrase.term for phrase in causes.in_turn(by_cause)],
             news=link_resembling(contrast, clues, place_word, newsstand),
             copied_posts=int(copied.sum()) if is_notable else 0,
-            campaign=self._posts["text"][int(copied.argmax())] if is_campaign else "",
         )
 
     @cached_property

@@ -11,7 +11,8 @@ ALIKE = 0.25
 AKIN = 0.1
 UNLIKE = 0.05
 MAX_UNLIKE_PAIRS = 0.25
-NEAR_KM = 300
+NEAR_KM = 100
+FAINT = 0.25  # The news value of a new word that a tenth of the posts hold.
 LARGE_PART = 0.25
 
 
@@ -29,7 +30,8 @@ class Sketch:
 
     @cached_property
     def norm(self) -> float:
-        return math.hypot(*self.profile.values()) or 1.0
+        """With a floor, so that a chance word shared by two faint profiles is no likeness."""
+        return max(math.hypot(*self.profile.values()), FAINT)
 
 
 @dataclass(eq=False)
@@ -85,12 +87,11 @@ def _is_same_rise(one: Sketch, other: Sketch, alike: float) -> bool:
     """
     if one.group is None or one.group != other.group or set(one.days).isdisjoint(other.days):
         return False
+    may_be_one = alike >= AKIN or not (one.is_clear or other.is_clear)
     if one.centre is None or other.centre is None:
         local, whole = (one, other) if other.centre is None else (other, one)
-        is_much_of_it = local.post_count >= LARGE_PART * whole.post_count
-        return alike >= AKIN or not local.is_clear or is_much_of_it
-    is_near = math.dist(one.centre, other.centre) <= NEAR_KM
-    return is_near and (alike >= AKIN or not (one.is_clear or other.is_clear))
+        return may_be_one or local.post_count >= LARGE_PART * whole.post_count
+    return may_be_one and math.dist(one.centre, other.centre) <= NEAR_KM
 
 
 def _disagree(first: Cluster, second: Cluster) -> bool:

@@ -1,30 +1,23 @@
 """An event's title."""
 
 from collections.abc import Sequence
-from textwrap import shorten
 
 from summaries.core.explanation import Explanation
 
 TERMS_IN_TITLE = 4
 _TITLE_WORDS = 8
-_QUOTED_CHARACTERS = 90
 
 
 def title(name: str, explanation: Explanation) -> str:
-    """Return "Asthma in London: smog, air pollution", or quote the text that a campaign copies."""
-    if explanation.campaign:
-        words = [
-            word for word in explanation.campaign.split() if not word.startswith(("@", "http"))
-        ]
-        said = f"“{shorten(' '.join(words), _QUOTED_CHARACTERS, placeholder='…')}”"
-    else:
-        shown: list[str] = []
-        # Terms that few of the posts hold choose no top posts, and would make a misleading title.
-        for term in explanation.terms[:TERMS_IN_TITLE] if explanation.summary_top else []:
-            if len(" ".join(shown).split()) < _TITLE_WORDS:
-                shown.append(term.written)
-        is_arabic = any("ء" <= letter <= "ي" for letter in "".join(shown))
-        said = ("، " if is_arabic else ", ").join(shown)
+    """Return "Asthma in London: smog, air pollution". Either part may be missing."""
+    # Terms that few of the posts hold choose no top posts, and would make a misleading title.
+    terms = explanation.terms if explanation.summary_top else []
+    shown: list[str] = []
+    for term in terms[:TERMS_IN_TITLE]:
+        if len(" ".join(shown).split()) < _TITLE_WORDS:
+            shown.append(term.written)
+    is_arabic = any("ء" <= letter <= "ي" for letter in "".join(shown))
+    said = ("، " if is_arabic else ", ").join(shown)
     return ": ".join(filter(None, (name, said)))
 
 

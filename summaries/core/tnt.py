@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence, Set
 import polars as pl
 
 from summaries.core.explanation import Explanation
-from summaries.core.limits import MIN_GIST_POSTS as MIN_GIST_POSTS
 from summaries.core.news import Document, link_news
 from summaries.core.ranking import top_posts
 from summaries.core.terms import frequent_terms, significant_terms, top_terms

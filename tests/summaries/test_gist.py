@@ -57,9 +57,10 @@ def test_a_copied_petition_counts_once_even_with_words_added():
     assert sum(row < 200 for row in explanation.summary_top) == 1
 
 
-def test_a_campaign_with_nothing_else_is_quoted():
-    said = title("Asthma", explain([f"@mp {PETITION} https://example.org"] * 60 + USUAL))
-    assert said == f"Asthma: “{PETITION}”"
+def test_a_campaign_with_nothing_else_is_named_by_its_words():
+    explanation = explain([PETITION] * 60 + USUAL)
+    assert "open letter" in title("Asthma", explanation)
+    assert explanation.copied_posts == 60
 
 
 def test_one_busy_author_counts_once():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,9 +32,17 @@ def test_the_same_words_a_week_later_are_another_story():
 
 
 def test_an_event_with_no_words_joins_its_keywords_rise_everywhere_or_nearby():
-    assert stories(event(1, "smog", group=1, centre=EVERYWHERE), event(2, group=1)) == [[1, 2]]
+    assert stories(event(1, group=1, centre=EVERYWHERE), event(2, group=1)) == [[1, 2]]
     vague = [event(n, group=1, centre=centre) for n, centre in enumerate([HERE, NEARBY, FAR])]
     assert stories(*vague, event(3, group=2)) == [[0, 1], [2], [3]]
+
+
+def test_a_chance_rise_does_not_hide_in_a_story_that_its_posts_never_mention():
+    assert stories(event(1, "smog", group=1, centre=EVERYWHERE), event(2, group=1)) == [[1], [2]]
+
+
+def test_a_chance_word_does_not_join_two_faint_events():
+    assert stories(*(replace(event(n), profile={"tea": 0.05}) for n in (1, 2))) == [[1], [2]]
 
 
 def test_an_event_with_two_causes_does_not_fuse_their_stories():
