@@ -50,7 +50,7 @@ def purge(days: int, *, now: datetime) -> Plan | None:
     """Count, score and summarise the old days for the last time, then remove their posts."""
     while planned := plan(days, now=now):
         cycle.run_daily(now=now)
-        with locked(Lock.TOPICS), locked(Lock.POSTS):
+        with locked(Lock.TOPICS), locked(Lock.SUMMARIES), locked(Lock.POSTS):
             # Otherwise posts came in meanwhile, and must be counted first.
             is_counted = not Day.objects.filter(is_stale=True, day__lte=planned.last_day).exists()
             if is_counted:

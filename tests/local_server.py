@@ -47,9 +47,11 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(respond):
+def serving(respond, tls=None):
     """`respond(request)` returns the status, the headers, and bytes, JSON or chunks."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.host = f"127.0.0.1:{server.server_port}"
         server.url = f"http://{server.host}"
         server.respond, server.requests = respond, []

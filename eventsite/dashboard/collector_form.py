@@ -23,8 +23,8 @@ _URL_HINTS = {
 class Lines(forms.CharField):
     """A list, with one entry on each line or between separators."""
 
-    def __init__(self, separators: str, **options: Any) -> None:
-        widget = forms.Textarea({"rows": 3, "dir": "auto"})
+    def __init__(self, separators: str, rows: int = 3, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows, "dir": "auto"})
         super().__init__(required=False, widget=widget, **options)
         self._breaks = str.maketrans(dict.fromkeys(separators, "\n"))
 
@@ -49,7 +49,7 @@ class CollectorForm(forms.Form):
         label=_("Add the words of the keyword groups that are watched now"), required=False
     )
     places = Lines(";", label=_("Places"), help_text=_("Towns, regions or countries, one a line."))
-    languages = Lines(", ", label=_("Languages"), help_text=_("Codes such as en or ar."))
+    languages = Lines(", ", 2, label=_("Languages"), help_text=_("Codes such as en or ar."))
     hashtags = Lines(
         ",، ", label=_("Hashtags"), help_text=_("Without any, the whole public timeline is read.")
     )

@@ -41,16 +41,20 @@ def add(name: str, kind: str, *, now: datetime, **settings: Any) -> Source:
 
 @transaction.atomic
 def change(source: Source, *, now: datetime, **changes: Any) -> Source:
-    """Change its settings. With another scope it gathers other posts, so it starts anew."""
+    """Change its settings. With another scope it gathers other posts, so it is a new source."""
+    source.refresh_from_db(from_queryset=Source.objects.select_for_update())
     old = {name: getattr(source, name) for name in SETTINGS}
     new = _checked(Source(name=source.name, kind=source.kind, **old | changes), old_url=source.url)
     settings = {name: getattr(new, name) for name in SETTINGS}
-    has_moved = new.url != source.url
+    has_moved, is_mastodon = new.url != source.url, source.kind == Source.Kind.MASTODON
     if has_moved and source.token and "token" not in changes:
         raise UserError("a token is not sent to another address; give it again")
-    if any(settings[name] != old[name] for name in SCOPE) or (has_moved and new.kind == "mastodon"):
+    if any(settings[name] != old[name] for name in SCOPE) or (has_moved and is_mastodon):
+        # The others can resume at a time, so that no post or delete falls between the two.
+        handover = None if is_mastodon else source.complete_to
+        settings |= {"started_at": handover, "complete_to": handover}
         remove(source, now=now)
-        return add(source.name, source.kind, now=now, **settings)
+        return Source.objects.create(name=new.name, kind=new.kind, configured_at=now, **settings)
     settings |= {"cursor": {}} if has_moved else {}  # A cursor belongs to one host.
     Source.objects.filter(id=source.id).update(
         **settings, configured_at=now, error="", is_capped=False

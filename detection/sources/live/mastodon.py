@@ -36,7 +36,6 @@ class _Account(msgspec.Struct):
 
 class _Status(msgspec.Struct):
     id: Annotated[str, msgspec.Meta(pattern=r"^\w{1,64}$")]
-    created_at: Annotated[datetime, msgspec.Meta(tz=True)]
     account: _Account
     raw: bytes = b""
 
@@ -79,30 +78,27 @@ def _pages(
     path = f"/api/v1/timelines/{timeline}"
     after = {} if known is None else {"min_id": known[0] if known else "0"}
     page, known = _page(service, path, limit=PAGE, **after)[::-1], known or []
-    missed = _expired(page, known, complete_to, now)
+    has_overlap = len(known) == OVERLAP_POSTS
     if not page and not known:
         yield Delivery({timeline: []})
     while page:
         posts = _posts(page, [status.id in known for status in page], now)
         known = sorted({*known, *(status.id for status in page)}, key=_order)[-OVERLAP_POSTS:]
+        missed = _expired(posts, complete_to) if has_overlap else None
         yield Delivery({timeline: known}, posts, first_time=now, missed=missed)
-        newest, missed = page[-1].id, None
+        newest, has_overlap = page[-1].id, False
         page = _page(service, path, limit=PAGE, min_id=newest)[::-1]
         if page and _order(page[-1].id) <= _order(newest):
             raise WebError("the instance does not page forward with min_id")
 
 
-def _expired(
-    page: list[_Status], known: list[str], complete_to: datetime | None, now: datetime
-) -> Missed | None:
+def _expired(first_page: pl.DataFrame, complete_to: datetime | None) -> Missed | None:
     """If none of the overlap is left after a long break, the instance has dropped old posts."""
-    if not (complete_to and page) or now - complete_to < LONG_BREAK or len(known) < OVERLAP_POSTS:
+    oldest = first_page["seen_at"].min()
+    if not (complete_to and isinstance(oldest, datetime)) or first_page["is_replay"].any():
         return None
-    if any(status.id in known for status in page):
-        return None
-    return Missed(
-        complete_to, min(page[0].created_at, now), "the instance no longer had these posts"
-    )
+    reason = "the instance no longer had these posts"
+    return Missed(complete_to, oldest, reason) if oldest - complete_to > LONG_BREAK else None
 
 
 def _refuse_if_disabled(service: Service, hashtags: Sequence[str]) -> None:
@@ -138,12 +134,15 @@ def _posts(page: list[_Status], is_replay: list[bool], now: datetime) -> pl.Data
     unwanted = [bool(each.bot or each.noindex or each.indexable is False) for each in accounts]
     posts = read_posts(
         [status.raw for status in page],
-        [min(status.created_at, now) for status in page],
+        [now] * len(page),
         is_replay,
         now=now,
         local_id=pl.Series([status.id for status in page], dtype=pl.String),
         unwanted=pl.Series(unwanted, dtype=pl.Boolean),
     )
+    # A timeline does not say when a status reached the instance.
+    created_at = pl.when(pl.col("problem").is_null()).then("created_at")
+    posts = posts.with_columns(seen_at=pl.min_horizontal(created_at, "seen_at"))
     return flag(posts, (pl.col("unwanted"), "a bot, or opted out of search"))
 
 

@@ -110,6 +110,18 @@ def test_odd_posts_stop_nothing_and_no_id_names_its_author(network):
     assert not Post.objects.filter(external_id__contains="ann").exists()
 
 
+def test_a_new_scope_takes_over_where_the_old_one_stopped(network):
+    regretted = network.post("flood regretted")
+    source = add("bluesky", network)
+    turns(source)
+    network.delete(regretted)
+    network.post("storm")
+    network.tip = 3
+    successor = setup.change(source, now=timezone.now(), keywords=["storm"])
+    turns(successor)
+    assert (texts(), successor.started_at) == (["storm"], source.complete_to)
+
+
 def test_at_its_disk_cap_it_waits_and_then_catches_up(network):
     network.post("flood one")
     source = add("bluesky", network, disk_cap_mb=1)
