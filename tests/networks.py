@@ -171,6 +171,8 @@ class Mastodon(_Polled):
             )
         _, is_tag, tag = request.path.partition("/tag/")
         found = [s for s in self.posts if not is_tag or f"#{tag}" in s["content"]]
+        if is_tag and not found:
+            return 404, {}, {"error": "Record not found"}
         found = sorted(found, key=lambda s: int(s["id"])) if self.access == "public" else []
         limit = min(int(request.one("limit", 20)), 40)
         if after := request.one("min_id"):

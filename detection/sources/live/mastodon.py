@@ -75,9 +75,8 @@ def _pages(
     now: datetime,
 ) -> Iterator[Delivery]:
     """Start with the latest page, or go forward with `min_id`: `since_id` skips the middle."""
-    path = f"/api/v1/timelines/{timeline}"
-    after = {} if known is None else {"min_id": known[0] if known else "0"}
-    page, known = _page(service, path, limit=PAGE, **after)[::-1], known or []
+    after = None if known is None else known[0] if known else "0"
+    page, known = _oldest_first(service, timeline, after), known or []
     has_overlap = len(known) == OVERLAP_POSTS
     if not page and not known:
         yield Delivery({timeline: []})
@@ -86,10 +85,23 @@ def _pages(
         known = sorted({*known, *(status.id for status in page)}, key=_order)[-OVERLAP_POSTS:]
         missed = _expired(posts, complete_to) if has_overlap else None
         yield Delivery({timeline: known}, posts, first_time=now, missed=missed)
-        newest, has_overlap = page[-1].id, False
-        page = _page(service, path, limit=PAGE, min_id=newest)[::-1]
-        if page and _order(page[-1].id) <= _order(newest):
-            raise WebError("the instance does not page forward with min_id")
+        # A busy timeline never runs out.
+        if len(page) < PAGE and (posts["created_at"] >= now.replace(microsecond=0)).any():
+            return
+        page, has_overlap = _oldest_first(service, timeline, page[-1].id), False
+
+
+def _oldest_first(service: Service, timeline: str, after: str | None) -> list[_Status]:
+    paging = {"limit": PAGE} | ({"min_id": after} if after else {})
+    try:
+        page = _page(service, f"/api/v1/timelines/{timeline}", **paging)[::-1]
+    except RefusalError as refusal:
+        if refusal.status == 404 and timeline != "public":  # Nobody has used the hashtag yet.
+            return []
+        raise
+    if page and after and _order(page[-1].id) <= _order(after):
+        raise WebError("the instance does not page forward with min_id")
+    return page
 
 
 def _expired(first_page: pl.DataFrame, complete_to: datetime | None) -> Missed | None:

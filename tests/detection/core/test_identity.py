@@ -2,9 +2,11 @@ from datetime import UTC, datetime
 from hashlib import blake2b
 
 import polars as pl
+from hypothesis import given
+from hypothesis import strategies as st
 from xxhash import xxh3_64_digest
 
-from detection.core.identity import identify
+from detection.core.identity import identify, shown_ids
 
 POSTS = pl.DataFrame({"external_id": ["7", None], "author": [None, "ann"]}).with_columns(
     created_at=datetime.fromtimestamp(1_600_000_000, UTC), text=pl.lit("flu"), lon=-1.5, lat=53.0
@@ -30,3 +32,11 @@ def test_what_could_give_away_an_author_or_a_position_depends_on_the_key():
         identify(POSTS, key).select("author", "external_id").row(1) for key in (b"one", b"two")
     )
     assert set(one).isdisjoint(two)
+
+
+@given(st.lists(st.tuples(st.sampled_from(["", "at://", "https://"]), st.text()).map("".join)))
+def test_shown_ids_name_no_author_stay_apart_and_survive_an_export(ids):
+    shown = shown_ids(pl.Series(ids, dtype=pl.String), b"one")
+    assert not any(name.startswith(("at://", "https://")) for name in shown)
+    assert shown.n_unique() == len(set(ids))
+    assert shown_ids(shown, b"one").equals(shown)

@@ -28,6 +28,15 @@ def test_every_post_is_stored_once_through_every_fault(network):
     assert (source.totals()["out_of_scope"], source.error, source.gaps.count()) == (1, "", 0)
 
 
+def test_a_poll_of_a_timeline_that_never_runs_out_ends(network):
+    answer = network.answer
+    network.answer = lambda request: network.post("flood") and answer(request)
+    network.faults = [None, None, 429]
+    source = add("mastodon", network)
+    turns(source)
+    assert (source.error, len(network.requests)) == ("", 1)
+
+
 def test_a_status_that_shows_up_late_is_caught_by_the_overlap(network):
     network.post("flood late")
     network.post("flood early")
