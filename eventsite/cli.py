@@ -21,7 +21,7 @@ Start here
 Step by step
   import_posts     Store posts from tables, exports and archives
   collect          Collect live posts from Bluesky, Mastodon and X
-  collectors       List, add or remove live collectors
+  collectors       List, add, change or remove live collectors
   region           Show or set the region that is followed
   import_places    Store your own gazetteer of streets and landmarks
   import_keywords  Store keyword groups, and match the stored posts against them

@@ -8,6 +8,7 @@ from datetime import datetime
 from detection.models import Stage
 from detection.pipelines.events import detect_events
 from detection.pipelines.topics import detect_topics
+from eventsite.erasure import clear_traces
 from eventsite.notifications.stage import announce
 from eventsite.thresholds import current_method
 from summaries.pipelines import news
@@ -21,6 +22,7 @@ def run_daily(*, now: datetime) -> None:
     """Do whatever is unfinished, however many days that covers."""
     method = current_method()
     with _recorded("detection", now):
+        clear_traces()
         detect_events(method, now=now)
     with _recorded("topics", now):
         detect_topics(method, now=now)

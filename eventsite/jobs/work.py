@@ -9,12 +9,13 @@ from detection.core import shipped
 from detection.core.areas import Density
 from detection.core.errors import UserError
 from detection.models import AreaSet, KeywordGroup
-from detection.pipelines import areas, keywords, posts
+from detection.pipelines import areas, keywords, posts, retraining
 from detection.sources.files import InputFile
 from detection.sources.keywords import GroupDefinition, read_keywords
 from eventsite.import_preview import remarks
 from eventsite.models.job import Job
 from eventsite.rejected_rows import SHOWN_ROWS, RejectedRows
+from eventsite.thresholds import current_method
 from summaries.pipelines import news
 
 Report = dict[str, Any]
@@ -76,6 +77,21 @@ def _build_areas(task: Task) -> Report:
     return {"areas": len(built)}
 
 
+def _retrain_filter(task: Task) -> Report:
+    retraining.retrain(task.job.subject, current_method(), user_id=task.job.user_id, now=task.now)
+    return {}
+
+
+def _adopt_filter(task: Task) -> Report:
+    retraining.adopt(task.job.options["version_id"], user_id=task.job.user_id, now=task.now)
+    return {}
+
+
+def _roll_back_filter(task: Task) -> Report:
+    retraining.roll_back(task.job.options["version_id"], user_id=task.job.user_id, now=task.now)
+    return {}
+
+
 WORK: dict[Job.Kind, Callable[[Task], Report]] = {
     Job.Kind.POSTS: _import_posts,
     Job.Kind.NEWS: _import_news,
@@ -85,5 +101,8 @@ WORK: dict[Job.Kind, Callable[[Task], Report]] = {
     Job.Kind.STOP_GROUP: _stop_group,
     Job.Kind.AREA_FILE: _import_areas,
     Job.Kind.BUILD_AREAS: _build_areas,
+    Job.Kind.RETRAIN_FILTER: _retrain_filter,
+    Job.Kind.ADOPT_FILTER: _adopt_filter,
+    Job.Kind.ROLL_BACK_FILTER: _roll_back_filter,
     Job.Kind.DETECT: lambda task: {},
 }

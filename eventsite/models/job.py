@@ -33,6 +33,9 @@ class Job(models.Model):
         STOP_GROUP = "stop_group", _("Stop watching")
         AREA_FILE = "area_file", _("Import areas")
         BUILD_AREAS = "build_areas", _("Build areas")
+        RETRAIN_FILTER = "retrain_filter", _("Retrain a filter")
+        ADOPT_FILTER = "adopt_filter", _("Adopt a version of a filter")
+        ROLL_BACK_FILTER = "roll_back_filter", _("Roll a filter back")
         DETECT = "detect", _("Find events again")
 
     class State(models.TextChoices):

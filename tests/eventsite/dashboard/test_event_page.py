@@ -54,7 +54,7 @@ def test_the_heat_map_and_a_series_that_never_alarmed(admin_client, event):
 
 
 @pytest.mark.parametrize("query", ["keyword_group=x", "area=x", "until=0001-01-01"])
-def test_an_unknown_series_is_explained(admin_client, event, query):
+def test_an_unknown_series_is_explained(admin_client, query):
     assert admin_client.get(f"/counts/series/?{query}").status_code == 400
 
 

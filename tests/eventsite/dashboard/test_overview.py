@@ -18,31 +18,31 @@ def listed(client, query=""):
     return [row.report.event.id for row in client.get(f"/?{query}").context["rows"]]
 
 
-@pytest.mark.parametrize(
-    ("query", "is_listed"),
-    [
-        ("area=leeds&keyword_group=flood&event_type=weather&kind=alarm&state=new", True),
-        ("area=Cardiff", False),
-        ("event_type=symptom", False),
-        ("kind=topic", False),
-        ("state=closed", False),
-        ("since=2021-03-21&until=2021-03-21", True),
-        ("since=2021-03-22", False),
-        ("q=CANAL+leeds", True),
-        ("q=collapses", True),
-        ("q=canal+bakery", False),
-        ("q=%25", False),
-        ("q=share", False),
-        ("bbox=-2,53,-1,54", True),
-        ("bbox=170,53,-1,54", True),
-        ("bbox=-4,51,-3,52", False),
-        ("min_severity=1e6", False),
-    ],
-)
-def test_the_list_and_the_map_follow_the_filter(admin_client, event, query, is_listed):
-    page = admin_client.get(f"/?{query}").context
-    assert ([row.report.event.id for row in page["rows"]] == [event.id]) is is_listed
-    assert list(page["map"]["marks"]) == [event.area_id] * is_listed
+IS_LISTED = {
+    "area=leeds&keyword_group=flood&event_type=weather&kind=alarm&state=new": True,
+    "area=Cardiff": False,
+    "event_type=symptom": False,
+    "kind=topic": False,
+    "state=closed": False,
+    "since=2021-03-21&until=2021-03-21": True,
+    "since=2021-03-22": False,
+    "q=CANAL+leeds": True,
+    "q=collapses": True,
+    "q=canal+bakery": False,
+    "q=%25": False,
+    "q=share": False,
+    "bbox=-2,53,-1,54": True,
+    "bbox=170,53,-1,54": True,
+    "bbox=-4,51,-3,52": False,
+    "min_severity=1e6": False,
+}
+
+
+def test_the_list_and_the_map_follow_the_filter(admin_client, event):
+    for query, is_listed in IS_LISTED.items():
+        page = admin_client.get(f"/?{query}").context
+        assert [row.report.event for row in page["rows"]] == [event] * is_listed, query
+        assert list(page["map"]["marks"]) == [event.area_id] * is_listed, query
 
 
 @pytest.mark.parametrize("query", ["since=soon", "bbox=1,2", "bbox=nan,0,1,1", "q=%00", "state=x"])
