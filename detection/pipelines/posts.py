@@ -7,6 +7,7 @@ from datetime import datetime
 import polars as pl
 
 from detection.models import ImportedFile
+from detection.pipelines import erasure
 from detection.pipelines.ingest import ImportReport, ingest
 from detection.pipelines.locks import Lock, locked
 from detection.sources import problems
@@ -20,6 +21,7 @@ _FEW_POSTS = 20_000
 @dataclass
 class FileReport(ImportReport):
     rejected: int = 0
+    withdrawn: int = 0  # Stored posts that were erased, since a file deletes them.
     contents: Contents = field(default_factory=Contents)
 
 
@@ -50,11 +52,13 @@ def import_posts(
 
     with locked(Lock.POSTS):
         counts = asdict(ingest(_gathered(good_rows())))
-        if not accepted:
+        notices = [f.findings.withdrawn for f in contents.files if f.findings.withdrawn is not None]
+        if not accepted and not notices:
             raise source.error(why_no_posts(rejected, contents))
         for file in contents.files:
             _refuse_second_reading(file, has_new_posts=counts["stored"] > 0)
-    return FileReport(**counts, rejected=rejected, contents=contents)
+        withdrawn = sum(map(_withdraw, notices))
+    return FileReport(**counts, rejected=rejected, withdrawn=withdrawn, contents=contents)
 
 
 def why_no_posts(rejected: int, contents: Contents) -> str:
@@ -73,6 +77,17 @@ def _gathered(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
             waiting, size = [], 0
     if size:
         yield pl.concat(waiting, rechunk=True)
+
+
+def _withdraw(ids: pl.Series) -> int:
+    """Erase what earlier files stored under these ids, and keep it out of later ones."""
+    erased = 0
+    for start in range(0, len(ids), _FEW_POSTS):
+        some = ids.slice(start, _FEW_POSTS)
+        accounts = some.filter(some.str.starts_with("did:"))
+        erased += len(erasure.withdraw(some.to_list(), accounts.to_list()))
+        erasure.bar_ids(erasure.shown_ids(some))
+    return erased
 
 
 def _refuse_second_reading(file: InputFile, *, has_new_posts: bool) -> None:

@@ -15,6 +15,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, Literal, TextIO
 
+import polars as pl
+
 from detection.core.errors import UserError
 from detection.sources import limits
 
@@ -47,6 +49,7 @@ class Findings:
     has_swapped_axes: bool = False
     rounded_ids: int = 0
     other_records: int = 0  # Likes, deletes and other notices in a network's stream.
+    withdrawn: pl.Series | None = None  # Ids of posts and accounts that it says are gone.
     withdrawn_posts: int = 0  # Deleted or edited elsewhere in the file.
     written_digest: str = ""  # Of a table's first rows.
     read_digest: str = ""  # Of the times and points that those were taken for.

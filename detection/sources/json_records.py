@@ -15,7 +15,7 @@ TOO_DEEP = "nested too deeply; the limit is about 1,000 levels"
 
 # An account archive's files are scripts: `window.YTD.tweets.part0 = [...]`.
 _BETWEEN = re.compile(r"(?:[\s,;\[\]]+|window\.YTD\.[\w.]+\s*=)*+")
-_WHOLE_LINE = re.compile(r"\A\s*+\{.*\}\s*?$|\A\s*+\{[^\r\n]*\Z|^\{.+\}\s*?$", re.MULTILINE)
+_SPANS_LINES = re.compile(r"\s*+(?:\[|window\.|[^\n]*[\[{,][ \t]*\n)")
 _skip_value = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 
 
@@ -29,12 +29,12 @@ class Records:
 def read(file: InputFile, batch_characters: int) -> Generator[Records]:
     """Yield at least one batch, and no empty one."""
     head = file.head().decode(file.encoding, "ignore").lstrip("\ufeff").replace("\r", "\n")
-    has_lines = not head.lstrip().startswith(("[", "window.")) and _WHOLE_LINE.search(head)
+    split = _by_value if _SPANS_LINES.match(head) else _by_line
     is_empty = True
     with file.open_text() as text:
         if "\0" in head[:4]:
             raise UnicodeError
-        for records in (_by_line if has_lines else _by_value)(file, text, batch_characters):
+        for records in split(file, text, batch_characters):
             if records.texts:
                 is_empty = False
                 yield records

@@ -58,10 +58,12 @@ def _counts(report: posts.FileReport) -> str:
             "\n  Keyword matches: {matches:,}, of which a filter dropped {dropped:,}. "
             "Without coordinates: {unlocated:,}. Retweets, not counted: {retweets:,}."
         )
-    if vars(report).get("erased"):
+    if report.erased:
         counts += "\n  Left out because they were erased: {erased:,}."
-    if vars(report).get("expired"):
+    if report.expired:
         counts += "\n  Left out because their days were purged: {expired:,}."
+    if report.withdrawn:
+        counts += "\n  Stored posts erased because it deletes them: {withdrawn:,}."
     return counts.format(**vars(report))
 
 

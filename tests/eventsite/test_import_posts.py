@@ -12,6 +12,7 @@ from detection.models import Post
 from eventsite import exports
 from tests.detection.sources.samples import ISO, jetstream, json_lines, tweet, x_page, x_post
 
+KEPT = {"text": "kept", "createdAt": ISO}
 ROUNDED_AND_SWAPPED = (
     "tweet_id,created_at,place_name,lat,long,text,user_id\n"
     "1.36e+18,2021-02-24 22:40:21,Leeds,-1.55,53.8,flood,1\n"
@@ -99,3 +100,17 @@ def test_an_export_imports_as_the_same_posts(run, write):
     exports.write_posts(second := io.BytesIO())
     assert second.getvalue() == first.getvalue()
     assert Post.objects.filter(text="@a &amp; b").exists()
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["post first", "delete first"])
+def test_a_delete_holds_across_files(run, write, order):
+    posts = write(json_lines(jetstream(), jetstream(rkey="other", record=KEPT)), "a.jsonl")
+    deletes = write(json_lines(jetstream(operation="delete", record=None)), "b.jsonl")
+    run(*[posts.path, deletes.path][::order])
+    assert [post.text for post in Post.objects.all()] == ["kept"]
+
+
+def test_a_dry_run_names_the_zone_of_its_times(write, capsys, settings):
+    settings.TIME_ZONE = "Asia/Riyadh"
+    call_command("import_posts", "--dry-run", str(write(json_lines(tweet())).path))
+    assert "2021-05-13 12:30 (Asia/Riyadh)" in capsys.readouterr().out

@@ -21,16 +21,16 @@ def is_export(file: InputFile) -> bool:
 
 def read(file: InputFile, batch_characters: int) -> Iterator[pl.DataFrame]:
     """Yield the file's posts as text columns, without those that it deletes or replaces."""
-    findings, formats, owner, withdrawn = file.findings, set[str](), None, None
+    findings, formats, owner = file.findings, set[str](), None
     for batch in json_records.read(file, batch_characters):
         found = records.table(batch.texts, batch.rows, batch.lines)
         rows, formats = found.rows, formats | found.formats
         findings.format = ", ".join(sorted(formats))
         findings.other_records += found.other_records
-        if found.withdrawn and withdrawn is None:
-            withdrawn = _all_withdrawn(file.unwatched(), batch_characters)
-        if withdrawn is not None:
-            is_gone = pl.any_horizontal(pl.col("id", "author").is_in(withdrawn.implode()))
+        if found.withdrawn and findings.withdrawn is None:
+            findings.withdrawn = _all_withdrawn(file.unwatched(), batch_characters)
+        if findings.withdrawn is not None:
+            is_gone = pl.any_horizontal(pl.col("id", "author").is_in(findings.withdrawn.implode()))
             rows = rows.filter(~is_gone.fill_null(False))
             findings.withdrawn_posts += len(found.rows) - len(rows)
         if records.ARCHIVE in found.formats and len(rows):

@@ -70,6 +70,7 @@ TWITTER = {
     "v1.1 stream, long": json_lines(tweet(text="Fever…", extended_tweet={"full_text": ESCAPED})),
     "v1.1 extended": json_lines(tweet(text=None, full_text=ESCAPED)),
     "v1.1 search": json.dumps({"statuses": [tweet()], "search_metadata": {}}, indent=2),
+    "v1.1 search, a tweet a line": f'{{"statuses": [\r\n{json_lines(tweet())}]}}',
     "v1.1 array": json.dumps([tweet()]),
     "v2 pages": json_lines({"meta": {"result_count": 0}}, x_page(x_post())),
     "v2 long": json_lines(x_page(x_post(text="Fever…", note_tweet={"text": ESCAPED}))),
