@@ -26,11 +26,7 @@ class FileReport(ImportReport):
 
 
 def import_posts(
-    source: InputFile,
-    *,
-    now: datetime,
-    on_rejection: Callable[[str], None] | None = None,
-    on_rejected: Callable[[str, pl.DataFrame], None] | None = None,
+    source: InputFile, *, now: datetime, on_rejected: Callable[[str, pl.DataFrame], None]
 ) -> FileReport:
     """Store the new posts and their matches: all of them or, if a file cannot be read, none.
 
@@ -42,11 +38,7 @@ def import_posts(
         nonlocal accepted, rejected
         for file, rows in read_all(source, contents, now=now):
             if len(bad := rows.drop_nulls("problem")):
-                if on_rejected:
-                    on_rejected(file.name, bad)
-                if on_rejection:
-                    for line in problems.rejections(file.name, bad):
-                        on_rejection(line)
+                on_rejected(file.name, bad)
             accepted, rejected = accepted + len(rows) - len(bad), rejected + len(bad)
             yield problems.good_rows(rows)
 

@@ -88,14 +88,18 @@ class TimeReader:
         return parts.select(rewritten.fill_null(texts).alias(texts.name)).to_series()
 
     def _infer_order(self, texts: pl.Series) -> DateOrder:
+        matters = False  # It does not for 03/03/2021.
         for batch in self._this_then_all(texts):
             dates = _date_parts(batch).drop_nulls("mark")
             first, second = dates["first"].cast(int), dates["second"].cast(int)
             day_first, month_first = (first > 12).any(), (second > 12).any()
-            if day_first and month_first:
+            matters |= (first != second).any()
+            if day_first and month_first and matters:
                 break
             if day_first or month_first or set(dates["mark"]) == {"."}:
                 return "mdy" if month_first else "dmy"
+        if not matters:
+            return "dmy"
         example = texts.filter(texts.str.contains(_YEAR_LAST))[0]
         raise self._file.error(
             f"{self._column} {example[:40]!r} could have the day or the month first; "

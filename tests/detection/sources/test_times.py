@@ -67,3 +67,7 @@ def test_the_option_settles_the_order(order, month):
 def test_an_hour_that_came_twice_is_the_first():
     time = read("2021-10-31 01:30:00", time_zone="Europe/London")
     assert time == datetime(2021, 10, 31, 0, 30, tzinfo=UTC)
+
+
+def test_a_date_that_reads_alike_both_ways_needs_no_option():
+    assert read("03/03/2021") == datetime(2021, 3, 3, tzinfo=UTC)
