@@ -1,4 +1,4 @@
-"""Signals joined into alarms, and the rule that makes an alarm an event."""
+"""EARS's signals joined into alarms, and the rule that makes an alarm an event."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,13 +17,13 @@ class Alarm:
     end: date
     risen_days: list[date]
     expected_count: float
-    c2: float
+    c2: float | None
     c3: float | None
-    mu_max: float
+    mu_max: float | None
 
 
 def find_alarms(
-    series: ScoredSeries, method: Method, *, ending_from: date = date.min
+    series: ScoredSeries, *, ending_from: date = date.min
 ) -> Iterator[tuple[int, Alarm]]:
     """Yield a series' row and an alarm for each run of days on which C2 or C3 signals.
 
@@ -35,28 +35,26 @@ def find_alarms(
     rows, edges = np.nonzero(signal[:, 1:] != signal[:, :-1])
     for row, first, stop in zip(rows[::2], edges[::2], edges[1::2], strict=True):
         risen = first + np.flatnonzero(series.c2.score[row, first:stop] > ears.C3_SLACK)
-        if not len(risen):
-            continue
-        last = risen[-1] if method.trims_quiet_days else stop - 1
-        if calendar.day(last) < ending_from:
-            continue
-        days = np.s_[row, first : last + 1]
-        c3 = np.fmax.reduce(series.c3.score[days])
-        mu_max = severity.mu_max(
-            series.normalised[days],
-            series.normalised[row, :first],
-            min_mad=calendar.floors[first : last + 1],
-        )
-        alarm = Alarm(
-            start=calendar.day(first),
-            end=calendar.day(last),
-            risen_days=[calendar.day(column) for column in risen],
-            expected_count=_tidy(series.expected_posts[days].sum()),
-            c2=_tidy(series.c2.score[days].max()),
-            c3=None if np.isnan(c3) else _tidy(c3),
-            mu_max=_tidy(mu_max),
-        )
-        yield int(row), alarm
+        start, end = calendar.day(first), calendar.day(stop - 1)
+        if len(risen) and end >= ending_from:
+            risen_days = [calendar.day(column) for column in risen]
+            expected = tidy(series.expected_posts[row, first:stop].sum())
+            figures = ears_figures(series, row, start, end)
+            yield int(row), Alarm(start, end, risen_days, expected, **figures)
+
+
+def ears_figures(series: ScoredSeries, row: int, start: date, end: date) -> dict[str, float | None]:
+    """Return the highest `c2`, `c3` and `mu_max` of these days, or None without a baseline."""
+    days = slice(series.calendar.column(start), series.calendar.column(end) + 1)
+    counts = series.normalised[row]
+    highest = {
+        "c2": np.fmax.reduce(series.c2.score[row, days]),
+        "c3": np.fmax.reduce(series.c3.score[row, days]),
+        "mu_max": severity.mu_max(
+            counts[days], counts[: days.start], min_mad=series.calendar.floors[days]
+        ),
+    }
+    return {name: None if np.isnan(figure) else tidy(figure) for name, figure in highest.items()}
 
 
 def is_event(mu_max: float, posts_per_author: float | None, method: Method) -> bool:
@@ -65,6 +63,6 @@ def is_event(mu_max: float, posts_per_author: float | None, method: Method) -> b
     return mu_max >= method.min_mu_max and not is_spam
 
 
-def _tidy(figure: float) -> float:
+def tidy(figure: float) -> float:
     """Round off floating-point noise, which must not tip a figure across a threshold."""
     return round(float(figure), 6)

@@ -1,31 +1,35 @@
 """A detector applied to a long table of counts."""
 
-from collections.abc import Callable
-
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from detection.core import ears
+from detection.core.calibrated import collection, flat
+from detection.core.calibrated.collection import Collected
+from detection.core.calibrated.tails import Array
+
+DETECTORS = [*ears.DETECTORS, "calibrated"]
+# No baseline reaches across a longer gap, so cutting whole weeks from one changes nothing.
+_LONG_GAP_DAYS = 56
 
 
-def score_table(
-    table: pl.DataFrame, detector: Callable[[NDArray[np.float64]], ears.Scores]
-) -> pl.DataFrame:
+def score_table(table: pl.DataFrame, detector: str, false_events_per_month: float) -> pl.DataFrame:
     """Return `expected`, `threshold`, `score` and `signal` for each row, null without a baseline.
 
-    Rows have `series`, `step` and `count`, in any order. A step that has no row, or a null
-    count, was not collected.
+    Rows have `series`, `step`, `count` and `total`, in any order. A step that has no row, or a
+    null count, was not collected.
     """
-    # No baseline reaches across a longer gap, so shortening one changes only the matrix's size.
-    gap = pl.col("step").diff().fill_null(0).clip(upper_bound=ears.MAX_BASELINE_AGE_DAYS + 1)
-    rows, columns = table.select(
-        pl.col("series").rank("dense") - 1, gap.cum_sum().over("series", order_by="step")
-    )
-    cells = rows.to_numpy(), columns.to_numpy()
-    counts = np.full([axis.max(initial=0) + 1 for axis in cells], np.nan)
-    counts[cells] = table["count"].to_numpy()
-    scores = detector(counts)
+    steps, columns = np.unique(table["step"].to_numpy(), return_inverse=True)
+    gaps = np.diff(steps, prepend=steps[:1])
+    gaps = np.minimum(gaps, _LONG_GAP_DAYS + gaps % 7)
+    cells = table["series"].rank("dense").to_numpy() - 1, gaps.cumsum()[columns]
+    counts, totals = np.full([2, *(axis.max(initial=0) + 1 for axis in cells)], np.nan)
+    counts[cells], totals[cells] = table["count"].to_numpy(), table["total"].to_numpy()
+    if detector in ears.DETECTORS:
+        scores = ears.DETECTORS[detector](counts)
+    else:
+        counts[totals == 0] = np.nan
+        scores = flat.score_days(counts, _collected(counts, totals), false_events_per_month)
     figures = {name: getattr(scores, name)[cells] for name in ("expected", "threshold", "score")}
     return (
         pl.DataFrame(figures)
@@ -36,3 +40,12 @@ def score_table(
             .cast(pl.Int8)
         )
     )
+
+
+def _collected(counts: Array, totals: Array) -> Collected:
+    """Series with the same totals are groups of one source."""
+    rows = np.unique(np.nan_to_num(totals), axis=0, return_inverse=True)[1]
+    each = [
+        collection.collected(totals[rows == n][0], counts[rows == n]) for n in range(rows.max() + 1)
+    ]
+    return Collected.stack(each, rows)

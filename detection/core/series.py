@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from detection.core import ears
@@ -44,14 +43,6 @@ class Calendar:
 
     def column(self, day: date) -> int:
         return (day - self.first_day).days
-
-    def matrix(self, counts: pl.DataFrame, area_ids: list[int]) -> NDArray[np.float64]:
-        """Spread rows of `area_id`, `day` and `post_count` over one row for each area."""
-        rows = counts["area_id"].replace_strict(area_ids, range(len(area_ids))).to_numpy()
-        columns = (counts["day"] - self.first_day).dt.total_days().to_numpy()
-        matrix = np.tile(self.volume * 0, (len(area_ids), 1))
-        matrix[rows.astype(int), columns] = counts["post_count"].to_numpy()
-        return matrix
 
 
 @dataclass(frozen=True)

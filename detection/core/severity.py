@@ -14,9 +14,11 @@ def mu_max(
     zeros has a MAD of 0, and one post would score infinity.
     """
     known = history[~np.isnan(history)]
+    if not len(known):
+        return np.nan
     median = np.median(known)
     mad = np.median(np.abs(known - median))
-    return float(np.max((counts - median) / np.maximum(mad, min_mad)))
+    return float(np.fmax.reduce((counts - median) / np.maximum(mad, min_mad)))
 
 
 def posts_per_author(posts: int, authors: int, unsigned_posts: int) -> float | None:

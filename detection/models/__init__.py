@@ -1,6 +1,6 @@
 """Tables, constraints and QuerySets, one concept a file."""
 
-from detection.models import correction, erasure, gazetteer, overrule, source  # noqa: F401
+from detection.models import correction, erasure, gazetteer, overrule, score, source  # noqa: F401
 from detection.models.area import EVERYWHERE, Area, AreaSet
 from detection.models.count import DailyCount
 from detection.models.day import Day

@@ -40,8 +40,16 @@ class DayQuerySet(models.QuerySet["Day"]):
 class Day(models.Model):
     """A local day on which something was collected. A day with no row is missing, not zero."""
 
+    class Coverage(models.TextChoices):
+        COLLECTED = "collected"
+        PARTIAL = "partial"
+        UNFINISHED = "unfinished"
+
     day = models.DateField(primary_key=True)
     post_count = models.IntegerField(null=True, help_text="Without retweets; null until counted.")
+    coverage = models.TextField(
+        choices=Coverage, default=Coverage.COLLECTED, db_default="collected"
+    )
     is_stale = models.BooleanField(default=True, help_text="Whether it needs counting again.")
 
     objects = DayQuerySet.as_manager()

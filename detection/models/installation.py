@@ -15,6 +15,9 @@ class Installation(models.Model):
     author_key = models.BinaryField(default=new_author_key)
     time_zone = models.TextField(default="", help_text="The zone that days were counted in.")
     method = models.JSONField(default=dict, help_text="The settings that events were found with.")
+    definitions = models.JSONField(
+        default=dict, help_text="Each group's and area's form, and the first day counted in it."
+    )
     thresholds = models.JSONField(default=dict, help_text="Fields of `Method` that an admin set.")
 
     @classmethod

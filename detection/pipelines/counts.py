@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import groupby
 
-import polars as pl
 from django.conf import settings
 
-from detection.core.series import Calendar, ScoredSeries
 from detection.models import Area, DailyCount, Day, Installation
 from detection.models.day import local_days, span
 from detection.models.erasure import first_kept_day
@@ -29,7 +27,7 @@ def adopt_time_zone() -> None:
         )
         Day.objects.mark_stale(local_days(quarters["start"]).unique())
         installation.time_zone = settings.TIME_ZONE
-        installation.save()
+        installation.save(update_fields=["time_zone"])
 
 
 def recount() -> list[date]:
@@ -58,25 +56,6 @@ def _count(run: list[date]) -> None:
     DailyCount.objects.filter(day__range=(run[0], run[-1])).delete()
     bulk.execute(_COUNT_MATCHES, {**keys, **bounds, "start": starts[0], "stop": stops[-1]})
     bulk.execute(_COUNT_POSTS, bounds)
-
-
-def load_series(calendar: Calendar, group_id: int, area_ids: list[int]) -> ScoredSeries:
-    """Return the group's counts on every day of the calendar, a row for each area."""
-    counts = bulk.read(
-        """
-        SELECT area_id, day, post_count FROM detection_dailycount
-        WHERE group_id = %(group)s AND area_id = ANY(%(areas)s::bigint[])
-            AND day BETWEEN %(first)s AND %(last)s
-        """,
-        {
-            "group": group_id,
-            "areas": area_ids,
-            "first": calendar.first_day,
-            "last": calendar.day(len(calendar.volume) - 1),
-        },
-        {"area_id": pl.Int64, "day": pl.Date, "post_count": pl.Int64},
-    )
-    return ScoredSeries(calendar, calendar.matrix(counts, area_ids))
 
 
 def _runs(days: list[date]) -> Iterator[list[date]]:

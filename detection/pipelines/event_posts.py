@@ -5,7 +5,8 @@ from datetime import date
 
 import polars as pl
 
-from detection.models import Area
+from detection.core import severity
+from detection.models import Area, Event
 from detection.models.day import span
 from detection.pipelines import bulk
 from detection.sources.times import INSTANT
@@ -55,13 +56,29 @@ def series_posts(
     ).sort("created_at", "text", "id")
 
 
-def tally(group_id: int, alarms: Sequence[tuple[Area, date, date]]) -> pl.DataFrame:
-    """Return `posts`, `authors`, `unsigned` and `digest` for each area and first and last day."""
-    members = {
-        area: bulk.array(pl.Series(member_area_ids(area)))
-        for area in {area for area, _, _ in alarms}
-    }
-    spans = [span(first, last) for _, first, last in alarms]
+def add_tallies(group_id: int, alarms: Sequence[Event]) -> None:
+    """Give one group's unsaved alarms their scope, and their figures of posts and authors."""
+    if not alarms:
+        return
+    for alarm, (posts, authors, unsigned, digest) in zip(
+        alarms, _tally(group_id, alarms).rows(), strict=True
+    ):
+        alarm.standing = Event.Standing.ALARM
+        alarm.post_count, alarm.author_count, alarm.post_digest = (
+            posts,
+            authors or None,
+            digest or 0,
+        )
+        alarm.posts_per_author = severity.posts_per_author(posts, authors, unsigned)
+        if alarm.area.is_everywhere:
+            alarm.scope = Event.Scope.NATIONWIDE
+        elif alarm.neighbour_ids:
+            alarm.scope = Event.Scope.CLUSTER
+
+
+def _tally(group_id: int, alarms: Sequence[Event]) -> pl.DataFrame:
+    members = {area: member_area_ids(area) for area in {alarm.area for alarm in alarms}}
+    spans = [span(alarm.start, alarm.end) for alarm in alarms]
     return bulk.read(
         """
         SELECT tally.*
@@ -77,7 +94,7 @@ def tally(group_id: int, alarms: Sequence[tuple[Area, date, date]]) -> pl.DataFr
         """,
         {
             "group": group_id,
-            "areas": [members[area] for area, _, _ in alarms],
+            "areas": [bulk.array(pl.Series(members[a.area] + a.neighbour_ids)) for a in alarms],
             "starts": [start for start, _ in spans],
             "stops": [stop for _, stop in spans],
         },

@@ -3,69 +3,65 @@
 from dataclasses import asdict
 from datetime import date, datetime, timedelta
 
-from detection.core import severity
-from detection.core.alarms import find_alarms, is_event
+from django.utils import timezone
+
+from detection.core.calibrated import memory
 from detection.core.method import Method
-from detection.core.series import Calendar
-from detection.models import Area, Day, Event, Installation, KeywordGroup
-from detection.pipelines import counts, event_posts
+from detection.models import Day, Event, Installation
+from detection.models.erasure import first_kept_day
+from detection.models.score import Checkpoint, ScoreBlock
+from detection.pipelines import calibrated_events, counts, ears_run, overrules
 from detection.pipelines.locks import Lock, locked
 from detection.pipelines.reconcile import reconcile
-
-# A changed day can lengthen an alarm that ended this long before: its quiet C3 days, and one.
-_REACH_BACK = timedelta(days=3)
+from detection.pipelines.today import load_today
+from detection.pipelines.watched import load_watched
 
 
 def detect_events(method: Method, *, now: datetime) -> None:
     """Bring counts and alarms up to date. No score depends on a later day, so alarms that ended
-    well before the first changed day are left alone.
+    well before the first changed day are left alone. Today's are provisional.
     """
+    today = timezone.localdate(now, timezone.get_default_timezone())
     with locked(Lock.POSTS):
-        changed_days = counts.recount()
+        finished = Day.objects.filter(coverage=Day.Coverage.UNFINISHED).exclude(day=today)
+        changed_days = [*counts.recount(), *finished.values_list("day", flat=True)]
         installation = Installation.load()
-        settings = asdict(method) | {"time_zone": installation.time_zone}
-        if installation.method != settings:
-            ending_from = date.min
-            installation.method = settings
-            installation.save()
-        elif changed_days:
-            ending_from = changed_days[0] - _REACH_BACK
-        else:
-            return
-        if not (calendar := Day.objects.calendar()):
-            return
-        areas = list(Area.objects.current().defer("shape").order_by("id"))
-        for group in KeywordGroup.objects.order_by("id"):
-            found = _find(calendar, group, areas, method, ending_from)
+        settings = asdict(method) | {"time_zone": installation.time_zone, "model": memory.VERSION}
+        if changed_days or installation.method != settings:
+            found, ending_from = _find(installation, method, settings, changed_days, today)
             for event in found:
-                event.settings = settings
-            reconcile(group, found, ending_from=ending_from, now=now)
+                event.settings, event.is_provisional = settings, event.end == today
+            reconcile(found, ending_from=ending_from, starting_from=first_kept_day(), now=now)
+        overrules.apply(now=now)
 
 
 def _find(
-    calendar: Calendar, group: KeywordGroup, areas: list[Area], method: Method, ending_from: date
-) -> list[Event]:
-    """Return the group's alarms as unsaved events."""
-    series = counts.load_series(calendar, group.id, [area.id for area in areas])
-    alarms = [(areas[row], a) for row, a in find_alarms(series, method, ending_from=ending_from)]
-    tallies = event_posts.tally(group.id, [(area, a.start, a.end) for area, a in alarms])
-    events = []
-    for (area, alarm), (posts, authors, unsigned, digest) in zip(
-        alarms, tallies.rows(), strict=True
-    ):
-        ratio = severity.posts_per_author(posts, authors, unsigned)
-        passes = is_event(alarm.mu_max, ratio, method)
-        events.append(
-            Event(
-                group=group,
-                area=area,
-                standing=Event.Standing.EVENT if passes else Event.Standing.ALARM,
-                severity=alarm.mu_max,
-                post_count=posts,
-                author_count=authors or None,
-                posts_per_author=ratio,
-                post_digest=digest,
-                **asdict(alarm),
-            )
-        )
-    return events
+    installation: Installation,
+    method: Method,
+    settings: dict[str, object],
+    changed_days: list[date],
+    today: date,
+) -> tuple[list[Event], date]:
+    """Return, as unsaved events, the alarms that end on or after a day, and that day."""
+    before = installation.method, installation.definitions
+    calendar = Day.objects.calendar()
+    watched = calendar and load_watched(calendar, installation)
+    installation.method = settings
+    installation.save(update_fields=["method", "definitions"])
+    Day.objects.exclude(coverage=Day.Coverage.COLLECTED).update(coverage=Day.Coverage.COLLECTED)
+    is_today_open = Day.objects.filter(day=today, post_count__gt=0).update(
+        coverage=Day.Coverage.UNFINISHED
+    )
+    if watched and before == (settings, installation.definitions):
+        reach_days = (calibrated_events if method.is_best else ears_run).REACH_BACK_DAYS
+        ending_from = min(changed_days) - timedelta(reach_days)
+    else:
+        ending_from = date.min
+        Checkpoint.objects.all().delete()
+        ScoreBlock.objects.all().delete()
+    if not (watched and watched.groups):
+        return [], ending_from
+    if not method.is_best:
+        return ears_run.find_events(watched, method, ending_from), ending_from
+    so_far = load_today(watched, today) if is_today_open else None
+    return calibrated_events.find_events(watched, method, ending_from, so_far), ending_from

@@ -6,23 +6,27 @@ from datetime import date, datetime
 from django.db.models import Case, Exists, OuterRef, When
 
 from detection.core import succession
-from detection.models import Event, KeywordGroup, Label
+from detection.models import Event, Label
+from detection.models.overrule import Overrule
 
 _FINDINGS = (
     *("standing", "merged_into_id", "area_id", "start", "end", "risen_days", "post_count"),
     *("author_count", "posts_per_author", "expected_count", "c2", "c3", "mu_max"),
-    *("severity", "post_digest", "settings"),
+    *("severity", "post_digest", "settings", "scope", "neighbour_ids", "is_provisional"),
+    *("set_aside", "voice_count", "probability", "false_events_per_month"),
 )
 
 
-def reconcile(group: KeywordGroup, found: list[Event], *, ending_from: date, now: datetime) -> None:
+def reconcile(found: list[Event], *, ending_from: date, starting_from: date, now: datetime) -> None:
     """Save what was found over what was stored, and withdraw what no longer stands.
 
-    Series are paired by their area's name, so events outlast a new set of areas.
+    Series are paired by their area's name, so events outlast a new set of areas. An alarm that
+    starts before `starting_from` has lost posts to a purge, and is final.
     """
-    stored = _stored(group, ending_from)
+    stored = _stored(ending_from, starting_from)
     before = {event.id: _findings(event) for event in stored}
-    found_in, stored_in = _by_area_name(found), _by_area_name(stored)
+    found_in = _by_series([event for event in found if event.start >= starting_from])
+    stored_in = _by_series(stored)
     new = [
         event
         for name in found_in | stored_in
@@ -39,27 +43,30 @@ def reconcile(group: KeywordGroup, found: list[Event], *, ending_from: date, now
         update_conflicts=True,
         unique_fields=["id"],
         update_fields=[*_FINDINGS, "revision", "updated_at"],
+        batch_size=1000,
     )
 
 
-def _stored(group: KeywordGroup, ending_from: date) -> list[Event]:
-    """Return the group's events, those whose ids most need to last first."""
+def _stored(ending_from: date, starting_from: date) -> list[Event]:
+    """Return the alarms, those whose ids most need to last first."""
     return list(
-        Event.objects.filter(group=group, end__gte=ending_from)
+        Event.objects.filter(kind=Event.Kind.ALARM, end__gte=ending_from, start__gte=starting_from)
+        .annotate(is_overruled=Exists(Overrule.objects.filter(event=OuterRef("pk"))))
         .select_related("area")
         .defer("area__shape")
         .order_by(
             ~Exists(Label.objects.filter(event=OuterRef("pk"))),
+            "-is_overruled",
             Case(When(standing=Event.Standing.WITHDRAWN, then=1), default=0),
             "id",
         )
     )
 
 
-def _by_area_name(events: list[Event]) -> dict[str, list[Event]]:
+def _by_series(events: list[Event]) -> dict[tuple[int | None, str], list[Event]]:
     grouped = defaultdict(list)
     for event in events:
-        grouped[event.area.name].append(event)
+        grouped[event.group_id, event.area.name].append(event)
     return grouped
 
 
@@ -72,8 +79,10 @@ def _carry_on(alarms: list[Event], stored: list[Event]) -> list[Event]:
             standing.append(event)
             for name, value in _findings(alarm).items():
                 setattr(event, name, value)
+            if event.set_aside and getattr(event, "is_overruled", False):
+                event.standing = Event.Standing.EVENT
     for event in set(stored) - set(standing):
-        event.standing = Event.Standing.WITHDRAWN
+        event.standing, event.is_provisional = Event.Standing.WITHDRAWN, False
         event.merged_into = next((e for e in standing if succession.overlap(e, event)), None)
     return [alarm for alarm, event in pairs if event is None]
 

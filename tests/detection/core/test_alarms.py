@@ -17,10 +17,10 @@ from detection.core.weekdays import weekday_factors
 QUIET = [5] * 14
 
 
-def alarms(counts, method="best", volume=None):
+def alarms(counts, volume=None):
     volume = np.array(volume or [count * 0 + 1000 for count in counts], dtype=float)
     series = ScoredSeries(Calendar(date(2021, 1, 1), volume), np.array([counts], dtype=float))
-    return [alarm for _, alarm in find_alarms(series, Method(method))]
+    return [alarm for _, alarm in find_alarms(series)]
 
 
 @pytest.mark.parametrize(
@@ -39,18 +39,18 @@ def test_mu_max_of_an_alarm_that_peaks_at_twenty(history, expected):
 
 def test_consecutive_days_are_one_alarm():
     (alarm,) = alarms([*QUIET, 12, 25, 5, 5, 5])
-    assert (alarm.start.day, alarm.end.day) == (15, 16)
-    assert (alarm.c2, alarm.c3, alarm.mu_max, alarm.expected_count) == (20, 25, 20, 10)
+    assert (alarm.start.day, alarm.end.day) == (15, 18)
+    assert (alarm.c2, alarm.c3, alarm.mu_max, alarm.expected_count) == (20, 25, 20, 21)
 
 
 def test_the_paper_keeps_the_quiet_days_of_c3_but_they_have_not_risen():
-    (alarm,) = alarms([*QUIET, 25, 5, 5, 5], "paper")
+    (alarm,) = alarms([*QUIET, 25, 5, 5, 5])
     assert (alarm.start.day, alarm.end.day) == (15, 17)
     assert alarm.risen_days == [date(2021, 1, 15)]
 
 
 def test_an_echo_beyond_a_gap_is_no_alarm():
-    assert [alarm.start.day for alarm in alarms([*QUIET, 25, nan, 5], "paper")] == [15]
+    assert [alarm.start.day for alarm in alarms([*QUIET, 25, nan, 5])] == [15]
 
 
 def test_a_busy_weekend_raises_no_alarm_once_the_rhythm_is_known():

@@ -90,7 +90,7 @@ def test_a_table_is_scored_by_series_in_its_own_row_order_with_missing_rows_as_g
     rows = [("a", step, count) for step, count in enumerate(WEEK)] + [("a", 12, 17)]
     rows += [("b", 10**6 + step, 1) for step in range(8)] + [("b", 0, 1)]
     table = pl.DataFrame(rows[::-1], ["series", "step", "count"], orient="row")
-    scores = score_table(table.cast({"count": float}), ears.c1)
+    scores = score_table(table.cast({"count": float}).with_columns(total=np.nan), "c1", 1)
     assert scores.row(1) == (1, 4, 0, 0)
     assert scores.row(9) == (10, 16, 3.5, 1)
     assert scores["score"].count() == 2

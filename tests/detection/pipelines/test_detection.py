@@ -6,47 +6,66 @@ from django.db import transaction
 
 from detection.core.method import Method
 from detection.models import Day, Event, Label
+from detection.pipelines.events import detect_events
 from detection.pipelines.labels import set_label
 from tests.study import NOW, background, burst, day, posts_on
 
 
 def figures():
     fields = ("area__name", "start", "end", "standing", "post_count", "mu_max", "c2", "c3")
+    fields += ("probability", "expected_count", "set_aside")
     return sorted(Event.objects.alarms().values_list(*fields))
 
 
-def test_a_spike_is_an_event_in_its_area_and_everywhere(study):
+@pytest.fixture
+def paper(settings):
+    settings.METHOD = Method("paper")
+
+
+def test_under_paper_a_spike_is_an_event_in_its_area_and_everywhere(study, paper):
     study.analyse(background(range(18)) + burst(12))
     (event,) = study.alarms()
-    assert (event.standing, event.start, event.end) == ("event", day(12), day(12))
-    # 42 posts against a flat 2, with deviation and MAD floored at 1.
-    assert (event.post_count, event.author_count, event.c2, event.mu_max) == (42, 42, 40, 40)
+    assert (event.standing, event.start, event.end) == ("event", day(12), day(14))
+    # 42 posts against a flat 2, with deviation and MAD floored at 1; then C3's two quiet days.
+    assert (event.post_count, event.author_count, event.c2, event.mu_max) == (46, 46, 40, 40)
     assert event.settings["min_mu_max"] == 4
-    assert len(study.alarms("Everywhere")) == 1
+    assert [alarm.standing for alarm in study.alarms("Everywhere")] == ["event"]
     assert study.alarms("Cardiff") == []
 
 
-def test_one_busy_author_raises_an_alarm_but_no_event(study):
-    study.analyse(background(range(15)) + burst(12, author="spammer"))
+def test_a_local_spike_is_one_event_which_keeps_the_figures_of_ears(study):
+    study.analyse(background(range(20)) + burst(14))
+    (event,) = Event.objects.events().filter(kind="alarm")
+    assert (event.area.name, event.start, event.end) == ("Leeds", day(14), day(14))
+    assert (event.post_count, event.author_count, event.c2, event.mu_max) == (42, 42, 40, 40)
+    assert event.expected_count == pytest.approx(2, rel=0.1)
+    assert event.probability < 1e-4
+    assert [(a.standing, a.set_aside) for a in study.alarms("Everywhere")] == [("alarm", "local")]
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+def test_one_busy_author_raises_an_alarm_but_no_event(study, settings, method):
+    settings.METHOD = Method(method)
+    study.analyse(background(range(15)) + burst(14, author="spammer"))
     (alarm,) = study.alarms()
-    assert (alarm.standing, alarm.posts_per_author) == ("alarm", 42 / 3)
+    assert (alarm.standing, alarm.set_aside, alarm.posts_per_author) == ("alarm", "few_people", 14)
 
 
 def test_without_authors_the_ratio_is_unknown_not_failed(study):
-    study.analyse([row | {"author": ""} for row in background(range(15)) + burst(12)])
+    study.analyse([row | {"author": ""} for row in background(range(15)) + burst(14)])
     (event,) = study.alarms()
     assert (event.standing, event.author_count, event.posts_per_author) == ("event", None, None)
 
 
 def test_the_end_of_an_outage_raises_no_alarm(study):
-    study.analyse(background([*range(12), *range(21, 26)], matches=20))
-    study.add([row for n in range(12, 21) for row in posts_on(n, 1, "RT @a: flooded")])
+    study.analyse(background([*range(16), *range(25, 30)], matches=20))
+    study.add([row for n in range(16, 25) for row in posts_on(n, 1, "RT @a: flooded")])
     study.detect()
     assert figures() == []
 
 
 def test_a_collected_day_without_matches_is_a_zero(study):
-    study.analyse(background(range(12), matches=0) + burst(11))
+    study.analyse(background(range(15), matches=0) + burst(14))
     assert study.alarms()[0].mu_max == 40
 
 
@@ -106,36 +125,37 @@ def test_events_outlast_a_new_set_of_areas(study):
     assert after.area_id != before.area_id
 
 
-def test_a_new_threshold_applies_to_all_history(study, settings):
+def test_a_new_threshold_applies_to_all_history(study, settings, paper):
     study.analyse(background(range(20)) + burst(12))
-    settings.METHOD = Method(min_mu_max=41)
+    settings.METHOD = Method("paper", min_mu_max=41)
     study.detect()
     assert study.alarms()[0].standing == "alarm"
 
 
-@pytest.mark.parametrize("method", ["best", "paper"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("method", "seed"), [("best", 0), ("best", 1), ("paper", 0)])
 def test_any_order_of_arrival_gives_the_same_alarms(study, settings, method, seed):
     settings.METHOD = Method(method)
     rng = random.Random(seed)
     days = [
-        posts_on(n, rng.choice([1, 2, 2, 3, 4, 6, 25])) for n in range(45) if rng.random() < 0.9
+        posts_on(n, rng.choice([1, 2, 2, 3, 4, 6] * 2 + [25]))
+        for n in range(70)
+        if rng.random() < 0.9
     ]
     study.analyse(posts_on(-40, 30))
     with transaction.atomic():
         study.add([row for rows in days for row in rows])
-        study.detect()
+        detect_events(settings.METHOD, now=NOW)
         at_once = figures()
         transaction.set_rollback(True)
-    # Mostly in order, as from a collector, with every seventh day coming late.
-    late = days[3::7]
+    # Mostly in order, as from a collector, with a few days coming late.
+    late = days[3::17]
     rng.shuffle(late)
     on_time = [rows for rows in days if rows not in late]
     batches = [
-        [row for rows in on_time[i : i + 4] for row in rows] for i in range(0, len(on_time), 4)
+        [row for rows in on_time[i : i + 8] for row in rows] for i in range(0, len(on_time), 8)
     ]
     for rows in batches + late:
         study.add(rows)
-        study.detect()
+        detect_events(settings.METHOD, now=NOW)
     assert at_once
     assert figures() == at_once

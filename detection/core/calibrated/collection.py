@@ -1,0 +1,128 @@
+"""How much was collected each day, told apart from how much was said.
+
+The volume of all posts is the usual denominator (Tokars et al. 2009), but an event raises it
+too. So a change counts only as far as the posts that match nothing share it. Where most posts
+match, the source was collected by keyword and those prove little: a rise then counts only if it
+leaves the mix of groups as it was, or ends an outage.
+"""
+
+import math
+from dataclasses import dataclass, fields, replace
+from statistics import median
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from detection.core.calibrated.tails import Array
+from detection.core.weekdays import weekday_factors
+
+_RECENT_DAYS, _LONG_DAYS = 7, 56
+_KEYWORD_SHARE = 0.5
+# A change is a disturbance if it is this large, and three times the volume's daily wobble.
+_DISTURBANCE = math.log(1.25)
+# Posts that come or go have another mix, so a series' change is this uncertain, in logs.
+_UNEVENNESS = 0.5
+_MIN_WITNESSES, _MIN_WITNESS_POSTS = 3, 5
+# The relative variance of how many of a day's posts come in its first hours.
+_RHYTHM_DOUBT = 0.04
+
+
+@dataclass(frozen=True)
+class Collected:
+    """Arrays whose last axis is days; or one day of them, to broadcast over series."""
+
+    exposure: Array  # What a steady series' count is proportional to.
+    held_to: Array  # Over 1 on a partly collected day: it must pass a whole day's threshold.
+    doubt: Array  # Relative variance of this day's exposure.
+    level_doubt: Array  # Relative variance that a lasting change adds to every level.
+    is_settled: Array  # False on a disturbed day, from which nothing is learned.
+    is_fresh: Array  # A source has come, so every level starts again from this day.
+
+    @classmethod
+    def steady(cls, days: int) -> "Collected":
+        ones, zeros = np.ones(days), np.zeros(days)
+        return cls(ones, ones.copy(), zeros, zeros.copy(), ones > 0, zeros > 0)
+
+    @classmethod
+    def stack(cls, each: list["Collected"], rows: Array) -> "Collected":
+        """Return a row for each of `rows`, which are positions in `each`."""
+        return cls(*(np.array([getattr(one, f.name) for one in each])[rows] for f in fields(cls)))
+
+    def on(self, column: int) -> "Collected":
+        return Collected(*(getattr(self, f.name)[..., column] for f in fields(self)))
+
+    def until(self, share: Array | None) -> "Collected":
+        """Return one day, of whose posts this share should have come so far."""
+        if share is None:
+            return self
+        doubt = self.doubt + _RHYTHM_DOUBT * (1 - share)
+        return replace(self, exposure=self.exposure * share, doubt=doubt)
+
+
+def collected(total: Array, matched: Array, length: Array | None = None) -> Collected:
+    """Return what each day's volume says. `matched` has a row for each group; NaN is a gap.
+
+    `length` is the share of an ordinary day's posts that each day has had time for.
+    """
+    result = Collected.steady(len(total))
+    length = np.ones(len(total)) if length is None else length
+    weekday = weekday_factors(total / length)
+    matched = np.nan_to_num(matched)
+    parts = np.vstack([matched, np.maximum(total - matched.sum(axis=0), 0)]) / (weekday * length)
+    volume = total / (weekday * length)
+    days = np.flatnonzero(total > 0)
+    volumes, others = volume[days].tolist(), parts[-1, days].tolist()
+    levels, wobbles, last_level = [1.0], [0.0], 1.0
+    for n, day in enumerate(days[1:], start=1):
+        recent, long = slice(max(n - _RECENT_DAYS, 0), n), slice(max(n - _LONG_DAYS, 0), n)
+        usual, usual_other, level = (median(each[recent]) for each in (volumes, others, levels))
+        change = math.log(volumes[n] / usual)
+        bar = max(_DISTURBANCE, 3 * 1.48 * median(wobbles[long]))
+        wobbles.append(abs(change))
+        by_keyword = sum(others[long]) < (1 - _KEYWORD_SHARE) * sum(volumes[long])
+        noise = 1 / ((usual if by_keyword else usual_other + 0.5) * weekday[day] * length[day])
+        if not by_keyword:
+            change = median([0, change, math.log((others[n] + 0.5) / (usual_other + 0.5))])
+        elif abs(change) < bar:
+            change = 0
+        elif change > 0 and not _mix_is_kept(parts[:, day], parts[:, days[recent]], change):
+            change = median([0, change, math.log(max(_weekly_medians(levels[long])) / level)])
+        change *= max(1 - 4 * noise / change**2, 0) if change else 0
+        levels.append(level * math.exp(change))
+        result.exposure[day] = levels[-1] * (1 if by_keyword else weekday[day])
+        if abs(change) > bar:
+            result.is_settled[day] = False
+            result.held_to[day] = math.exp(max(-change, 0))
+            result.doubt[day] = min(_UNEVENNESS * max(change, 0), 1) ** 2
+        if abs(moved := math.log(level / last_level)) > _DISTURBANCE:
+            result.level_doubt[day] = min(_UNEVENNESS * abs(moved), 1) ** 2 + math.expm1(
+                max(-moved, 0)
+            )
+        last_level = level
+    return result
+
+
+def apply_records(collected: Collected, sources: Array) -> Array:
+    """Add what live sources recorded: a row for each, of the share of each day that it collected.
+
+    Return the days on which one fell short of its habit. NaN is a day outside a source's life.
+    """
+    before = np.pad(np.nan_to_num(sources), ((0, 0), (_RECENT_DAYS, 0)))
+    weeks = sliding_window_view(before, _RECENT_DAYS, axis=1)[:, :-1]
+    usual, step = np.median(weeks, axis=2), math.exp(_DISTURBANCE)
+    collected.is_fresh[:] = (sources > step * np.maximum(usual, weeks[..., -1])).any(axis=0)
+    is_short: Array = (sources < usual / step).any(axis=0)
+    collected.is_settled[is_short] = False
+    return is_short
+
+
+def _weekly_medians(levels: list[float]) -> list[float]:
+    return [median(levels[n : n + 7]) for n in range(0, max(len(levels) - 6, 1), 7)]
+
+
+def _mix_is_kept(today: Array, before: Array, change: float) -> bool:
+    """Whether several groups are large enough to tell, and all of them changed alike."""
+    usual = np.median(before, axis=1)
+    due = usual * math.exp(change)
+    alike = abs(today - due) <= 0.2 * due + 3 * np.sqrt(due) + 1
+    return bool((usual >= _MIN_WITNESS_POSTS).sum() >= _MIN_WITNESSES and alike.all())

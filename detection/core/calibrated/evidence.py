@@ -1,0 +1,94 @@
+"""Evidence summed over days, and the workload that turns it into a signal."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import NormalDist
+
+import numpy as np
+
+from detection.core.calibrated.tails import Array, Forecast
+
+DAYS_IN_MONTH = 365.25 / 12
+WINDOWS_DAYS = np.array([1, 2, 4, 7, 14])
+LONGEST_DAYS = int(WINDOWS_DAYS[-1])
+# Long windows are many chances to look, so z² loses log n for a window of n days.
+_HANDICAP = np.log(WINDOWS_DAYS)
+# On noise, the best window passes a limit this many times as often as the single day does.
+LOOKS = 1.5
+# Past this score the alarm is long raised, and the days before have nothing more to add.
+_SPENT = 7.0
+_MIN_POSTS = 2
+_LONE_POST_SCORE = 0.9  # Below every limit: one post is never a signal.
+
+
+def daily_chance(false_events_per_month: float, series: float) -> float:
+    """Return how often one of so many series may signal on an ordinary day."""
+    return min(false_events_per_month / DAYS_IN_MONTH / max(series, 1), 0.2)
+
+
+def limit_for(chance: float) -> float:
+    """Return the score that an ordinary day passes with this chance."""
+    return -NormalDist().inv_cdf(max(chance, 1e-300) / LOOKS)
+
+
+def chance_of(score: float) -> float:
+    return min(LOOKS * math.erfc(score / math.sqrt(2)) / 2, 1.0)
+
+
+@dataclass(frozen=True)
+class Windows:
+    """For each window that ends today (first axis): what it expects and what it has seen."""
+
+    forecast: Forecast
+    earlier: Array  # Posts before today.
+    peak: Array  # The highest score of its earlier days.
+
+    def scores(self, count: Array) -> Array:
+        """A window counts only while its evidence is growing, so a spike leaves no echo."""
+        posts = self.earlier + count
+        z = self.forecast.deviate(posts)
+        z = np.where(posts >= _MIN_POSTS, z, np.minimum(z, _LONE_POST_SCORE))
+        handicapped = np.sign(z) * np.sqrt(np.maximum(z * z - _per_window(_HANDICAP, z), 0))
+        grows = (handicapped > np.maximum(self.peak, 0)) & (count > self.forecast.mean[0])
+        scores: Array = np.where(grows & (self.peak < _SPENT), handicapped, -np.inf)
+        scores[0] = z[0]
+        return scores
+
+    def threshold(self, limit: float) -> Array:
+        """Return the count today above which some window passes the limit."""
+        z = np.sqrt(np.maximum(self.peak, limit) ** 2 + _per_window(_HANDICAP, self.peak))
+        needed = np.maximum(self.forecast.count_at(z), _MIN_POSTS - 1) - self.earlier
+        needed[self.peak >= _SPENT] = np.inf
+        lowest: Array = np.maximum(needed.min(axis=0), self.forecast.mean[0])
+        return lowest
+
+
+class Recent:
+    """The days before today, the latest first, each as it was forecast and scored at the time."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.days = np.zeros((4, LONGEST_DAYS - 1, *shape))  # Posts, mean, variance and score.
+
+    def windows(self, today: Forecast, correlation: Array, shared_doubt: Array) -> Windows:
+        """Sum the days. A sum's variance is widened by errors that are correlated from day to
+        day, and by the level's relative variance, which all its days share.
+        """
+        sums = np.zeros((4, len(WINDOWS_DAYS), *self.days.shape[2:]))
+        for w, (start, stop) in enumerate(pairwise(WINDOWS_DAYS - 1), start=1):
+            sums[:3, w] = sums[:3, w - 1] + self.days[:3, start:stop].sum(axis=1)
+            sums[3, w] = np.maximum(sums[3, w - 1], self.days[3, start:stop].max(axis=0))
+        posts, mean, variance, peak = sums
+        pairs = 1 - 1 / _per_window(WINDOWS_DAYS, posts)
+        widening = 1 + 2 * pairs * correlation / (1 - correlation / 2)
+        mean = mean + today.mean
+        variance = (variance + today.variance) * widening + pairs * mean**2 * shared_doubt
+        return Windows(Forecast(mean, variance, today.freedom), posts, peak)
+
+    def add(self, count: Array, today: Forecast, score: Array, known: Array) -> None:
+        self.days[:, 1:] = self.days[:, :-1]
+        self.days[:, 0] = np.where(known, [count, today.mean, today.variance, score], 0)
+
+
+def _per_window(values: Array, like: Array) -> Array:
+    return values.reshape(-1, *[1] * (like.ndim - 1))

@@ -1,0 +1,84 @@
+"""The shift that a day brings to a whole family of series, such as one group in every area."""
+
+import numpy as np
+
+from detection.core.calibrated.tails import Array
+
+_KEEP = 0.5 ** (1 / 60)
+# The share of a day's shift that is expected to last.
+_PERSISTENCE = 0.5
+# No shift is even: a series' own differs from it by about this share, on the log scale.
+_UNEVENNESS = 0.3
+_CLIP = 2.5
+
+
+class Peers:
+    """Each row of the arrays is a family."""
+
+    def __init__(self, families: int) -> None:
+        self.drift = np.ones((families, 1))
+        self.squares = np.full((families, 1), 0.01)
+        self.days = np.full((families, 1), 4.0)
+
+    @property
+    def usual_shift(self) -> Array:
+        """The standard deviation of ordinary days' shifts."""
+        deviation: Array = np.sqrt(np.maximum(self.squares / self.days, 1e-5))
+        return deviation
+
+    def shift(self, counts: Array, expected: Array, dispersion: Array) -> tuple[Array, Array]:
+        """Return each series' factor, as its peers alone show it, and its relative variance.
+
+        A series with nothing expected takes no part. Counts are clipped around the family's
+        weighted median (Huber), so that an outbreak in some does not excuse it in others.
+        """
+        factor = _median_ratio(counts, expected)
+        for _ in range(2):
+            mean = expected * factor
+            room = 0.5 + _CLIP * np.sqrt(dispersion * mean + mean**2 * _uneven(factor))
+            seen = np.clip(counts, mean - room, mean + room) / dispersion
+            due = expected / dispersion
+            all_seen, all_due = seen.sum(axis=1, keepdims=True), due.sum(axis=1, keepdims=True)
+            factor = (all_seen + 0.5) / (all_due + 0.5)
+        self._today = all_seen, all_due
+        factor, variance = self._shrink(all_seen - seen, all_due - due)
+        return factor, variance + _uneven(factor)
+
+    def learn(self, weight: Array) -> None:
+        """Learn from the day last given to `shift`, but from no more than an ordinary shift."""
+        seen, due = self._today
+        due = due + 1e-6
+        usual = self.usual_shift
+        noisy = usual**2 + 1 / due
+        # A day tells as much about the variance as the shift's share of its scatter, squared.
+        told = weight * ((usual**2 + 0.01) / (noisy + 0.01)) ** 2
+        square = np.minimum((seen / due - 1) ** 2, 9 * noisy) - 1 / due
+        step = np.clip(np.log(self._shrink(seen, due)[0]), -_CLIP * usual, _CLIP * usual)
+        self.drift = self.drift * np.exp(weight * _PERSISTENCE * step)
+        keep = 1 - (1 - _KEEP) * told
+        self.squares, self.days = keep * self.squares + told * square, keep * self.days + told
+
+    def _shrink(self, seen: Array, due: Array) -> tuple[Array, Array]:
+        """An ordinary shift is shrunk by its noise; one far beyond that is taken as it is."""
+        noise = 1 / np.maximum(due, 1e-9)
+        lift = (seen - due) * noise
+        signal = np.maximum(self.usual_shift**2, lift**2 - 6 * noise * np.maximum(1 + lift, 1))
+        gain = signal / (signal + noise)
+        factor = np.maximum(1 + gain * lift, 0.01)
+        return factor, gain * noise / np.maximum(factor, 1)
+
+
+def _uneven(factor: Array) -> Array:
+    variance: Array = np.minimum(_UNEVENNESS * np.log(factor), 0.5) ** 2
+    return variance
+
+
+def _median_ratio(counts: Array, expected: Array) -> Array:
+    """Each series has up to one vote, and "no change" has one, so none moves it alone."""
+    one = np.ones((len(counts), 1))
+    ratios = np.hstack([(counts + 1) / (expected + 1), one])
+    order = np.argsort(ratios, axis=1)
+    votes = np.take_along_axis(np.hstack([expected / (expected + 1), one]), order, axis=1)
+    votes = votes.cumsum(axis=1)
+    middle = (votes < votes[:, -1:] / 2).sum(axis=1, keepdims=True)
+    return np.take_along_axis(ratios, np.take_along_axis(order, middle, axis=1), axis=1)

@@ -1,0 +1,73 @@
+"""A rise spread thinly over neighbouring areas: the space-time scan (Kulldorff 2001)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from detection.core.calibrated.tails import Array, Forecast
+from detection.core.calibrated.tracker import Verdict
+
+_ZONE_SIZES = (2, 3, 5, 8)
+_MAX_GAP_KM = 100
+_WINDOWS = slice(3)  # Up to four days.
+
+
+@dataclass(frozen=True)
+class Cluster:
+    group: int
+    areas: tuple[int, ...]  # The one with the most excess first.
+    window: int
+    posts: float
+    forecast: Forecast
+    score: float
+
+
+def zones_of(centres_km: Array, radii_km: Array) -> Array:
+    """Return which areas (columns) each zone holds: an area and its nearest neighbours.
+
+    Centres are points in space. No zone holds over half the areas, which would be "everywhere".
+    """
+    distance = cdist(centres_km, centres_km)
+    is_near = distance - radii_km - radii_km[:, None] <= _MAX_GAP_KM
+    zones = {
+        tuple(sorted(nearest[is_near[area, nearest]][:size]))
+        for area, nearest in enumerate(np.argsort(distance, axis=1, kind="stable"))
+        for size in _ZONE_SIZES
+        if size <= len(distance) / 2
+    }
+    members = [np.isin(range(len(distance)), zone) for zone in sorted(zones) if len(zone) > 1]
+    return np.array(members, float).reshape(len(members), len(distance))
+
+
+def clusters(
+    verdict: Verdict, counts: Array, zones: Array, *, limit: float, own_limit: float
+) -> Iterator[Cluster]:
+    """Yield each group's zones that pass the limit, the strongest first and none overlapping.
+
+    A zone must be more unusual than each of its areas, of which none passes `own_limit` alone,
+    and must still be raised today.
+    """
+    areas, windows = np.s_[..., : zones.shape[1]], verdict.windows
+    each = [windows.earlier + counts, windows.forecast.mean, windows.forecast.variance]
+    cells = np.where(verdict.is_judged, [figure[_WINDOWS] for figure in each], 0)[areas]
+    posts, mean, variance = cells @ zones.T
+    lift = (posts - mean) / np.sqrt(variance + 1e-9)
+    found = np.nonzero((lift > limit) & (lift[0] > 1) & (posts > 2))
+    window, group, zone = found
+    freedom = (windows.forecast.freedom[areas][group] * zones[zone]).max(axis=1, initial=1)
+    z = Forecast(mean[found], variance[found], freedom).deviate(posts[found])
+    scores = np.sqrt(np.maximum(z * z - np.log(2) * window, 0)) / verdict.scale
+    own = np.maximum(verdict.scores.max(axis=0), windows.peak[_WINDOWS] / verdict.scale)
+    own = np.where(verdict.is_judged, own, 0)[areas]
+    taken = np.zeros(own.shape[1:], bool)
+    for n in np.argsort(-scores, kind="stable")[: (scores > limit).sum()]:
+        w, g, members = window[n], group[n], np.flatnonzero(zones[zone[n]])
+        if taken[g, members].any() or own[w, g, members].max() >= min(scores[n], own_limit):
+            continue
+        taken[g, members] = True
+        excess = cells[0, w, g, members] - cells[1, w, g, members]
+        order = tuple(members[np.argsort(-excess, kind="stable")].tolist())
+        forecast = Forecast(mean[w, g, zone[n]], variance[w, g, zone[n]], freedom[n])
+        yield Cluster(int(g), order, int(w), posts[w, g, zone[n]], forecast, float(scores[n]))

@@ -1,0 +1,223 @@
+"""A day at a time: forecast every series, judge its count, then learn from it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from detection.core.calibrated import warm_up
+from detection.core.calibrated.collection import Collected
+from detection.core.calibrated.companions import Companions
+from detection.core.calibrated.dispersion import Dispersion
+from detection.core.calibrated.evidence import Recent, Windows
+from detection.core.calibrated.level import Level
+from detection.core.calibrated.null import Null
+from detection.core.calibrated.peers import Peers
+from detection.core.calibrated.tails import Array, Forecast
+from detection.core.calibrated.week import Week
+
+MAX_GAP_DAYS = 28
+# In deviations: a count is clipped at the first, and its weight falls from 1 to 0 over the others.
+_CLIP = 3.0
+_DOUBTED_BY_LEVEL = (4.0, 5.5)
+_DOUBTED_BY_DISPERSION = (1.5, 3.2)
+# A rise or fall that lasts this long is the new normal.
+_NEW_NORMAL_DAYS = warm_up.MIN_DAYS
+_DRIFT_VARIANCE_PER_MISSED_DAY = 0.002
+# With fewer groups, one local event could move them all.
+_MIN_GROUPS_FOR_AREA_SHIFT = 10
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One day of every series. All but `is_judged` is arbitrary where that is false."""
+
+    is_judged: Array
+    is_live: Array  # Judged, and has ever had a post.
+    expected: Array
+    windows: Windows
+    deviates: Array  # For each window.
+    scale: float  # Of the deviates of ordinary days.
+
+    @property
+    def scores(self) -> Array:
+        return self.deviates / self.scale
+
+    def forecast_at(self, window: int, row: int, column: int) -> Forecast:
+        of, at = self.windows.forecast, (window, row, column)
+        return Forecast(of.mean[at], of.variance[at], of.freedom[row, column])
+
+    def figures(self, counts: Array, limit: float) -> Array:
+        """Return the expected count, its deviation, the threshold and the score, or NaN."""
+        score, threshold = self.scores.max(axis=0), self.windows.threshold(limit * self.scale)
+        # The threshold is found to within a rounding error, which must not contradict the score.
+        threshold = np.where(
+            score > limit, np.minimum(threshold, counts - 0.01), np.maximum(threshold, counts)
+        )
+        deviation = np.sqrt(self.windows.forecast.variance[0])
+        return np.where(self.is_judged, [self.expected, deviation, threshold, score], np.nan)
+
+
+@dataclass(frozen=True)
+class _Outlook:
+    """A day's forecast, before and after its companions are heard, and what it was made of."""
+
+    own: Forecast
+    final: Forecast
+    candidates: Array
+    level: Array
+    exposure: Array
+    shift: Array
+    ordinary_shift: Array
+    dispersion: Array
+
+
+class Tracker:
+    """Series in a grid, in which those of a row are peers: one group's areas, for instance.
+
+    `max_shared_rise` is how much of a rise the peers can excuse; None is for peers that share
+    only their habits, and not their days.
+    """
+
+    def __init__(self, shape: tuple[int, int], *, max_shared_rise: float | None) -> None:
+        self.max_shared_rise = max_shared_rise
+        self.level, self.week, self.dispersion = Level(shape), Week(shape), Dispersion(shape)
+        self.peers, self.recent = Peers(shape[0]), Recent(shape)
+        self.companions, self.null = Companions(shape), Null()
+        self.counts = np.full((warm_up.SPAN_DAYS, *shape), np.nan)
+        self.exposures = np.ones((warm_up.SPAN_DAYS, *shape))
+        self.ready = np.zeros(shape, bool)
+        self.missed_days = np.zeros(shape)
+        self.streak = np.zeros(shape)  # Days above (+) or below (-) the forecast's range.
+        self.doubt = np.zeros(shape)  # The level's relative variance after a disturbance.
+
+    def step(self, day: int, counts: Array, collected: Collected) -> Verdict:
+        """Judge and learn from the next day. NaN marks a count that was not collected."""
+        known = self.ready & ~np.isnan(counts)
+        judged = known & ~collected.is_fresh
+        learns = judged & collected.is_settled
+        posts = np.where(judged, counts, 0)
+        self.doubt = self.doubt + collected.level_doubt
+        outlook = self._outlook(day, posts, judged, collected)
+
+        # A partly collected day is held to a whole day's forecast.
+        held, final = collected.held_to, outlook.final
+        today = Forecast(final.mean * held, final.variance * held**2, final.freedom)
+        windows = self.recent.windows(today, self.dispersion.correlation(), self.level.doubt)
+        scores = windows.scores(posts)
+        verdict = Verdict(
+            judged,
+            judged & (self.level.posts[-1] > 0),
+            final.mean,
+            windows,
+            scores,
+            self.null.scale,
+        )
+        self.recent.add(posts, today, scores.max(axis=0), learns)
+
+        self._learn(day, posts, outlook, scores, learns)
+        if (fresh := known & collected.is_fresh).any():
+            self.level.forget(fresh, counts, outlook.own.mean / outlook.level)
+        self._remember(day, counts, outlook.exposure * np.where(judged, outlook.ordinary_shift, 1))
+        return verdict
+
+    def _outlook(self, day: int, posts: Array, judged: Array, collected: Collected) -> _Outlook:
+        """Mean = level * weekday * exposure * shift. Its doubts add to the count's variance."""
+        exposure = collected.exposure * self.peers.drift
+        usual_dispersion, freedom = self.dispersion.estimate(self.ready)
+        candidates = self.level.candidates()
+        level, level_exposure = self.level.blend(candidates)
+        weekday, weekday_doubt = (each[day % 7] for each in self.week.factors(usual_dispersion))
+        alone = level * weekday * exposure
+        dispersion = self.dispersion.at(alone, usual_dispersion)
+        shift, shift_doubt = self._shared_shift(posts, alone * judged, dispersion)
+        mean = alone * shift
+        doubt = usual_dispersion / (level * level_exposure) + weekday_doubt + shift_doubt
+        variance = dispersion * mean + mean**2 * (doubt + self.doubt + collected.doubt)
+
+        deviation = np.sqrt(variance)
+        foretold, unexplained = self.companions.predict(judged * (posts - mean) / deviation)
+        factor = np.clip(1 + foretold * deviation / mean, 0.5, 2)
+        usual = np.exp(3 * self.peers.usual_shift)
+        return _Outlook(
+            own=Forecast(mean, variance, freedom),
+            final=Forecast(mean * factor, variance * unexplained * factor, freedom),
+            candidates=candidates,
+            level=level,
+            exposure=exposure,
+            shift=shift,
+            ordinary_shift=np.clip(shift, 1 / usual, usual),
+            dispersion=dispersion,
+        )
+
+    def _shared_shift(
+        self, posts: Array, expected: Array, dispersion: Array
+    ) -> tuple[Array, Array]:
+        """Return what each series' row shows of today and, given enough rows, its column."""
+        if not self.max_shared_rise:
+            return np.ones(posts.shape), np.zeros(posts.shape)
+        shift, doubt = self.peers.shift(posts, expected, dispersion)
+        shift = np.minimum(shift, self.max_shared_rise)
+        if len(posts) >= _MIN_GROUPS_FOR_AREA_SHIFT:
+            across = Peers(posts.shape[1]).shift(posts.T, (expected * shift).T, dispersion.T)
+            return shift * across[0].T, doubt + across[1].T
+        return shift, doubt
+
+    def _learn(self, day: int, posts: Array, o: _Outlook, scores: Array, learns: Array) -> None:
+        """The more a day looks like an outbreak or an outage, the less it teaches."""
+        mean, deviation = o.own.mean, np.sqrt(o.own.variance)
+        z = o.own.deviate(posts)
+        unusual = np.maximum(scores.max(axis=0), -z - 1)
+        goes_on = z * np.sign(self.streak) > 2
+        weight = learns * np.interp(unusual, _DOUBTED_BY_LEVEL, (1, 0))
+        ordinary = learns * ~goes_on * np.interp(unusual, _DOUBTED_BY_DISPERSION, (1, 0))
+        error = (posts - mean) * _CLIP / np.maximum(abs(z), _CLIP)
+        clipped = mean + error
+
+        self.null.learn(scores[0], mean, learns & ~goes_on)
+        self.dispersion.learn(error / deviation, o.dispersion, mean, ordinary)
+        self.week.learn(day % 7, clipped * o.ordinary_shift / o.shift, o.level * o.exposure, weight)
+        self._resolve_doubt(clipped / mean, mean / o.dispersion, learns)
+        errors = (clipped - o.candidates * (o.final.mean / o.level)) / deviation
+        self.level.learn(clipped, mean / o.level, weight, ordinary * errors**2)
+        if self.max_shared_rise:
+            self.peers.learn(learns.max(axis=1, keepdims=True))
+            self.companions.learn(day, learns * error / deviation)
+        streak = np.where(goes_on, self.streak + np.sign(z), np.sign(z) * (abs(z) > 2.5))
+        self.streak = np.where(learns, streak, self.streak)
+
+    def _resolve_doubt(self, ratio: Array, information: Array, learns: Array) -> None:
+        """Move a doubtful level towards today's count, by the Kalman gain."""
+        gain = learns * self.doubt * information / (self.doubt * information + 1)
+        self.level.posts *= 1 + gain * (ratio - 1)
+        self.doubt *= 1 - gain
+        self.doubt += self.ready * ~learns * _DRIFT_VARIANCE_PER_MISSED_DAY
+
+    def _remember(self, day: int, counts: Array, exposure: Array) -> None:
+        """Keep the latest days, and start from them any series that needs a baseline."""
+        self.counts[day % warm_up.SPAN_DAYS] = counts
+        self.exposures[day % warm_up.SPAN_DAYS] = exposure
+        self.missed_days = np.where(np.isnan(counts), self.missed_days + 1, 0)
+        ages = (day - np.arange(warm_up.SPAN_DAYS)) % warm_up.SPAN_DAYS
+        outdated = self.ready & (
+            (abs(self.streak) >= _NEW_NORMAL_DAYS) | (self.missed_days > MAX_GAP_DAYS)
+        )
+        if outdated.any():
+            self.counts[(ages >= _NEW_NORMAL_DAYS)[:, None, None] & outdated] = np.nan
+            self.ready &= ~outdated
+        if self.ready.all():
+            return
+        due = ~self.ready & ((~np.isnan(self.counts)).sum(axis=0) >= warm_up.MIN_DAYS)
+        if due.any():
+            self._begin(due, ages)
+
+    def _begin(self, series: Array, ages: Array) -> None:
+        start = warm_up.start_from(self.counts[:, series], self.exposures[:, series])
+        rate = (start.posts.sum(axis=0) + 1e-6) / start.exposure.sum(axis=0)
+        self.week.posts[:, series] = warm_up.by_weekday(start.posts)
+        self.week.expected[:, series] = warm_up.by_weekday(start.exposure) * rate
+        self.dispersion.begin(series, start.dispersion, start.mean, start.freedom)
+        self.ready |= series
+        factors = self.week.factors(self.dispersion.estimate(self.ready)[0])[0][:, series]
+        exposure = start.exposure * np.tile(factors, (warm_up.SPAN_DAYS // 7, 1))
+        self.level.begin(series, start.posts, exposure, ages)
+        self.streak[series] = self.doubt[series] = self.recent.days[:, :, series] = 0

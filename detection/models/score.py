@@ -1,0 +1,32 @@
+"""What the detector made of each day, and what it had learned by then."""
+
+from datetime import date
+
+from django.db import models
+
+BLOCK_DAYS = 28
+
+
+def block_of(day: date) -> int:
+    return day.toordinal() // BLOCK_DAYS
+
+
+class ScoreBlock(models.Model):
+    """Four weeks of one series. With no row, nothing is known of them."""
+
+    pk = models.CompositePrimaryKey("group", "area", "block")
+    group = models.ForeignKey(
+        "KeywordGroup", models.DO_NOTHING, db_constraint=False, db_index=False
+    )
+    area = models.ForeignKey("Area", models.DO_NOTHING, db_constraint=False, db_index=False)
+    block = models.IntegerField(db_index=True, help_text="Its days' ordinals, divided by 28.")
+    figures = models.BinaryField(
+        help_text="Count, expected, threshold and score, each for every day: little-endian float32."
+    )
+
+
+class Checkpoint(models.Model):
+    """The calibrated detector's memory as a block began, so that history is not scored again."""
+
+    block = models.IntegerField(primary_key=True)
+    memory = models.BinaryField()

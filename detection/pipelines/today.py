@@ -1,0 +1,77 @@
+"""The unfinished day, and how much of an ordinary day's posts have come by this time."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+import numpy as np
+import polars as pl
+from django.db.models import Max
+from django.utils import timezone
+
+from detection.core.calibrated import rhythm
+from detection.core.calibrated.tails import Array
+from detection.models import Post
+from detection.models.day import span
+from detection.pipelines import bulk
+from detection.pipelines.watched import Watched
+
+_RHYTHM_DAYS = 7
+_STEP = timedelta(minutes=15)
+
+
+@dataclass(frozen=True)
+class Today:
+    day: date
+    share: float  # Of all posts.
+    group_shares: Array
+
+
+def load_today(watched: Watched, day: date) -> Today:
+    """The day is judged up to the quarter of an hour in which its latest post falls.
+
+    So a collector that is behind makes no shortfall, and the same posts give the same result.
+    """
+    start, stop = span(day, day)
+    posts = Post.objects.filter(created_at__gte=start, created_at__lt=stop)
+    latest = posts.aggregate(at=Max("created_at", default=start))["at"]
+    # Times in one zone subtract by the clock on the wall, which is what people post by.
+    clock = timezone.localtime(latest, start.tzinfo) - start
+    clock = (clock // _STEP + 1) * _STEP
+    calendar = watched.calendar
+    columns = np.flatnonzero(~np.isnan(calendar.volume[: calendar.column(day)]))[-_RHYTHM_DAYS:]
+    starts = [span(calendar.day(column), day)[0] for column in columns]
+    everywhere = [len(watched.areas) - 1]
+    groups = list(range(len(watched.groups)))
+    first = columns[0] if len(columns) else 0
+    whole = watched.counts(groups, everywhere, watched.ordinals[first:])[:, 0, columns - first]
+    early = _posts_between(watched, starts, [start + clock for start in starts])
+    share = rhythm.share_by_now(
+        np.array(early.get(None, 0)), calendar.volume[columns].sum(), clock / timedelta(days=1)
+    )
+    by_group = np.array([early.get(group_id, 0) for group_id in watched.group_ids])
+    return Today(day, float(share), rhythm.share_by_now(by_group, np.nansum(whole, axis=1), share))
+
+
+def _posts_between(
+    watched: Watched, starts: list[datetime], stops: list[datetime]
+) -> dict[int | None, int]:
+    """Return the posts in these stretches for each group's id and, under None, all posts."""
+    rows = bulk.read(
+        """
+        SELECT group_id, sum(posts)
+        FROM unnest(%(starts)s::timestamptz[], %(stops)s::timestamptz[]) AS stretch (start, stop),
+        LATERAL (
+            SELECT group_id, count(*) AS posts FROM detection_match
+            WHERE group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
+                AND created_at >= start AND created_at < stop AND kept
+            GROUP BY group_id
+            UNION ALL
+            SELECT null, count(*) FROM detection_post
+            WHERE created_at >= start AND created_at < stop AND NOT is_retweet
+        ) AS counted
+        GROUP BY group_id
+        """,
+        {"starts": starts, "stops": stops, "groups": watched.group_ids, "areas": watched.area_ids},
+        {"group_id": pl.Int64, "posts": pl.Int64},
+    )
+    return dict(rows.iter_rows())
