@@ -20,6 +20,7 @@ from summaries.core.resemblance import find_clues
 MIN_COPIES = 5
 NOTABLE_COPIES = 0.2  # Of the posts.
 CAMPAIGN_COPIES = 1 / 3
+BEYOND_DOUBT = 1e-10
 TELLING = 0.25  # Of the posts beyond those expected.
 
 
@@ -59,7 +60,6 @@ class Gist:
         """`excess` is the share of the posts that were not expected."""
         contrast, found = self._findings
         by_cause = causes.causes(found, contrast.in_gist)
-        is_told = bool(found) and contrast.shares_of(causes.holders(found))[0] >= TELLING * excess
         copied = self._most_copied()
         is_notable = copied.sum() >= max(NOTABLE_COPIES * len(self._posts), MIN_COPIES)
         pools = [causes.holders(cause) for cause in by_cause] + [copied] * int(is_notable)
@@ -67,7 +67,9 @@ class Gist:
         clues = find_clues(contrast, self._panel.subject, stems_of(place_word))
         return Explanation(
             gist_top=self._panel.choose(contrast.typicality, [self._in_gist]),
-            summary_top=self._panel.choose(np.sqrt(contrast.news_value), pools) if is_told else [],
+            summary_top=self._panel.choose(np.sqrt(contrast.news_value), pools)
+            if _tell(contrast, found, excess)
+            else [],
             terms=[phrase.term for phrase in causes.in_turn(by_cause)],
             news=link_resembling(contrast, clues, place_word, newsstand),
             copied_posts=int(copied.sum()) if is_notable else 0,
@@ -94,3 +96,11 @@ class Gist:
     def _most_copied(self) -> Flags:
         sizes = np.bincount(self._text[self._in_gist], minlength=1)
         return np.asarray(self._in_gist & (self._text == sizes.argmax()))
+
+
+def _tell(contrast: Contrast, found: list[Phrase], excess: float) -> bool:
+    """Whether the phrases account for the rise. Often the keyword itself is what happened."""
+    if not found:
+        return False
+    share, _ = contrast.shares_of(causes.holders(found))
+    return share >= TELLING * excess or found[0].term.p_value < BEYOND_DOUBT

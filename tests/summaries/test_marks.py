@@ -50,7 +50,7 @@ def evaluate(*args):
 
 def test_marks_outlast_the_summary(study, client, rf, annotator, event):
     assert report(event).posts_lead == timedelta(hours=3)
-    assert "The posts came first, by about 3 hours." in parts(rf, annotator, event)
+    assert "The posts came first: about 3 hours before" in parts(rf, annotator, event)
     mark(client, event, "1", "wrong")
     mark(client, event, "2", "right")
     form = {"seen": report(event).summary.digest, "verdict": "wrong", "next": "//example.org"}
