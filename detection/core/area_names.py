@@ -2,15 +2,22 @@
 
 from collections.abc import Sequence
 from itertools import count
+from typing import NamedTuple
 
-import numpy as np
+import polars as pl
 import shapely
 
-from detection.core.gazetteer import Gazetteer, Town
+from detection.core.geo.gazetteer import Gazetteer
 
 # Posts tagged with a city sit on the centre of its box, which is rarely the gazetteer's point.
 _REACH_DEGREES = 0.05
 _NEAR_KM = 60
+
+
+class _Namesake(NamedTuple):
+    name: str
+    town: int
+    iso: str
 
 
 def name_areas(
@@ -21,29 +28,35 @@ def name_areas(
     Earlier shapes get the plain names. A later town of the same name gains its country
     ("Birmingham, US") or else a number.
     """
-    parts: dict[tuple[str, Town], list[shapely.MultiPolygon]] = {}
+    parts: dict[_Namesake, list[shapely.MultiPolygon]] = {}
     for shape in shapes:
-        parts.setdefault(_name(shape, gazetteer), []).append(shape)
+        parts.setdefault(_namesake(shape, gazetteer), []).append(shape)
     areas: dict[str, shapely.MultiPolygon] = {}
     first_country: dict[str, str] = {}
-    for (plain, town), members in parts.items():
-        abroad = first_country.setdefault(plain, town.country) != town.country
-        stem = f"{plain}, {town.country}" if abroad else plain
+    for (plain, _, iso), members in parts.items():
+        abroad = first_country.setdefault(plain, iso) != iso
+        stem = f"{plain}, {iso}" if abroad else plain
         options = (stem if n == 1 else f"{stem} {n}" for n in count(1))
         name = next(option for option in options if option not in areas)
         areas[name] = shapely.multipolygons(shapely.get_parts(shapely.union_all(members)))
     return areas
 
 
-def _name(shape: shapely.Geometry, gazetteer: Gazetteer) -> tuple[str, Town]:
+def _namesake(shape: shapely.Geometry, gazetteer: Gazetteer) -> _Namesake:
     reach = shape.buffer(_REACH_DEGREES)
-    inside = np.flatnonzero(shapely.intersects_xy(reach, gazetteer.lon, gazetteer.lat))
+    west, south, east, north = reach.bounds
+    boxed = gazetteer.towns.filter(
+        pl.col("lon").is_between(west, east), pl.col("lat").is_between(south, north)
+    )
+    inside = boxed.filter(shapely.intersects_xy(reach, boxed["lon", "lat"].to_numpy()))
     if len(inside):
-        town = max((gazetteer.towns[i] for i in inside), key=lambda town: town.population)
-        return town.name, town
+        return _Namesake(*inside.sort("population", "id").select("name", "id", "iso").row(-1))
     centre = shape.point_on_surface()
-    nearest = gazetteer.around(centre.x, centre.y, 0)[0]
-    if nearest.distance_km <= _NEAR_KM:
-        return f"Near {nearest.town.name}", nearest.town
-    north, east = "NS"[centre.y < 0], "EW"[centre.x < 0]
-    return f"{abs(centre.y):.1f}°{north} {abs(centre.x):.1f}°{east}", nearest.town
+    name, town, iso, km = gazetteer.nearest(centre.x, centre.y)["name", "id", "iso", "km"].row(0)
+    if km <= _NEAR_KM:
+        return _Namesake(f"Near {name}", town, iso)
+    lat, lon = (
+        f"{abs(centre.y):.1f}°{'NS'[centre.y < 0]}",
+        f"{abs(centre.x):.1f}°{'EW'[centre.x < 0]}",
+    )
+    return _Namesake(f"{lat} {lon}", town, iso)

@@ -15,12 +15,12 @@ class AreaSet(models.Model):
 
 class AreaQuerySet(models.QuerySet["Area"]):
     def everywhere(self) -> "Area":
-        return self.get_or_create(area_set=None, name=EVERYWHERE)[0]
+        return self.get_or_create(area_set=None, place="", name=EVERYWHERE)[0]
 
     def current(self) -> "AreaQuerySet":
         """The newest set's areas, and `Everywhere`."""
         newest = Subquery(AreaSet.objects.order_by("-id").values("id")[:1])
-        return self.filter(Q(area_set=newest) | Q(area_set=None))
+        return self.filter(Q(area_set=newest) | Q(area_set=None, place=""))
 
     def on_map(self) -> "AreaQuerySet":
         """The newest set's areas alone."""
@@ -28,10 +28,15 @@ class AreaQuerySet(models.QuerySet["Area"]):
 
 
 class Area(models.Model):
-    """A place whose posts are counted together. `Everywhere` has no set and no shape."""
+    """A place whose posts are counted together. `Everywhere` has no set and no shape.
+
+    An area for a `place` of the gazetteer has a shape but no set: it locates topics, and has no
+    counts.
+    """
 
     area_set = models.ForeignKey(AreaSet, models.PROTECT, null=True)
     name = models.TextField()
+    place = models.TextField(default="", db_default="", help_text="Its full name in the gazetteer.")
     shape = models.MultiPolygonField(null=True)
 
     objects = AreaQuerySet.as_manager()
@@ -39,7 +44,7 @@ class Area(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["area_set", "name"], nulls_distinct=False, name="one_area_a_name"
+                fields=["area_set", "name", "place"], nulls_distinct=False, name="one_area_a_name"
             )
         ]
 
@@ -48,4 +53,4 @@ class Area(models.Model):
 
     @property
     def is_everywhere(self) -> bool:
-        return self.area_set_id is None
+        return self.area_set_id is None and not self.place

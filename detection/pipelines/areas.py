@@ -5,9 +5,10 @@ from datetime import datetime
 
 import polars as pl
 
-from detection.core import gazetteer, places
+from detection.core import places
 from detection.core.area_names import name_areas
 from detection.core.areas import CELLS_PER_DEGREE, Density, hulls
+from detection.core.geo import gazetteer
 from detection.models import Area, AreaSet
 from detection.pipelines import bulk, matches
 from detection.pipelines.locks import Lock, locked

@@ -7,9 +7,9 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detection.core import gazetteer, places
 from detection.core.area_names import name_areas
 from detection.core.areas import Density, Locator, hulls
+from detection.core.geo import gazetteer, tags
 from detection.core.sphere import to_xyz_km
 
 
@@ -44,7 +44,7 @@ def test_towns_of_one_name_are_told_apart():
 
 
 def test_an_area_with_no_town_is_named_for_what_is_near():
-    assert names((-4.35, 57.32, 200), (-30.04, 40.01, 100)) == ["Near Inverness", "40.0°N 30.0°W"]
+    assert names((-4.35, 57.32, 200), (-30.04, 40.01, 100)) == ["Near Drumnadrochit", "40.0°N 30.0°W"]
 
 
 @given(st.floats(-179.99, 179.99), st.floats(-89.9, 89.9))
@@ -70,23 +70,22 @@ def test_a_point_belongs_to_the_smallest_area_that_holds_it():
 @pytest.mark.parametrize(
     ("place", "lon", "lat", "expected"),
     [
-        (None, -4.2, 57.7, "point"),
-        ("Glasgow", -4.24, 55.86, "place"),
+        ("Hackney, London", -0.06, 51.55, "neighbourhood"),
+        ("Glasgow", -4.24, 55.86, "city"),
         ("Scotland", -4.2, 57.7, "region"),
         ("scotland, United Kingdom", -4.2, 57.7, "region"),
         ("South West", -3.9, 51.0, "region"),
         ("Yorkshire & The Humber", -0.8, 54.0, "region"),
         ("Texas, USA", -99.7, 31.2, "region"),
         ("New York, USA", -75.8, 42.7, "region"),
-        ("New York", -74.0, 40.7, "place"),
+        ("New York", -74.0, 40.7, "city"),
         ("United Kingdom", -3.4, 55.4, "country"),
         ("Verenigd Koninkrijk", -3.4, 55.4, "country"),
-        ("Singapore", 103.8, 1.3, "place"),
-        pytest.param("Victoria", -0.14, 51.5, "place", id="a district named like a region abroad"),
-        ("Scotland", None, None, None),
+        ("Singapore", 103.8, 1.3, "city"),
+        pytest.param("Victoria", -0.14, 51.5, "city", id="a district named like a region abroad"),
     ],
 )
 def test_precision(place, lon, lat, expected):
     schema = {"place": pl.String, "lon": pl.Float64, "lat": pl.Float64}
     posts = pl.DataFrame([(place, lon, lat)] * 2, schema, orient="row")
-    assert places.precision(posts).to_list() == [expected] * 2
+    assert tags.precision(posts).to_list() == [expected] * 2

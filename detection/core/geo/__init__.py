@@ -1,0 +1,1 @@
+"""Places: the gazetteer, and finding its names in text."""

@@ -1,0 +1,47 @@
+"""Areas for a town, a region or a country, for events that lie in none of the counted areas."""
+
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+import shapely
+from django.contrib.staticfiles import finders
+
+from detection.core.geo import gazetteer, outlines
+from detection.core.geo.scope import look_up
+from detection.models import Area
+
+
+def area_for_posts(posts: pl.DataFrame, *, min_share: float = 0.5) -> Area | None:
+    """Return the area of the smallest place that holds over this share of the located posts.
+
+    The frame needs `lon`, `lat` and `precision`. A post placed only in a country counts against
+    each of its towns. If no country holds enough, there is no area.
+    """
+    located = posts.select("lon", "lat", "precision").drop_nulls()
+    around = gazetteer.world().enclosing(located)
+    for level in ("town", "region", "country"):
+        tally = around[level].drop_nulls().value_counts().sort("count", level)
+        if len(tally) and tally["count"][-1] > min_share * len(located):
+            return area_of(tally[level][-1])
+    return None
+
+
+def area_named(name: str) -> Area:
+    return area_of(look_up(name, gazetteer.world()))
+
+
+def area_of(place_id: int) -> Area:
+    """Return the area for a place of `gazetteer.world()`, making it if it is new."""
+    world = gazetteer.world()
+    key = {"area_set": None, "name": world.places["name"][place_id], "place": world.label(place_id)}
+    if area := Area.objects.filter(**key).first():
+        return area
+    shape = outlines.outline(place_id, world, _land())
+    return Area.objects.get_or_create(**key, defaults={"shape": shape.wkb_hex})[0]
+
+
+@cache
+def _land() -> shapely.Geometry:
+    """Return the outlines that the map draws."""
+    return shapely.from_geojson(Path(str(finders.find("countries.json"))).read_bytes())

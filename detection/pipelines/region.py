@@ -1,0 +1,123 @@
+"""The region that an installation follows, and the user's own gazetteer."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import polars as pl
+from django.db import transaction
+from django.db.models import Count, Max
+
+from detection.core.errors import UserError, printable
+from detection.core.geo import spelling
+from detection.core.geo.gazetteer import Gazetteer, world
+from detection.core.geo.scope import Scope, look_up
+from detection.models.gazetteer import FollowedPlace, OwnPlace
+from detection.sources.files import InputFile
+from detection.sources.own_places import SCHEMA, read_places
+
+MAX_PLACES = 100
+MAX_KEYWORDS = 50
+MAX_KEYWORD_CHARACTERS = 100
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What the database says of places. Equal values share one `Scope`."""
+
+    followed: tuple[tuple[str, tuple[str, ...]], ...]
+    own_edition: tuple[int, int | None]
+    own: pl.DataFrame = field(compare=False)
+
+    @classmethod
+    def load(cls) -> "Stored":
+        followed = FollowedPlace.objects.order_by("id").values_list("name", "keywords")
+        count, last = OwnPlace.objects.aggregate(Count("id"), Max("id")).values()
+        places = tuple((name, tuple(words)) for name, words in followed)
+        return cls(places, (count, last), _own_places(count, last))
+
+    def scope(self) -> Scope:
+        return _scope(self)
+
+
+def load_scope(names: Sequence[str] | None = None) -> Scope:
+    """Return the scope of these places, or of the installation's region.
+
+    A name that is not known is a `UserError`. The result makes no queries.
+    """
+    stored = Stored.load()
+    if names is not None:
+        gazetteer = stored.scope().gazetteer
+        labels = (gazetteer.label(look_up(name, gazetteer)) for name in names)
+        stored = replace(stored, followed=tuple((label, ()) for label in labels))
+    return stored.scope()
+
+
+@transaction.atomic
+def follow(name: str, keywords: Sequence[str] = ()) -> FollowedPlace:
+    """Add a place to the region, or more keywords to a place that is in it."""
+    gazetteer = _gazetteer(Stored.load())
+    place, _ = FollowedPlace.objects.get_or_create(name=gazetteer.label(look_up(name, gazetteer)))
+    words = [word.strip() for word in keywords if word.strip()]
+    for word, key in zip(words, spelling.keys(pl.Series(words, dtype=pl.String)), strict=True):
+        if not key or len(word) > MAX_KEYWORD_CHARACTERS or printable(word) != word:
+            raise UserError(printable(f'"{word[:40]}" is not a word, a short phrase or a hashtag'))
+    place.keywords = list(dict.fromkeys([*place.keywords, *words]))
+    if len(place.keywords) > MAX_KEYWORDS or FollowedPlace.objects.count() > MAX_PLACES:
+        raise UserError(f"a region has up to {MAX_PLACES} places, of {MAX_KEYWORDS} keywords each")
+    place.save()
+    return place
+
+
+def unfollow(name: str) -> None:
+    """Take a place out of the region, by its full name or by the first parts of that."""
+    typed = name.strip().casefold()
+    for place in FollowedPlace.objects.order_by("id"):
+        if f"{place.name.casefold()},".startswith(f"{typed},"):
+            place.delete()
+            return
+    gazetteer = _gazetteer(Stored.load())
+    label = gazetteer.label(look_up(name, gazetteer))
+    if not FollowedPlace.objects.filter(name=label).delete()[0]:
+        raise UserError(f"{label} is not one of the region's places")
+
+
+@transaction.atomic
+def import_places(file: InputFile, *, replace: bool = False) -> int:
+    """Store a gazetteer's places, in place of those of the same name and spot. Return how many."""
+    read = read_places(file)
+    kept = read.clear() if replace else Stored.load().own
+    places = pl.concat([kept, read]).unique(
+        ["name", "lon", "lat"], keep="last", maintain_order=True
+    )
+    # New ids for all, so that the last id tells every process that the places have changed.
+    OwnPlace.objects.all().delete()
+    OwnPlace.objects.bulk_create((OwnPlace(**row) for row in places.to_dicts()), batch_size=5000)
+    return len(read)
+
+
+@lru_cache(maxsize=1)
+def _own_places(count: int, last_id: int | None) -> pl.DataFrame:
+    rows = OwnPlace.objects.order_by("id").values_list(*SCHEMA) if count else []
+    return pl.DataFrame(list(rows), SCHEMA, orient="row")
+
+
+def _gazetteer(stored: Stored) -> Gazetteer:
+    return _with_own_places(replace(stored, followed=()))
+
+
+@lru_cache(maxsize=1)
+def _with_own_places(stored: Stored) -> Gazetteer:
+    return world().with_places(stored.own)
+
+
+@lru_cache(maxsize=16)
+def _scope(stored: Stored) -> Scope:
+    gazetteer, ids, words = _gazetteer(stored), [], []
+    for name, keywords in stored.followed:
+        # A place that has since left the gazetteer must not stop imports. `region` shows it.
+        with suppress(UserError):
+            ids.append(look_up(name, gazetteer))
+            words += [(ids[-1], word) for word in keywords]
+    return Scope(gazetteer, ids, words)
