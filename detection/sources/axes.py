@@ -1,17 +1,16 @@
 """Noticing a table whose `lat` holds longitudes."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import polars as pl
 
-from detection.core import gazetteer
+from detection.core.geo import gazetteer, spelling
 from detection.core.sphere import to_xyz_km
 from detection.sources.files import InputFile
 from detection.sources.problems import flag
 
-# The distance of a tag's centre from its town, and of nearly everyone from a town of 15,000.
+# The distance of a tag's centre from its town, and of nearly everyone from some town.
 _NEAR_KM = 50
 _FAR_KM = 300
 _SAMPLE_ROWS = 200
@@ -86,10 +85,9 @@ class AxisJudge:
 
 
 def _tally(lon: pl.Series, lat: pl.Series) -> _Tally:
-    spots = [(x, y) for x, y in zip(lon, lat, strict=True) if abs(x) <= 180 and abs(y) <= 90]
-    km = {spot: gazetteer.world().around(*spot, 0)[0].distance_km for spot in set(spots)}
-    distances = np.array([km[spot] for spot in spots])
-    return _Tally(int((distances < _NEAR_KM).sum()), int((distances > 2 * _NEAR_KM).sum()))
+    is_on_earth = (lon.abs() <= 180) & (lat.abs() <= 90)
+    km = gazetteer.world().nearest(lon.filter(is_on_earth), lat.filter(is_on_earth))["km"]
+    return _Tally(int((km < _NEAR_KM).sum()), int((km > 2 * _NEAR_KM).sum()))
 
 
 def _with_namesakes(points: pl.DataFrame) -> pl.DataFrame:
@@ -97,8 +95,9 @@ def _with_namesakes(points: pl.DataFrame) -> pl.DataFrame:
     if not points["place"].count():
         return points.with_columns(km=float("inf"), swapped_km=float("inf"))
     spots = points.drop_nulls("place").unique()
-    name = pl.col("place").str.replace(r"(?s),.*", "").str.to_lowercase()
-    pairs = spots.with_columns(name=name).join(_towns(), on="name")
+    keys = spelling.keys(spots["place"].str.replace(r"(?s),.*", ""))
+    namesakes = gazetteer.world().meanings(keys).drop_nulls("town").select("key", "lon", "lat")
+    pairs = spots.with_columns(keys).join(namesakes, on="key")
     x, y = pairs["x"].to_numpy(), pairs["y"].to_numpy()
     towns = to_xyz_km(pairs["lon"].to_numpy(), pairs["lat"].to_numpy())
     nearest = (
@@ -110,17 +109,3 @@ def _with_namesakes(points: pl.DataFrame) -> pl.DataFrame:
         .agg(pl.col("km", "swapped_km").min())
     )
     return points.join(nearest, on=spots.columns, how="left", maintain_order="left")
-
-
-@cache
-def _towns() -> pl.DataFrame:
-    world = gazetteer.world()
-    names = [[town.name, *town.other_names] for town in world.towns]
-    owners = np.repeat(np.arange(len(names)), list(map(len, names)))
-    return pl.DataFrame(
-        {
-            "name": pl.Series([name for some in names for name in some]).str.to_lowercase(),
-            "lon": world.lon[owners],
-            "lat": world.lat[owners],
-        }
-    )

@@ -78,6 +78,11 @@ class Gazetteer:
         """Return the row of `places` for each id; nulls for a null."""
         return self.places.select(pl.all().gather(ids))
 
+    def meanings(self, keys: pl.Series) -> pl.DataFrame:
+        """Return the columns of both tables for every place that has one of these `keys`."""
+        named = self.names.join(keys.unique().to_frame("key"), on="key", how="semi")
+        return named.hstack(self.describe(named["id"]).drop("id"))
+
     def label(self, place_id: int) -> str:
         """Return the name in full: "Leeds, England, United Kingdom"."""
         place = self.places.row(place_id, named=True)

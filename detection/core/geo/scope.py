@@ -40,8 +40,7 @@ def look_up(name: str, gazetteer: Gazetteer) -> int:
 
 def _meanings(key: str, gazetteer: Gazetteer) -> pl.DataFrame:
     """Return the places of this name, best known first."""
-    named = gazetteer.names.filter(key=key).sort("weight", "id", descending=[True, False])
-    return gazetteer.describe(named["id"])
+    return gazetteer.meanings(pl.Series([key])).sort("weight", "id", descending=[True, False])
 
 
 class Scope:

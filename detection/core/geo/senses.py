@@ -59,17 +59,14 @@ def resolve(
 
 
 def _candidates(found: pl.DataFrame, gazetteer: Gazetteer) -> pl.DataFrame:
-    meanings = gazetteer.names.join(found.select(pl.col("key").unique()), on="key")
-    is_hopeful = pl.col("weight") * pl.col("cue") * pl.col("form") > _HOPELESS * pl.col("rival")
-    senses = (
-        found.join(meanings, on="key")
+    score = pl.col("weight") * pl.col("cue") * pl.col("form")
+    is_hopeful = score > _HOPELESS * pl.col("rival")
+    return (
+        found.join(gazetteer.meanings(found["key"]), on="key")
         .filter(pl.when("is_code").then("is_upper").otherwise(is_hopeful))
         .filter(pl.col("start").rank("dense").over("row") <= _MAX_NAMES)
-        .with_columns(pl.col("rival").min().over("start"))
+        .with_columns(pl.col("rival").min().over("start"), score=score)
         .sort("start", "id")
-    )
-    return senses.hstack(gazetteer.describe(senses["id"]).drop("id")).with_columns(
-        score=pl.col("weight") * pl.col("cue") * pl.col("form")
     )
 
 
