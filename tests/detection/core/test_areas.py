@@ -44,7 +44,10 @@ def test_towns_of_one_name_are_told_apart():
 
 
 def test_an_area_with_no_town_is_named_for_what_is_near():
-    assert names((-4.35, 57.32, 200), (-30.04, 40.01, 100)) == ["Near Drumnadrochit", "40.0°N 30.0°W"]
+    assert names((-4.35, 57.32, 200), (-30.04, 40.01, 100)) == [
+        "Near Drumnadrochit",
+        "40.0°N 30.0°W",
+    ]
 
 
 @given(st.floats(-179.99, 179.99), st.floats(-89.9, 89.9))
