@@ -8,7 +8,7 @@ import polars as pl
 from django.conf import settings
 from django.urls import path
 from django.utils import timezone
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import Direction, extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import APIException, NotFound, ParseError, PermissionDenied
 from rest_framework.parsers import BaseParser
@@ -20,7 +20,7 @@ from detection.models.source import Source
 from detection.pipelines.live import receiving
 from detection.sources.posts import read_objects
 from eventsite.api.base import ApiView, Shape
-from eventsite.api.schema import error
+from eventsite.api.schema import Schema, error
 from eventsite.roles import Role, has_role
 
 MAX_BYTES = 20_000_000
@@ -92,12 +92,17 @@ class BatchParser(BaseParser):
             raise ParseError(str(problem)) from problem
 
 
+class BatchSchema(Schema):
+    def _get_request_body(self, direction: Direction = "request") -> dict[str, Any]:
+        return {"required": True, "content": {"application/json": {"schema": _batch_schema()}}}
+
+
 class PostIntake(ApiView):
+    schema = BatchSchema()
     parser_classes = [BatchParser]
 
     @extend_schema(
         "add_posts",
-        request={"application/json": _batch_schema()},
         responses={
             200: ReceiptSerializer,
             409: error("The collector is paused or at its disk cap, or several could be meant."),

@@ -1,0 +1,79 @@
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+
+from detection.core.errors import UserError
+from detection.models import DailyCount, Day, Event, Label, Match, Post
+from detection.models.day import span
+from detection.models.erasure import Retention
+from eventsite import retention
+from summaries.models import Summary
+from tests.study import KEYWORDS, NOW, background, burst, day
+
+DAY_45 = span(day(45), day(45))[0] + timedelta(hours=9)
+
+
+@pytest.fixture
+def rows(study):
+    rows = background(range(45)) + burst(20)
+    study.analyse(rows)
+    return rows
+
+
+def kept():
+    """All that must outlast the posts of days 0 to 34."""
+    old = Event.objects.filter(start__lt=day(35))
+    return (
+        set(DailyCount.objects.filter(day__lt=day(35)).values_list()),
+        set(Day.objects.filter(day__lt=day(35)).values_list("day", "post_count")),
+        set(old.values_list("id", "standing", "start", "end", "post_count")),
+        set(Summary.objects.filter(event__in=old).values_list("pk", "title")),
+        set(Label.objects.values_list("event", "verdict")),
+    )
+
+
+def test_nothing_is_purged_by_default_or_without_a_yes(rows, capsys):
+    retention.purge_due(now=NOW)
+    with pytest.raises(UserError, match="no retention period is set"):
+        call_command("purge", yes=True)
+    with pytest.raises(UserError, match="from 7 to"):
+        call_command("purge", days=0, yes=True)
+    call_command("purge", days=30, daily=True)
+    assert "from 2021-03-01 to 2021-04-14: 265 posts" in capsys.readouterr().out
+    assert (Post.objects.count(), Retention.load().days) == (265, None)
+    call_command("purge", days=30, daily=True, yes=True)
+    assert (Post.objects.count(), Retention.load().days) == (0, 30)
+
+
+def test_what_is_kept_outlasts_every_later_change(study, rows, admin_user, settings):
+    event = Event.objects.events().get(area__name="Leeds")
+    Label.objects.create(event=event, user=admin_user, verdict="event", labelled_at=NOW)
+    before = kept()
+    retention.set_period(10)
+    retention.purge_due(now=DAY_45)
+    assert (Post.objects.count(), Match.objects.count()) == (50, 20)
+    assert Summary.objects.get(event=event).gist_top == []
+
+    assert study.add(rows).expired == 215
+    changes = {
+        "import": lambda: None,
+        "keywords": lambda: study.watch(KEYWORDS + "weather,flood,deluge\nfood,lunch,lunch\n"),
+        "areas": lambda: study.build_areas(),
+        "zone": lambda: setattr(settings, "TIME_ZONE", "Europe/Paris"),
+    }
+    for name, change in changes.items():
+        change()
+        study.detect()
+        assert kept() == before, name
+        assert not Event.objects.events().filter(end__gte=day(35)).exists(), name
+
+
+def test_kept_counts_are_still_a_baseline_and_uncounted_posts_are_counted_first(study):
+    study.watch()
+    study.add(background(range(45)))
+    retention.purge(7, now=DAY_45)
+    assert sum(study.counts(area="Everywhere").values()) == 90
+    study.add(background([45]) + burst(45))
+    study.detect()
+    assert Event.objects.events().get().expected_count == pytest.approx(2, abs=0.5)
