@@ -6,6 +6,7 @@ import polars as pl
 
 from detection.core.keywords import Matcher
 from detection.models.source import Source
+from detection.pipelines import region
 
 Scope = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -13,6 +14,7 @@ Scope = Callable[[pl.DataFrame], pl.DataFrame]
 def load_scope(source: Source) -> Scope:
     """Return a function that keeps the posts that fit each part of the source's scope."""
     matcher = Matcher({0: source.keywords}) if source.keywords else None
+    places = region.load_scope(source.places) if source.places else None
 
     def keep(posts: pl.DataFrame) -> pl.DataFrame:
         if source.languages:
@@ -20,6 +22,8 @@ def load_scope(source: Source) -> Scope:
             posts = posts.filter(language.is_in(source.languages))
         if matcher and len(posts):
             posts = posts[matcher.match(posts["text"])["row"]]
+        if places and len(posts):
+            posts = posts.filter(places.holds(posts))
         return posts
 
     return keep

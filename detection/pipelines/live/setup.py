@@ -11,6 +11,7 @@ from django.db import IntegrityError, transaction
 from detection.core.errors import UserError, printable
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.models.source import AllowedHost, Source
+from detection.pipelines import region
 from detection.pipelines.keywords import watched_groups
 from detection.sources.live import bluesky, guard, x
 
@@ -77,7 +78,13 @@ def x_query(source: Source) -> str:
     if source.query:
         return source.query
     words = [w for w in source.keywords if w not in SENTIMENT_ALIASES and not w.startswith(EXCEPT)]
-    return x.make_query(words, source.places, source.languages)
+    names = list(region.load_scope(source.places).keywords) if source.places else []
+    # Each place's English and Arabic names come first, then its towns, as many as fit.
+    while True:
+        query = x.make_query(words, names, source.languages)
+        if len(query) <= x.MAX_QUERY_CHARACTERS or len(names) <= 2 * len(source.places):
+            return query
+        names.pop()
 
 
 def _checked(source: Source, old_url: str = "") -> Source:
@@ -114,7 +121,7 @@ def _check_scope(source: Source) -> None:
     if len(source.hashtags) > MAX_HASHTAGS or any(re.search(r"[\s/.]", t) for t in source.hashtags):
         raise UserError(f"give at most {MAX_HASHTAGS} hashtags, each one word")
     if source.places:
-        raise UserError("place scopes are not available")
+        region.load_scope(source.places)
 
 
 def _check_x(source: Source) -> None:

@@ -110,6 +110,13 @@ def test_odd_posts_stop_nothing_and_no_id_names_its_author(network):
     assert not Post.objects.filter(external_id__contains="ann").exists()
 
 
+def test_a_place_scope_keeps_the_posts_that_name_it(network):
+    network.post("Flooding in Leeds tonight")
+    network.post("Flooding in Paris tonight")
+    turns(add("bluesky", network, keywords=[], places=["Leeds"]))
+    assert texts() == ["Flooding in Leeds tonight"]
+
+
 def test_a_new_scope_takes_over_where_the_old_one_stopped(network):
     regretted = network.post("flood regretted")
     source = add("bluesky", network)

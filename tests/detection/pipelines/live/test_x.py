@@ -41,6 +41,14 @@ def test_every_post_is_stored_once_through_every_fault(network, source):
     assert network.requests[0].one("query") == '("flood") (lang:ar OR lang:en) -is:retweet'
 
 
+def test_a_place_is_searched_for_by_its_names_and_as_many_towns_as_fit(network):
+    words = floods(28)
+    source = add("x", network, token=TOKEN, monthly_cap_usd=1, keywords=words, places=["Jordan"])
+    query = setup.x_query(source)
+    assert all(f'"{name}"' in query for name in ("Jordan", "Amman", *words))
+    assert 480 < len(query) <= 512
+
+
 def test_it_stops_at_the_cap_and_goes_on_when_that_is_raised(network, source):
     post_floods(network, 150)
     source = setup.change(source, now=timezone.now(), monthly_cap_usd=0.6)
