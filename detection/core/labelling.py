@@ -24,6 +24,10 @@ def digests(texts: pl.Series) -> pl.Series:
     return stable_hash(texts.to_frame("text"), words).alias("digest")
 
 
+def digest(text: str) -> int:
+    return int(digests(pl.Series([text])).item())
+
+
 def lessons(labels: pl.DataFrame) -> pl.Series:
     """Return a number for each `digest` and `keep`, by which a version knows what it learned."""
     return stable_hash(labels, pl.col("digest"), pl.col("keep"))

@@ -1,0 +1,93 @@
+"""Offering posts to annotators, and making the counts follow what they say."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
+
+import polars as pl
+from django.db import OperationalError, transaction
+from django.utils import timezone
+
+from detection.core import filters, labelling
+from detection.core.method import Method
+from detection.core.text.tokens import tokenise
+from detection.models import Classifier, KeywordGroup, Match, Post
+from detection.models.correction import Correction
+from detection.pipelines import bulk, classifiers, counts, matches, recent_posts, topics
+from detection.pipelines.locks import Lock, locked
+from detection.pipelines.shipped_filters import EVENT
+
+_POOL = 3_000
+
+
+def scored_sample(version: Classifier) -> pl.DataFrame:
+    """Return `created_at`, `id`, `text`, `digest` and `score` of recent posts that it judges."""
+    posts = recent_posts.judged_by(version.name, _POOL)
+    scores = version.as_filter().score(tokenise(posts["text"]))
+    return posts.with_columns(labelling.digests(posts["text"]), score=pl.Series(scores))
+
+
+def next_post(sample: pl.DataFrame, labels: pl.DataFrame, skipped: Collection[int]) -> pl.DataFrame:
+    """Return the one post of the sample that would teach most, or none if none is left."""
+    seen = pl.concat([labels["digest"], pl.Series(list(skipped), dtype=pl.Int64)])
+    left = sample.filter(~pl.col("digest").is_in(seen.implode()))
+    scores, digests = left["score"].to_numpy(), left["digest"].to_numpy()
+    return left[labelling.most_informative(scores, digests, len(labels), 1), :]
+
+
+def correct(
+    filter_name: str, post: Post, keep: bool | None, method: Method, *, user_id: int, now: datetime
+) -> bool:
+    """Record whether the post counts, or with None leave that to the filter again.
+
+    Return whether the counts follow already. While an import or a detection holds them, the
+    correction waits for the next call of this or of `apply_waiting`.
+    """
+    Correction.objects.update_or_create(
+        filter_name=filter_name,
+        created_at=post.created_at,
+        post_id=post.id,
+        defaults={"keep": keep, "user_id": user_id, "corrected_at": now, "is_applied": False},
+    )
+    with suppress(OperationalError), transaction.atomic():
+        bulk.execute("SET LOCAL lock_timeout = '500ms'")
+        apply_waiting(method)
+        return True
+    return False
+
+
+def apply_waiting(method: Method) -> None:
+    """Make matches, daily counts and topics follow the corrections that they do not yet."""
+    with locked(Lock.POSTS):
+        waiting = list(Correction.objects.filter(is_applied=False))
+        posts = Post.objects.by_key((each.created_at, each.post_id) for each in waiting)
+        days = {
+            timezone.localdate(post.created_at, timezone.get_default_timezone())
+            for correction in waiting
+            if (post := posts.get((correction.created_at, correction.post_id)))
+            and _apply(correction, post, method)
+        }
+        for day in days:
+            counts.recount_day(day)
+        for each in waiting:
+            unchanged = Correction.objects.filter(id=each.id, corrected_at=each.corrected_at)
+            unchanged.update(is_applied=True)
+
+
+def _apply(correction: Correction, post: Post, method: Method) -> bool:
+    """Return whether any match changed."""
+    name, keep = correction.filter_name, correction.keep
+    if keep is None:
+        score = classifiers.in_use(name, method).as_filter().score(tokenise(pl.Series([post.text])))
+        keep = bool(filters.keeps(score)[0])
+    if name == EVENT:
+        topics.correct_post(post.created_at, post.id, keep)
+        return False
+    changed = Match.objects.filter(
+        group__in=list(KeywordGroup.objects.filtered_by(name).values_list("id", flat=True)),
+        area__in=matches.key_ranges()["areas"],
+        created_at=post.created_at,
+        post_id=post.id,
+        kept=not keep,
+    )
+    return changed.update(kept=keep) > 0

@@ -1,0 +1,156 @@
+import html
+import re
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.db import connection
+from django.template import Context, Template
+
+from detection.core.errors import UserError
+from detection.core.method import Method
+from detection.models import Classifier, Match, Post
+from detection.pipelines import classifiers, correcting, corrections, keywords, locks
+from detection.sources.keywords import GroupDefinition
+from eventsite import roles
+from eventsite.event_posts import posts_of
+from eventsite.jobs.running import run_jobs
+from tests.study import NOW, day, posts_on
+
+OWN = "own-weather"
+RIVERS = [f"the river flooded lane{n}" for n in range(12)]
+INBOXES = [f"flooded with emails from firm{n}" for n in range(12)]
+
+
+@pytest.fixture
+def admin(study, client):
+    user = User.objects.create_superuser("admin")
+    client.force_login(user)
+    study.analyse([posts_on(0, 1, text)[0] for text in RIVERS + INBOXES])
+    return user
+
+
+def counted(study):
+    return study.counts(area="Everywhere")[day(0)]
+
+
+def answer(client, text, word, name=OWN, **extra):
+    post = Post.objects.get(text=text)
+    fields = {"filter": name, "created_at": post.created_at.isoformat(), "id": post.id}
+    return client.post("/filters/correct/", {**fields, "answer": word}, **extra)
+
+
+def page(client, name=OWN):
+    return client.get("/filters/", {"filter": name}).text
+
+
+def offered(client, name=OWN):
+    found = re.search(r"<blockquote[^>]*>(.*?)</blockquote>", page(client, name))
+    return found and html.unescape(found[1])
+
+
+def test_a_correction_counts_at_once_lasts_through_rematching_and_can_be_undone(
+    study, client, admin
+):
+    answer(client, INBOXES[0], "drop")
+    assert counted(study) == 23
+    keywords.save_groups([GroupDefinition("weather", "flood", ["flooded"])], user_id=admin.id)
+    study.build_areas()
+    study.detect()
+    assert counted(study) == 23
+    answer(client, INBOXES[0], "undo")
+    assert counted(study) == 24
+    assert corrections.labels(OWN).is_empty()
+
+
+def test_an_answered_or_skipped_post_is_not_offered_again(client, admin):
+    seen = []
+    for word in ("keep", "skip", "drop", "skip"):
+        seen.append(offered(client))
+        answer(client, seen[-1], word)
+    assert len({*seen, offered(client)}) == 5
+    assert len(corrections.labels(OWN)) == 2
+
+
+def test_retraining_changes_nothing_until_adopted_and_can_be_rolled_back(study, client, admin):
+    first = classifiers.in_use(OWN)
+    for texts, word in ((RIVERS[:8], "keep"), (INBOXES[:8], "drop")):
+        for text in texts:
+            answer(client, text, word)
+    client.post("/filters/retrain/", {"filter": OWN})
+    assert client.get("/filters/progress/", {"filter": OWN}).status_code == 204
+    run_jobs()
+    assert "It does better than the version in use" in page(client)
+    assert "Tested on 16 labels" in page(client)
+    assert counted(study) == 16
+    new = Classifier.objects.latest("id")
+    client.post(f"/settings/filters/{new.id}/adopt/")
+    run_jobs()
+    assert counted(study) == 12
+    client.post(f"/settings/filters/{new.id}/roll-back/")
+    run_jobs()
+    assert (counted(study), classifiers.in_use(OWN)) == (16, first)
+
+
+def test_only_an_admin_adopts_and_a_viewer_corrects_nothing(client, admin):
+    roles.set_role(admin, roles.Role.ANNOTATOR)
+    assert client.post(f"/settings/filters/{classifiers.in_use(OWN).id}/adopt/").status_code == 403
+    roles.set_role(admin, roles.Role.VIEWER)
+    assert answer(client, RIVERS[0], "drop").status_code == 403
+
+
+def test_bad_requests_are_refused(client, admin):
+    assert answer(client, RIVERS[0], "perhaps").status_code == 400
+    assert answer(client, RIVERS[0], "keep", name="nothing").status_code == 404
+    fields = {"filter": OWN, "created_at": "2021-03-01T12:00:00Z", "answer": "keep"}
+    assert client.post("/filters/correct/", {**fields, "id": 10**30}).status_code == 404
+    assert client.post(f"/settings/filters/{10**30}/adopt/").status_code == 404
+
+
+def test_the_event_pages_button_offers_the_other_verdict(event, client):
+    template = Template("{% load filters %}{% correct_post event post %}")
+    given = {"event": event, "post": posts_of(event)[0], "csrf_token": "x"}
+    assert not template.render(Context(given)).strip()
+    button = template.render(Context({**given, "can_annotate": True}))
+    client.force_login(User.objects.create_superuser("admin"))
+    fields = dict(re.findall(r'name="(\w+)" value="([^"]*)"', button))
+    reply = client.post("/filters/correct/", fields, headers={"HX-Request": "true"})
+    assert "No longer counted" in reply.text
+    assert not posts_of(event)[0]["kept"]
+
+
+@contextmanager
+def an_import_under_way():
+    with psycopg.connect(**connection.get_connection_params()) as other:
+        other.execute(f"SELECT pg_advisory_xact_lock({locks._NAMESPACE}, {locks.Lock.POSTS.value})")
+        yield
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_correction_during_an_import_waits_and_is_not_lost(study, admin):
+    post = Post.objects.get(text=INBOXES[0])
+    with an_import_under_way():
+        assert not correcting.correct(OWN, post, False, Method(), user_id=admin.id, now=NOW)
+    assert not Match.objects.filter(kept=False).exists()
+    study.detect()
+    assert counted(study) == 23
+
+
+def test_the_command_trains_from_a_file_adopts_and_rolls_back(study, admin, capsys):
+    def run(*arguments):
+        call_command("train_filter", OWN, *arguments)
+        return capsys.readouterr().out
+
+    for arguments, message in (((), "no new labels"), (("--roll-back",), "no earlier version")):
+        with pytest.raises(UserError, match=message):
+            run(*arguments)
+    rows = [f"{text},1" for text in RIVERS[:5]] + [f"{text},0" for text in INBOXES[:5]]
+    examples = study.file("\n".join(["text,keep", *rows]))
+    assert "new: macro-F1 1.000" in run("--examples", str(examples.path))
+    run("--adopt", str(Classifier.objects.latest("id").id))
+    assert Match.objects.filter(kept=False).count() == 12
+    assert run("--list").splitlines()[1].endswith("IN USE")
+    run("--roll-back")
+    assert Match.objects.filter(kept=False).count() == 0
