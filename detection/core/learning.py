@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from detection.core import labelling
-from detection.core.filters import Filter, Flags, keeps
+from detection.core.filters import Filter, Flags, Scores, keeps
 from detection.core.labelling import Marks, Trial
 from detection.core.text.features import Recipe
 from detection.core.text.tokens import tokenise
@@ -18,7 +18,7 @@ FOLDS = 5
 
 
 class Learner:
-    """Learns from shipped examples (`text`, `keep`) and from a team's `posts`.
+    """Learns from shipped examples (`text`, `keep`, `importance`) and from a team's `posts`.
 
     Those have `text`, `is_private` (see `Trainer`) and `keep`, which is null if unlabelled.
     """
@@ -28,6 +28,7 @@ class Learner:
         self._trainer = Trainer(recipe, rows["text"], rows["is_private"].to_numpy())
         self._keep = rows["keep"].fill_null(False).to_numpy()
         self._shipped = len(shipped)
+        self._importance = shipped["importance"].to_numpy()
         self._is_unlabelled = posts["keep"].is_null().to_numpy()
 
     def fit(self, is_taught: Flags, is_unlabelled: Flags | None = None) -> Filter:
@@ -36,8 +37,7 @@ class Learner:
         The cascade takes the tenth that score highest and the tenth that score lowest, but none
         that is on the wrong side of the boundary.
         """
-        importance = np.ones(len(self._keep))
-        importance[self._shipped :] = is_taught * LABEL_IMPORTANCE
+        importance: Scores = np.concatenate([self._importance, is_taught * LABEL_IMPORTANCE])
         first = self._trainer.fit(self._keep, importance)
         pool = self._shipped + np.flatnonzero(
             self._is_unlabelled if is_unlabelled is None else is_unlabelled

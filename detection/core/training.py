@@ -57,10 +57,9 @@ class Trainer:
 
 
 def train(recipe: Recipe, examples: pl.DataFrame) -> Filter:
-    """Fit a filter to examples with `text` and `keep`."""
-    return Trainer(recipe, examples["text"]).fit(
-        examples["keep"].to_numpy(), np.ones(len(examples))
-    )
+    """Fit a filter to examples with `text`, `keep` and, if they differ in it, `importance`."""
+    importance = examples.get_column("importance", default=pl.ones(len(examples), eager=True))
+    return Trainer(recipe, examples["text"]).fit(examples["keep"].to_numpy(), importance.to_numpy())
 
 
 def _svm(matrix: csr_matrix, keep: Flags, importance: Scores) -> tuple[Scores, float]:

@@ -9,7 +9,6 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from detection.core import filters, labelling
-from detection.core.method import Method
 from detection.core.text.tokens import tokenise
 from detection.models import Classifier, KeywordGroup, Match, Post
 from detection.models.correction import Correction
@@ -36,7 +35,7 @@ def next_post(sample: pl.DataFrame, labels: pl.DataFrame, skipped: Collection[in
 
 
 def correct(
-    filter_name: str, post: Post, keep: bool | None, method: Method, *, user_id: int, now: datetime
+    filter_name: str, post: Post, keep: bool | None, *, user_id: int, now: datetime
 ) -> bool:
     """Record whether the post counts, or with None leave that to the filter again.
 
@@ -51,43 +50,39 @@ def correct(
     )
     with suppress(OperationalError), transaction.atomic():
         bulk.execute("SET LOCAL lock_timeout = '500ms'")
-        apply_waiting(method)
+        apply_waiting()
         return True
     return False
 
 
-def apply_waiting(method: Method) -> None:
+def apply_waiting() -> None:
     """Make matches, daily counts and topics follow the corrections that they do not yet."""
-    with locked(Lock.POSTS):
-        waiting = list(Correction.objects.filter(is_applied=False))
-        posts = Post.objects.by_key((each.created_at, each.post_id) for each in waiting)
-        days = {
-            timezone.localdate(post.created_at, timezone.get_default_timezone())
-            for correction in waiting
-            if (post := posts.get((correction.created_at, correction.post_id)))
-            and _apply(correction, post, method)
-        }
-        for day in days:
-            counts.recount_day(day)
-        for each in waiting:
-            unchanged = Correction.objects.filter(id=each.id, corrected_at=each.corrected_at)
-            unchanged.update(is_applied=True)
+    waiting = Correction.objects.filter(is_applied=False)
+    for key, name in waiting.values_list("id", "filter_name"):
+        with locked(Lock.TOPICS if name == EVENT else Lock.POSTS):
+            for correction in waiting.filter(id=key).select_for_update():
+                _apply(correction)
+                correction.is_applied = True
+                correction.save()
 
 
-def _apply(correction: Correction, post: Post, method: Method) -> bool:
-    """Return whether any match changed."""
+def _apply(correction: Correction) -> None:
     name, keep = correction.filter_name, correction.keep
-    if keep is None:
-        score = classifiers.in_use(name, method).as_filter().score(tokenise(pl.Series([post.text])))
-        keep = bool(filters.keeps(score)[0])
+    post = Post.objects.filter(created_at=correction.created_at, id=correction.post_id).first()
+    if post is None:
+        return
     if name == EVENT:
-        topics.correct_post(post.created_at, post.id, keep)
-        return False
-    changed = Match.objects.filter(
+        topics.correct_post(post.created_at, post.id)
+        return
+    if keep is None:
+        score = classifiers.in_use(name).as_filter().score(tokenise(pl.Series([post.text])))
+        keep = bool(filters.keeps(score)[0])
+    misjudged = Match.objects.filter(
         group__in=list(KeywordGroup.objects.filtered_by(name).values_list("id", flat=True)),
         area__in=matches.key_ranges()["areas"],
         created_at=post.created_at,
         post_id=post.id,
         kept=not keep,
     )
-    return changed.update(kept=keep) > 0
+    if misjudged.update(kept=keep):
+        counts.recount_day(timezone.localdate(post.created_at, timezone.get_default_timezone()))

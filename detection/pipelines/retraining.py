@@ -37,7 +37,7 @@ def retrain(name: str, method: Method, *, user_id: int | None, now: datetime) ->
     posts = posts.unique("digest", keep="first", maintain_order=True)
     trained, trial = learning.retrain(
         current.as_filter(),
-        shipped_filters.examples(name),
+        shipped_filters.examples(name, classifiers.recipe_of(name, method)),
         posts,
         posts["is_new"].fill_null(False).to_numpy(),
     )

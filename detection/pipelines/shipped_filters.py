@@ -10,14 +10,37 @@ from detection.core.text.features import Recipe
 
 ILLNESS, EVENT = "illness", "event"
 RECIPES = {ILLNESS: [Recipe.ILLNESS], EVENT: [Recipe.GENERAL, Recipe.BAYES]}
-_SCHEMA = {"text": pl.String, "keep": pl.Int8}
+_LANGUAGES = ("en", "ar")
+_WITH_CHATTER_IMPORTANCE = 0.3
 
 
-def examples(name: str) -> pl.DataFrame:
-    """Return `text` and `keep` of the filter's model-labelled examples. A type's own has none."""
-    paths = sorted(shipped.FILTERS.glob(f"{name}_*.csv")) if name in RECIPES else []
-    rows = pl.read_csv(paths, schema=_SCHEMA) if paths else pl.DataFrame(schema=_SCHEMA)
-    return rows.cast({"keep": pl.Boolean})
+def examples(name: str, recipe: Recipe) -> pl.DataFrame:
+    """Return `text`, `keep` and `importance` of model-labelled examples. A type's own has none.
+
+    Real posts stray from their subject. So, except for the paper's Naive Bayes, each example is
+    also given with a line of chatter before or after it, which does not change its label.
+    """
+    if name not in RECIPES:
+        return pl.DataFrame(
+            schema={"text": pl.String, "keep": pl.Boolean, "importance": pl.Float64}
+        )
+    written = [_written(name, language) for language in _LANGUAGES]
+    if recipe == Recipe.BAYES:
+        return pl.concat(written)
+    return pl.concat([*written, *map(_with_chatter, written, _LANGUAGES)])
+
+
+def _written(name: str, language: str) -> pl.DataFrame:
+    rows = pl.read_csv(shipped.FILTERS / f"{name}_{language}.csv")
+    return rows.cast({"keep": pl.Boolean}).with_columns(importance=1.0)
+
+
+def _with_chatter(written: pl.DataFrame, language: str) -> pl.DataFrame:
+    chatter = _written(EVENT, language).filter(~pl.col("keep"))["text"]
+    row, text = pl.int_range(pl.len()), pl.col("text")
+    aside = pl.lit(chatter).gather(row % len(chatter))
+    joined = pl.when(row % 2 == 0).then(aside + ". " + text).otherwise(text + ". " + aside)
+    return written.with_columns(text=joined, importance=_WITH_CHATTER_IMPORTANCE)
 
 
 def weights(name: str, recipe: Recipe) -> bytes:
@@ -34,7 +57,7 @@ def _train_all() -> None:
 
     for name, recipes in RECIPES.items():
         for recipe in recipes:
-            _path(name, recipe).write_bytes(train(recipe, examples(name)).to_bytes())
+            _path(name, recipe).write_bytes(train(recipe, examples(name, recipe)).to_bytes())
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ from django.db import connection
 from django.template import Context, Template
 
 from detection.core.errors import UserError
-from detection.core.method import Method
 from detection.models import Classifier, Match, Post
 from detection.pipelines import classifiers, correcting, corrections, keywords, locks
 from detection.sources.keywords import GroupDefinition
@@ -132,7 +131,7 @@ def an_import_under_way():
 def test_a_correction_during_an_import_waits_and_is_not_lost(study, admin):
     post = Post.objects.get(text=INBOXES[0])
     with an_import_under_way():
-        assert not correcting.correct(OWN, post, False, Method(), user_id=admin.id, now=NOW)
+        assert not correcting.correct(OWN, post, False, user_id=admin.id, now=NOW)
     assert not Match.objects.filter(kept=False).exists()
     study.detect()
     assert counted(study) == 23

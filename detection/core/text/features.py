@@ -18,6 +18,7 @@ from detection.core.text.stems import content_stems, folded, stems
 from detection.core.text.tokens import one_a_row
 
 SLOT_BITS = 22
+_NEAR_WORDS = 5
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 Hashes = NDArray[np.uint64]
@@ -42,6 +43,16 @@ class Block:
     values: NDArray[np.float64]
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """For every token: what `cues` makes of it, and its sentence's number, from 1."""
+
+    class_or_word: Hashes
+    is_cue: NDArray[np.bool_]
+    is_subject: NDArray[np.bool_]
+    sentences: Numbers
+
+
 class Texts:
     """Tokenised texts, as one run of numbers into their distinct words."""
 
@@ -51,6 +62,7 @@ class Texts:
         self.count = len(tokens)
         self._rows: Numbers = flat["row"].to_numpy().astype(np.int64)
         self._at = flat["token"].cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.intp)
+        self._opens = np.diff(self._rows, prepend=-1) != 0
         self._words = folded(distinct)
 
     @cached_property
@@ -70,10 +82,12 @@ class Texts:
             return [self._block([self._each(_hashed(roots))], is_scaled=False)]
         words, word_stems = _hashed(self._words)[self._at], stems(self._words)
         classes = cues.classes(self._words, word_stems, recipe)
+        reading = self._read(words, classes)
         return [
             self._block([(self._rows, words), _runs(self._rows, words, 1)]),
             self._block(list(self._pieces(word_stems, classes))),
-            self._block(list(self._cues(words, classes))),
+            self._block(list(self._cues(reading))),
+            self._block(list(self._surroundings(words, reading))),
         ]
 
     def _pieces(self, word_stems: pl.Series, classes: pl.Series) -> Iterator[Found]:
@@ -94,25 +108,40 @@ class Texts:
         if self.is_arabic.any():
             yield from (self._each(_hashed(f"{part.name} " + part)) for part in parts)
 
-    def _cues(self, words: Hashes, classes: pl.Series) -> Iterator[Found]:
-        """Yield classes: alone, beside a word, in order, and on either side of the subject."""
-        every = _hashed("class " + classes)[self._at]
-        is_cue = every != 0
-        mixed = np.where(is_cue, every, words)
-        beside = (is_cue[1:] | is_cue[:-1]) & (self._rows[1:] == self._rows[:-1])
+    def _cues(self, reading: _Reading) -> Iterator[Found]:
+        """Yield classes: beside a word, first, alone, in order, and on each side of the subject."""
+        mixed, is_cue = reading.class_or_word, reading.is_cue
+        beside = (is_cue[1:] | is_cue[:-1]) & ~self._opens[1:]
         yield self._rows[1:][beside], _joined(mixed[:-1][beside], mixed[1:][beside])
-        opens = np.diff(self._rows, prepend=-1) != 0
-        yield self._rows[opens], _joined(mixed[opens], 1)
-        rows, found, at = self._rows[is_cue], every[is_cue], self._at[is_cue]
+        yield self._rows[self._opens], _joined(mixed[self._opens], 1)
+        rows, found = self._rows[is_cue], mixed[is_cue]
         yield rows, found
         yield _runs(rows, _joined(found, 2), 1)
         yield _runs(rows, _joined(found, 3), 2)
-        ends = classes.is_in(cues.SENTENCE_ENDS).fill_null(False).to_numpy()[at]
-        sentences = np.cumsum((np.diff(rows, prepend=-1) != 0) | np.roll(ends, 1))
-        subjects = classes.eq_missing(cues.SUBJECT).to_numpy()[at]
+        sentences, subjects = reading.sentences[is_cue], reading.is_subject[is_cue]
         near = np.bincount(sentences, subjects)[sentences] > 0
         is_after = np.maximum.accumulate(np.where(subjects, sentences, 0)) == sentences
         yield rows[near], _joined(found[near], is_after[near] + np.uint64(4))
+
+    def _surroundings(self, words: Hashes, reading: _Reading) -> Iterator[Found]:
+        """Yield the subject and what stands near it, which a long post would otherwise drown."""
+        subjects = np.flatnonzero(reading.is_subject)
+        yield self._rows[subjects], _joined(words[subjects], 6)
+        sentences = np.pad(reading.sentences, _NEAR_WORDS)
+        for offset in (*range(-_NEAR_WORDS, 0), *range(1, _NEAR_WORDS + 1)):
+            at = subjects + offset
+            at = at[sentences[at + _NEAR_WORDS] == reading.sentences[subjects]]
+            yield self._rows[at], _joined(reading.class_or_word[at], 7 + (offset > 0))
+
+    def _read(self, words: Hashes, classes: pl.Series) -> _Reading:
+        hashes = _hashed("class " + classes)[self._at]
+        ends = classes.is_in(cues.SENTENCE_ENDS).fill_null(False).to_numpy()[self._at]
+        return _Reading(
+            class_or_word=np.where(hashes != 0, hashes, words),
+            is_cue=hashes != 0,
+            is_subject=classes.eq_missing(cues.SUBJECT).to_numpy()[self._at],
+            sentences=np.cumsum(self._opens | np.roll(ends, 1)),
+        )
 
     def _each(self, of_words: Hashes) -> Found:
         hashes = of_words[self._at]
@@ -136,6 +165,7 @@ def _hashed(names: pl.Series) -> Hashes:
 
 
 def _joined(first: Hashes, second: Hashes | int) -> Hashes:
+    """Hash an ordered pair. A small number as `second` sets one kind of feature apart."""
     return np.asarray((first ^ first >> np.uint64(29)) * _ODD + second, np.uint64)
 
 

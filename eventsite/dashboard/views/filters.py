@@ -20,7 +20,6 @@ from eventsite.dashboard import filter_page
 from eventsite.jobs import queue
 from eventsite.models.job import Job
 from eventsite.roles import Role, person, requires
-from eventsite.thresholds import current_method
 
 _SKIPPED, _MOST_SKIPPED = "skipped_posts", 500
 _KEEP = {"keep": True, "drop": False, "undo": None}
@@ -56,7 +55,7 @@ def correct(request: HttpRequest) -> HttpResponse:
         return _back_to(name)
     keep = _KEEP[given["answer"]]
     is_applied = correcting.correct(
-        name, post, keep, current_method(), user_id=person(request).id, now=timezone.now()
+        name, post, keep, user_id=person(request).id, now=timezone.now()
     )
     if request.headers.get("HX-Request"):
         state = {

@@ -84,7 +84,8 @@ class Command(PlainCommand):
         if not 0 < labels < (distinct := labelling.digests(examples["text"]).n_unique()):
             raise file.error(f"--labels must be above 0 and below its {distinct:,} distinct texts")
         start = classifiers.shipped_filter(name, settings.METHOD)
-        before, after = learning.rehearse(start, shipped_filters.examples(name), examples, labels)
+        shipped = shipped_filters.examples(name, start.recipe)
+        before, after = learning.rehearse(start, shipped, examples, labels)
         self.stdout.write(f"Texts never offered: {after.right + after.wrong:,}")
         self.stdout.write(f"As shipped: {_figures(before)}")
         self.stdout.write(f"After {labels:,} labels: {_figures(after)}")

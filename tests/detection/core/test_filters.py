@@ -64,7 +64,7 @@ def test_a_word_of_one_private_post_leaves_no_weight():
     ("name", "recipe"), [(n, r) for n, recipes in shipped_filters.RECIPES.items() for r in recipes]
 )
 def test_the_shipped_weights_are_what_the_examples_give(name, recipe):
-    given = shipped_filters.examples(name)
+    given = shipped_filters.examples(name, recipe)
     stored = filters.Filter.from_bytes(shipped_filters.weights(name, recipe))
     texts = given["text"].gather_every(5)
     assert score(stored, *texts) == pytest.approx(score(train(recipe, given), *texts), abs=0.03)

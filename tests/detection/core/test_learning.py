@@ -10,13 +10,14 @@ from detection.core.filters import Filter, keeps
 from detection.core.labelling import Marks, Trial
 from detection.core.text.features import Recipe
 from detection.core.text.tokens import tokenise
+from detection.pipelines import shipped_filters
 
-NO_EXAMPLES = pl.DataFrame(schema={"text": pl.String, "keep": pl.Boolean})
+NO_EXAMPLES = shipped_filters.examples("own-weather", Recipe.GENERAL)
 UNTAUGHT = Filter(Recipe.GENERAL)
 
 
 def posts(*rows):
-    frame = pl.DataFrame(rows, schema=NO_EXAMPLES.schema, orient="row")
+    frame = pl.DataFrame(rows, schema={"text": pl.String, "keep": pl.Boolean}, orient="row")
     return frame.with_columns(is_private=False)
 
 
