@@ -36,11 +36,12 @@ def test_naive_bayes_scores_the_log_of_the_odds():
 
 
 TEXTS = ["I have flu.", "", "عندي حمى", "flu jab? no", "😷", "news: 12 dead\nmy head hurts", "a"]
+ALONE = {text: score(ILLNESS, text)[0] for text in TEXTS}
 
 
 @given(st.lists(st.sampled_from(TEXTS), max_size=6))
 def test_a_text_gets_exactly_the_same_score_whatever_stands_beside_it(texts):
-    assert score(ILLNESS, *texts).tolist() == [score(ILLNESS, text)[0] for text in texts]
+    assert score(ILLNESS, *texts).tolist() == [ALONE[text] for text in texts]
 
 
 def test_training_separates_its_examples_and_survives_storing():
