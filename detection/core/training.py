@@ -8,9 +8,13 @@ from sklearn.svm import LinearSVC
 
 from detection.core.filters import Filter, Flags, Scores, columns
 from detection.core.text.features import Recipe, Texts
+from detection.core.text.languages import Language
 from detection.core.text.tokens import tokenise
 
 SVM_COST = 0.5
+# Clustering sheds the chatter that gets through, but cannot regain a dropped post. With this added
+# to its scores, the event filter keeps 95% of the shipped events in cross-validation.
+EVENT_LEAN = 0.25
 _LEAST_WEIGHT = 0.002
 
 
@@ -25,18 +29,18 @@ class Trainer:
         parsed = Texts(tokenise(texts))
         blocks = parsed.blocks(recipe)
         rows = np.concatenate([block.rows for block in blocks])
-        wide = columns(np.concatenate([block.slots for block in blocks]), parsed.is_arabic[rows])
+        wide = columns(np.concatenate([block.slots for block in blocks]), parsed.languages[rows])
         self._columns, narrow = np.unique(wide, return_inverse=True)
         values = np.concatenate([block.values for block in blocks])
         self._matrix = csr_matrix((values, (rows, narrow)), (len(texts), len(self._columns)))
-        self._recipe, self._is_arabic = recipe, parsed.is_arabic
+        self._recipe, self._languages = recipe, parsed.languages
         self._support = np.where(np.broadcast_to(is_private, len(texts)), 1, 2)
 
     def fit(self, keep: Flags, importance: Scores) -> Filter:
         """Learn from the texts whose `importance` is above 0, each language by itself."""
-        weights, intercepts = np.zeros(len(self._columns)), np.ones(2)
-        for language in (0, 1):
-            rows = (importance > 0) & (self._is_arabic == language)
+        weights, intercepts = np.zeros(len(self._columns)), np.ones(len(Language))
+        for language in Language:
+            rows = (importance > 0) & (self._languages == language)
             matrix = self._matrix[rows]
             shared = np.flatnonzero(self._support[rows] @ matrix.sign() >= 2)
             if len(set(keep[rows])) == 2 and len(shared):
@@ -44,6 +48,8 @@ class Trainer:
                 weights[shared], intercepts[language] = learn(
                     matrix[:, shared], keep[rows], importance[rows]
                 )
+        if self._recipe == Recipe.EVENT:
+            intercepts += EVENT_LEAN
         used = abs(weights) >= _LEAST_WEIGHT
         return Filter(
             self._recipe, self._columns[used], weights[used].astype(np.float16), intercepts.round(4)
@@ -53,7 +59,7 @@ class Trainer:
         """Return, for every text, its score by a filter that `fit` gave."""
         weights = np.zeros(len(self._columns))
         weights[np.searchsorted(self._columns, fitted.columns)] = fitted.weights
-        return np.asarray(self._matrix @ weights + fitted.intercepts[self._is_arabic.astype(int)])
+        return np.asarray(self._matrix @ weights + fitted.intercepts[self._languages])
 
 
 def train(recipe: Recipe, examples: pl.DataFrame) -> Filter:

@@ -26,8 +26,8 @@ def check_name(name: str) -> None:
 
 def recipe_of(name: str, method: Method | None = None) -> Recipe:
     """Only the event filter depends on the method."""
-    if name == EVENT and method and not method.is_best:
-        return Recipe.BAYES
+    if name == EVENT:
+        return Recipe.BAYES if method and not method.is_best else Recipe.EVENT
     return Recipe.ILLNESS if name == ILLNESS else Recipe.GENERAL
 
 

@@ -9,7 +9,7 @@ from detection.core.filters import Filter
 from detection.core.text.features import Recipe
 
 ILLNESS, EVENT = "illness", "event"
-RECIPES = {ILLNESS: [Recipe.ILLNESS], EVENT: [Recipe.GENERAL, Recipe.BAYES]}
+RECIPES = {ILLNESS: [Recipe.ILLNESS], EVENT: [Recipe.EVENT, Recipe.BAYES]}
 _LANGUAGES = ("en", "ar")
 _WITH_CHATTER_IMPORTANCE = 0.3
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from detection.core.identity import stable_hash
 from detection.core.text import arabic, cues
+from detection.core.text.languages import Language, marks
 from detection.core.text.stems import content_stems, folded, stems
 from detection.core.text.tokens import one_a_row
 
@@ -27,9 +28,10 @@ Found = tuple[Numbers, Hashes]  # Each feature's text, and the feature.
 
 
 class Recipe(StrEnum):
-    """`illness` and `general` name sections of `cues.toml`. `bayes` sees only content words."""
+    """How a filter reads and learns. `general` is for a type's own; `bayes` is the paper's."""
 
     ILLNESS = "illness"
+    EVENT = "event"
     GENERAL = "general"
     BAYES = "bayes"
 
@@ -66,14 +68,15 @@ class Texts:
         self._words = folded(distinct)
 
     @cached_property
-    def is_arabic(self) -> NDArray[np.bool_]:
-        """Whether each text has Arabic words, and no more of any other script."""
-        script = pl.select(arabic.is_arabic(pl.lit(self._words))).to_series().to_numpy()
-        is_word = self._words.str.contains(r"\p{L}{2}").to_numpy()
-        arabic_words, words = (
-            np.bincount(self._rows, marks[self._at], self.count) for marks in (script, is_word)
-        )
-        return (arabic_words > 0) & (2 * arabic_words >= words)
+    def languages(self) -> Numbers:
+        """Each text's `Language`: Arabic if half its words are, else English unless outvoted."""
+        votes = {
+            mark.name: np.bincount(self._rows[mark.to_numpy()[self._at]], minlength=self.count)
+            for mark in marks(self._words)
+        }
+        is_arabic = (votes["arabic"] > 0) & (2 * votes["arabic"] >= votes["is_word"])
+        is_other = votes["other"] > votes["english"]
+        return np.select([is_arabic, is_other], [Language.ARABIC, Language.OTHER], Language.ENGLISH)
 
     def blocks(self, recipe: Recipe) -> list[Block]:
         """Except under `bayes`, a block's values are 1 / sqrt(its size in that text)."""
@@ -81,7 +84,8 @@ class Texts:
             roots = arabic.roots(content_stems(self._words))
             return [self._block([self._each(_hashed(roots))], is_scaled=False)]
         words, word_stems = _hashed(self._words)[self._at], stems(self._words)
-        classes = cues.classes(self._words, word_stems, recipe)
+        section = "illness" if recipe == Recipe.ILLNESS else "general"
+        classes = cues.classes(self._words, word_stems, section)
         reading = self._read(words, classes)
         return [
             self._block([(self._rows, words), _runs(self._rows, words, 1)]),
@@ -105,7 +109,7 @@ class Texts:
                 "person": pl.col("class") + word.str.tail(1),
             }.items()
         )
-        if self.is_arabic.any():
+        if Language.ARABIC in self.languages:
             yield from (self._each(_hashed(f"{part.name} " + part)) for part in parts)
 
     def _cues(self, reading: _Reading) -> Iterator[Found]:

@@ -88,5 +88,17 @@ def test_the_event_filter_reads_both_languages(method):
     model = shipped_filter("event", Method(method))
     events = ["Police close the bridge after a lorry fire", "إصابة ستة في انفجار قرب الميناء"]
     chatter = ["love my cat so much", "صباح الورد يا أغلى الناس"]
-    assert model.recipe == {"best": Recipe.GENERAL, "paper": Recipe.BAYES}[method]
+    assert model.recipe == {"best": Recipe.EVENT, "paper": Recipe.BAYES}[method]
     assert kept(model, *events, *chatter) == [True, True, False, False]
+
+
+@pytest.mark.parametrize("name", ["illness", "event"])
+def test_a_language_that_a_shipped_filter_cannot_read_is_kept(name):
+    texts = ["tengo fiebre y dolor de cabeza", "Incendie dans un immeuble à Lyon", "東京で地震"]
+    assert all(kept(shipped_filter(name), *texts))
+    assert kept(shipped_filter(name), "Love the new café, go and try it") == [False]
+
+
+def test_another_language_can_be_taught():
+    model = train(Recipe.GENERAL, examples(["el río se desborda"], ["el correo de hoy"]))
+    assert kept(model, "el río", "el correo", "the mail") == [True, False, True]
