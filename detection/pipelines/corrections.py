@@ -6,7 +6,6 @@ from detection.core import labelling
 from detection.core.filters import Flags
 from detection.models.correction import Example
 from detection.pipelines import bulk
-from detection.sources.times import INSTANT
 
 
 def overrule(filter_name: str, posts: pl.DataFrame, keep: Flags) -> Flags:
@@ -34,18 +33,18 @@ def labels(filter_name: str) -> pl.DataFrame:
     """
     rows = bulk.read(
         """
-        SELECT text, keep, false, NULL AS at FROM detection_example WHERE filter_name = %(name)s
+        SELECT text, keep, false, 0 AS turn FROM detection_example WHERE filter_name = %(name)s
         UNION ALL
         SELECT (
             SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (c.created_at, c.post_id)
-        ), keep, true, corrected_at
+        ), keep, true, rank() OVER (ORDER BY corrected_at)
         FROM detection_correction c WHERE filter_name = %(name)s AND keep IS NOT NULL
-        ORDER BY at NULLS FIRST
+        ORDER BY turn
         """,
         {"name": filter_name},
-        {"text": pl.String, "keep": pl.Boolean, "is_private": pl.Boolean, "at": INSTANT},
+        {"text": pl.String, "keep": pl.Boolean, "is_private": pl.Boolean, "turn": pl.Int64},
     )
-    rows = rows.drop("at").drop_nulls("text")
+    rows = rows.drop("turn").drop_nulls("text")
     return (
         rows.with_columns(labelling.digests(rows["text"]))
         .unique("digest", keep="last")

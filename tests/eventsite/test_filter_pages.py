@@ -11,11 +11,11 @@ from django.template import Context, Template
 
 from detection.core.errors import UserError
 from detection.models import Classifier, Match, Post
-from detection.pipelines import classifiers, correcting, corrections, keywords, locks
+from detection.pipelines import classifiers, correcting, corrections, keywords, locks, recent_posts
 from detection.sources.keywords import GroupDefinition
 from eventsite import roles
 from eventsite.event_posts import posts_of
-from eventsite.jobs.running import run_jobs
+from eventsite.jobs.runner import run_jobs
 from tests.study import NOW, day, posts_on
 
 OWN = "own-weather"
@@ -133,7 +133,7 @@ def test_a_correction_during_an_import_waits_and_is_not_lost(study, admin):
     with an_import_under_way():
         assert not correcting.correct(OWN, post, False, user_id=admin.id, now=NOW)
     assert not Match.objects.filter(kept=False).exists()
-    study.detect()
+    correcting.apply_waiting()
     assert counted(study) == 23
 
 
@@ -153,3 +153,13 @@ def test_the_command_trains_from_a_file_adopts_and_rolls_back(study, admin, caps
     assert run("--list").splitlines()[1].endswith("IN USE")
     run("--roll-back")
     assert Match.objects.filter(kept=False).count() == 0
+
+
+def test_a_correction_stands_above_the_event_filter(client, admin):
+    answer(client, RIVERS[0], "drop", name="event")
+    answer(client, INBOXES[0], "keep", name="event")
+    posts = recent_posts.latest(24)
+    said = corrections.overrule("event", posts, posts["text"].is_in(RIVERS).to_numpy())
+    assert set(posts.filter(said)["text"]) == {*RIVERS[1:], INBOXES[0]}
+    assert Match.objects.filter(kept=False).count() == 0
+    assert offered(client, "event") in RIVERS[1:] + INBOXES[1:]
