@@ -22,7 +22,7 @@ def add_language(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("detection", "0008_rechecks"),
+        ("detection", "0009_scores_and_overrules"),
     ]
 
     operations = [migrations.RunPython(add_language)]
