@@ -22,7 +22,7 @@ def add_language(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("detection", "0009_scores_and_overrules"),
+        ("detection", "0010_places"),
     ]
 
     operations = [migrations.RunPython(add_language)]
