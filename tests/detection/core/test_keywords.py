@@ -160,3 +160,11 @@ def test_arabic_sentiment():
     matcher = Matcher({1: ["sentiment:positive"], 2: ["sentiment:negative"]})
     texts = pl.Series(["يوم جميل", "يوم جميل جدا", "مش رائع", "والكارثه"])
     assert matcher.match(texts).select("row", "group_id").rows() == [(1, 1), (3, 2)]
+
+
+def test_common_arabic_words_that_look_like_symptoms_match_no_shipped_group():
+    groups = read_keywords(InputFile(shipped.KEYWORDS))
+    matcher = Matcher({number: group.aliases for number, group in enumerate(groups)})
+    assert matcher.match(
+        pl.Series(["المهم", "الأم", "الأمة", "شهود عيان", "حبة", "غرامة"])
+    ).is_empty()
