@@ -37,10 +37,12 @@ class Report:
 
     @property
     def terms(self) -> list[str]:
-        """The significant terms, then the keyword, as in the paper."""
-        significant = [term["text"] for term in self.summary.terms] if self.summary else []
+        """The significant terms, then the keyword, as in the paper, unless a phrase holds it."""
+        terms = self.summary.terms if self.summary else []
         keyword = [self.event.group.name] if self.event.group else []
-        return list(dict.fromkeys(significant + keyword))
+        phrases = [f" {term['text']} " for term in terms if term.get("written")]
+        unsaid = [word for word in keyword if not any(f" {word} " in text for text in phrases)]
+        return list(dict.fromkeys([term["text"] for term in terms] + unsaid))
 
     @property
     def story_id(self) -> int | None:
@@ -82,7 +84,7 @@ def with_explanations(events: EventQuerySet) -> EventQuerySet:
     )
     return (
         events.select_related("group__event_type", "area", "summary", "in_story__story", "triage")
-        .defer("area__shape", "summary__profile")
+        .defer("area__shape", "summary__profile", "summary__lowest_ids")
         .prefetch_related(Prefetch("summary__news", links))
     )
 

@@ -13,6 +13,7 @@ LARGE_EXCESS = 0.2  # A word that most posts hold cannot double.
 HINT_G2 = 6.63  # p < 0.01
 PROFILE_WORDS = 40
 LEAST_BASELINE = 50
+MAIN_SUBJECT = 0.2
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ class Contrast:
     """The first `gist_size` texts are the gist, and the rest the baseline.
 
     `is_local` marks the baseline posts of the event's own area, if others were added to them, and
-    `is_early` those of its first two weeks.
+    `is_early` those of its first two weeks. `is_old` marks posts from months before, which are
+    no part of it.
     """
 
     reading: Reading
@@ -28,6 +30,7 @@ class Contrast:
     weight: Weights
     is_local: Flags
     is_early: Flags
+    is_old: Flags
 
     @cached_property
     def in_gist(self) -> Weights:
@@ -36,7 +39,7 @@ class Contrast:
 
     @cached_property
     def in_baseline(self) -> Weights:
-        return self.weight - self.in_gist
+        return (self.weight - self.in_gist) * ~self.is_old
 
     @cached_property
     def voices(self) -> Weights:
@@ -51,16 +54,20 @@ class Contrast:
     def usual(self) -> Weights:
         """Each stem's share of the baseline, with two corrections.
 
-        If it was surely rarer in the first weeks, that share counts, so that the subject of a
-        running story is still named. If it is commoner in the area, that share counts, so that
-        local names do not rise merely because posts from elsewhere were added.
+        If it was surely rarer in the first weeks or, for a fifth of the gist's posts, months ago,
+        that share counts: the subject of a running story is still named. If it is commoner in the
+        area, that share counts: local names do not rise because posts from elsewhere were added.
         """
-        holds = self.reading.holds
-        local, early = self.in_baseline * self.is_local, self.in_baseline * self.is_early
+        holds, local = self.reading.holds, self.in_baseline * self.is_local
         overall = self.in_baseline @ holds / max(self.in_baseline.sum(), 1)
-        at_most = (np.sqrt(early @ holds) + 1) ** 2 / max(early.sum(), 1)
-        at_least = (local @ holds - 1) / (local.sum() + 1)
-        return np.asarray(np.maximum(np.minimum(overall, at_most), at_least))
+        long_ago = np.where(self.share >= MAIN_SUBJECT, self._at_most(self.is_old), 1)
+        lowest = np.minimum.reduce([overall, self._at_most(self.is_early), long_ago])
+        return np.asarray(np.maximum(lowest, (local @ holds - 1) / (local.sum() + 1)))
+
+    def _at_most(self, part: Flags) -> Weights:
+        """Return each stem's share of these texts, raised by two deviations of a Poisson count."""
+        voice = self.weight * part
+        return np.asarray((np.sqrt(voice @ self.reading.holds) + 1) ** 2 / max(voice.sum(), 1))
 
     @cached_property
     def _before(self) -> float:

@@ -17,9 +17,10 @@ from summaries.core.phrases import Phrase, phrases
 from summaries.core.reading import Flags, read, stems_of
 from summaries.core.resemblance import find_clues
 
+BASELINE_PARTS = ("is_local", "is_early", "is_old")
 MIN_COPIES = 5
 NOTABLE_COPIES = 0.2  # Of the posts.
-CAMPAIGN_COPIES = 1 / 3
+CAMPAIGN_COPIES = 2 / 3  # Of the posts beyond those expected.
 BEYOND_DOUBT = 1e-10
 TELLING = 0.25  # Of the posts beyond those expected.
 
@@ -27,21 +28,27 @@ TELLING = 0.25  # Of the posts beyond those expected.
 class Gist:
     """An event's posts beside their baseline. Both have `text` and `author`.
 
-    The baseline also has `is_local` and `is_early`. `keywords` are the group's name,
-    then its aliases.
+    The baseline also has the flags of `Contrast`. `keywords` are the group's name,
+    then its aliases. `excess` is the share of the posts that were not expected.
     """
 
     def __init__(
-        self, posts: pl.DataFrame, baseline: pl.DataFrame, keywords: Sequence[str], area_name: str
+        self,
+        posts: pl.DataFrame,
+        baseline: pl.DataFrame,
+        keywords: Sequence[str],
+        area_name: str,
+        excess: float,
     ) -> None:
         self._posts, self._keywords, self._area_name = posts, keywords, area_name
+        self._excess = excess
         self._reading = read(pl.concat([posts["text"], baseline["text"]]))
         self._in_gist = np.arange(self._reading.size) < len(posts)
         # The gist and the baseline each hear a person, or a text, once.
         self._text = voices.copies(self._reading) * 2 + self._in_gist
         authors = pl.concat([posts["author"], baseline["author"]])
         self._person = voices.people(authors) * 2 + self._in_gist
-        self._parts = [np.pad(baseline[flag], (len(posts), 0)) for flag in ("is_local", "is_early")]
+        self._parts = [np.pad(baseline[flag], (len(posts), 0)) for flag in BASELINE_PARTS]
         self._place = stems_of(area_name)
         self._panel = Panel(
             self._reading, len(posts), self._text, self._person, stems_of(*keywords)
@@ -56,8 +63,7 @@ class Gist:
         """Return the gist's top posts (GTT) alone."""
         return Explanation(self._panel.choose(self._by_voice.typicality, [self._in_gist]))
 
-    def explain(self, newsstand: Newsstand, excess: float) -> Explanation:
-        """`excess` is the share of the posts that were not expected."""
+    def explain(self, newsstand: Newsstand) -> Explanation:
         contrast, found = self._findings
         by_cause = causes.causes(found, contrast.in_gist)
         copied = self._most_copied()
@@ -68,7 +74,7 @@ class Gist:
         return Explanation(
             gist_top=self._panel.choose(contrast.typicality, [self._in_gist]),
             summary_top=self._panel.choose(np.sqrt(contrast.news_value), pools)
-            if _tell(contrast, found, excess)
+            if _tell(contrast, found, self._excess)
             else [],
             terms=[phrase.term for phrase in causes.in_turn(by_cause)],
             news=link_resembling(contrast, clues, place_word, newsstand),
@@ -82,11 +88,13 @@ class Gist:
 
     @cached_property
     def _findings(self) -> tuple[Contrast, list[Phrase]]:
-        """Copies count once, unless they are much of the gist and nothing else stands out."""
+        """Copies count once, unless they are most of the rise and nothing else stands out."""
         named = stems_of(*self._keywords[:1]) | self._place
         found = phrases(self._by_voice, named)
         repeats = len(self._posts) - len(np.unique(self._text[self._in_gist]))
-        if not found and repeats >= max(CAMPAIGN_COPIES * len(self._posts), MIN_COPIES):
+        if not found and repeats >= max(
+            CAMPAIGN_COPIES * self._excess * len(self._posts), MIN_COPIES
+        ):
             weight = voices.voices(np.arange(self._reading.size), self._person)
             by_person = replace(self._by_voice, weight=weight)
             if found := phrases(by_person, named):

@@ -30,7 +30,7 @@ class Phrase:
 
 
 def phrases(contrast: Contrast, named: Set[str]) -> list[Phrase]:
-    """Return phrases that share no word, best first. Each grows from a word or a pair that rose.
+    """Return phrases that do not overlap, best first. Each grows from a word or a pair that rose.
 
     None grows from the stems in `named` alone.
     """
@@ -41,7 +41,7 @@ def phrases(contrast: Contrast, named: Set[str]) -> list[Phrase]:
     for counted, seed in sorted(seeds, key=lambda item: -item[0].g2[item[1]]):
         stems = counted.reading.stems[seed].split()
         if not set(stems) <= named and not any(_overlaps(stem, used) for stem in stems):
-            found.append(_grow(contrast, counted, seed, used))
+            found.append(_grow(contrast, counted, seed, used, named))
             used |= found[-1].stems
         if len(found) == MAX_PHRASES:
             break
@@ -63,8 +63,13 @@ def _places(reading: Reading, stem: int) -> Numbers:
     return np.flatnonzero((reading.stem == stem) & reading.is_content)
 
 
-def _grow(contrast: Contrast, counted: Contrast, seed: int, used: Set[str]) -> Phrase:
-    """Add a word on either side, perhaps across a stop word, while half the seed's users do."""
+def _grow(
+    contrast: Contrast, counted: Contrast, seed: int, used: Set[str], named: Set[str]
+) -> Phrase:
+    """Add a word on either side, perhaps across another, while half the seed's users do.
+
+    The word between is a stop word, or a named one: World Asthma Day beside Asthma Week.
+    """
     reading = contrast.reading
     starts, length = _places(counted.reading, seed), len(counted.reading.stems[seed].split())
     needed = max(COHESION * counted.voices[seed], MIN_VOICES)
@@ -73,7 +78,7 @@ def _grow(contrast: Contrast, counted: Contrast, seed: int, used: Set[str]) -> P
             (_voices(contrast, longer), -abs(step), longer, length + abs(step))
             for step in (1, -1, 2, -2)
             if length + abs(step) <= MAX_WORDS
-            and len(longer := _extended(contrast, starts, length, step, used))
+            and len(longer := _extended(contrast, starts, length, step, used, named))
         ]
         if not options or (best := max(options, key=lambda option: option[:2]))[0] < needed:
             break
@@ -89,7 +94,7 @@ def _grow(contrast: Contrast, counted: Contrast, seed: int, used: Set[str]) -> P
 
 
 def _extended(
-    contrast: Contrast, starts: Numbers, length: int, step: int, used: Set[str]
+    contrast: Contrast, starts: Numbers, length: int, step: int, used: Set[str], named: Set[str]
 ) -> Numbers:
     """Return where the commonest phrase starts that is `step` words longer, leftwards if < 0."""
     reading = contrast.reading
@@ -100,7 +105,9 @@ def _extended(
     fits &= ~np.isin(reading.stem[new], reading.numbers(used))
     fits &= reading.stem[new] != reading.stem[edge]
     if abs(step) == 2:
-        fits &= reading.is_word[beside] & ~reading.is_full[beside] & reading.is_content[new]
+        is_named = np.isin(reading.stem[beside], reading.numbers(named))
+        fits &= reading.is_word[beside] & (is_named | ~reading.is_full[beside])
+        fits &= reading.is_content[new]
     new, beside = new[fits], beside[fits]
     if not len(new):
         return starts[:0]

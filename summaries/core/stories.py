@@ -1,7 +1,7 @@
 """Which events are about one happening."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
@@ -14,6 +14,8 @@ MAX_UNLIKE_PAIRS = 0.25
 NEAR_KM = 100
 FAINT = 0.25  # The news value of a new word that a tenth of the posts hold.
 LARGE_PART = 0.25
+SHARED_POSTS = 0.1
+SKETCHED_POSTS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Sketch:
     profile: Mapping[str, float]
     is_clear: bool
     post_count: int
+    lowest_ids: Set[int] = frozenset()  # Of its posts.
 
     @cached_property
     def norm(self) -> float:
@@ -76,7 +79,11 @@ def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
             if other.days[0] > one.days[-1] + MAX_GAP:
                 break
             alike = likeness(one, other)
-            if alike >= ALIKE or _is_same_rise(one, other, alike):
+            if (
+                alike >= ALIKE
+                or _is_same_rise(one, other, alike)
+                or _share_posts(one, other, alike)
+            ):
                 # Everywhere holds the posts of each area, so it comes before a mere neighbour.
                 yield alike + UNLIKE * (one.centre is None or other.centre is None), one, other
 
@@ -92,6 +99,18 @@ def _is_same_rise(one: Sketch, other: Sketch, alike: float) -> bool:
         local, whole = (one, other) if other.centre is None else (other, one)
         return may_be_one or local.post_count >= LARGE_PART * whole.post_count
     return may_be_one and math.dist(one.centre, other.centre) <= NEAR_KM
+
+
+def _share_posts(one: Sketch, other: Sketch, alike: float) -> bool:
+    """Whether two keywords, or a keyword and a topic, rose through many of the same posts.
+
+    Ids are hashes, so the lowest of both events together are a fair sample (Broder 1997).
+    """
+    both = one.lowest_ids & other.lowest_ids
+    if not both or (one.is_clear and other.is_clear and alike < AKIN):
+        return False
+    sample = sorted(one.lowest_ids | other.lowest_ids)[:SKETCHED_POSTS]
+    return one.group != other.group and len(both & set(sample)) >= SHARED_POSTS * len(sample)
 
 
 def _disagree(first: Cluster, second: Cluster) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 from datetime import datetime
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -28,6 +29,7 @@ class Summary(models.Model):
     baseline_size = models.IntegerField(default=0)
     terms = models.JSONField(help_text="`Term`s, each with `found_news`.")
     profile = models.JSONField(default=dict, help_text="The stems that rose, with their weights.")
+    lowest_ids = ArrayField(models.BigIntegerField(), default=list, help_text="Of its posts.")
     copied_posts = models.IntegerField(default=0, help_text="Copies of one text, if many.")
     posts_began_at = models.DateTimeField(null=True)
     had_articles = models.BooleanField(default=False, help_text="Whether its days have any news.")

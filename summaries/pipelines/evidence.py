@@ -21,6 +21,7 @@ THIN_GROUP_POSTS = 100
 LEAST_LOCAL_POSTS = 30
 # More than five baseline posts for each in the gist add little to a test's power.
 BASELINE_RATIO, LEAST_SAMPLE, MOST_SAMPLE = 5, 1_000, 5_000
+OLD_DAYS, OLD_POSTS = (timedelta(98), timedelta(85)), 200
 _SLICES = 101  # A prime, so that they start at all times of day.
 _POSTS: bulk.Schema = {"created_at": INSTANT, "id": pl.Int64, "text": pl.String, "author": pl.Int64}
 
@@ -81,37 +82,53 @@ def widened_baseline(event: Event, gist_size: int) -> Baseline:
     is_widened = event.group_id and kind != Summary.Baseline.SERIES
     local = _local_posts(event) if is_widened else wider.clear()
     rest = wider.join(local, on="id", how="anti", maintain_order="left")
-    posts = pl.concat(
-        [rest.with_columns(is_local=False), local.with_columns(is_local=True)], how="diagonal"
+    parts = (
+        rest,
+        local.with_columns(is_local=True),
+        _old_posts(event, kind).with_columns(is_old=True),
     )
     halfway = span(baseline_days(event)[0], event.start - timedelta(BASELINE_DAYS // 2 + 1))[1]
-    is_early = pl.col("created_at").dt.epoch("s") < halfway.timestamp()
+    posts = pl.concat(parts, how="diagonal").with_columns(pl.col(pl.Boolean).fill_null(False))
+    is_early = (pl.col("created_at").dt.epoch("s") < halfway.timestamp()) & ~pl.col("is_old")
     return Baseline(kind, size, posts.with_columns(is_early=is_early))
 
 
+def _old_posts(event: Event, kind: str) -> pl.DataFrame:
+    """Return some of the series' posts from three months before, if it is its own baseline."""
+    if kind != Summary.Baseline.SERIES:
+        return pl.DataFrame(schema=_POSTS)
+    days, group = (event.start - OLD_DAYS[0], event.start - OLD_DAYS[1]), event.keyword_group.id
+    size = _sizes(event, event.area, days).get(group, 0)
+    return _sample(event, group, event.area, days, size // OLD_POSTS)
+
+
 def _widest_needed(event: Event, wanted: int) -> tuple[str, int, pl.DataFrame]:
+    days = baseline_days(event)
     if event.group_id is not None:
         for kind, area, least in (
             (Summary.Baseline.SERIES, event.area, THIN_SERIES_POSTS),
             (Summary.Baseline.GROUP, Area.objects.everywhere(), THIN_GROUP_POSTS),
         ):
-            if (size := _sizes(event, area).get(event.group_id, 0)) >= least:
-                posts = _sample(event, event.group_id, area, round(size / wanted))
+            if (size := _sizes(event, area, days).get(event.group_id, 0)) >= least:
+                posts = _sample(event, event.group_id, area, days, round(size / wanted))
                 return Summary.Baseline.SERIES if area == event.area else kind, size, posts
-    others = _other_posts(event, *baseline_days(event), wanted)
+    others = _other_posts(event, *days, wanted)
     if len(others) < THIN_GROUP_POSTS and event.group_id is None:
-        others = _other_posts(event, baseline_days(event)[0], event.end, wanted)
+        others = _other_posts(event, days[0], event.end, wanted)
     return Summary.Baseline.ALL, len(others), others
 
 
 def _local_posts(event: Event) -> pl.DataFrame:
     """Return the series' few posts, with some of its area's busiest groups if they are very few."""
-    sizes = _sizes(event, event.area)
+    days = baseline_days(event)
+    sizes = _sizes(event, event.area, days)
     own = event.keyword_group.id
-    parts = [_sample(event, own, event.area, 1)]
+    parts = [_sample(event, own, event.area, days, 1)]
     if len(parts[0]) < LEAST_LOCAL_POSTS and not event.area.is_everywhere:
         busiest = sorted(sizes.keys() - {own}, key=lambda group: (-sizes[group], group))[:2]
-        parts += [_sample(event, g, event.area, sizes[g] // LEAST_LOCAL_POSTS) for g in busiest]
+        parts += [
+            _sample(event, g, event.area, days, sizes[g] // LEAST_LOCAL_POSTS) for g in busiest
+        ]
     return pl.concat(parts).unique("id", maintain_order=True)
 
 
@@ -119,19 +136,20 @@ def _neighbours(event: Event, area: Area) -> list[int]:
     return event.neighbour_ids if area == event.area else []
 
 
-def _sizes(event: Event, area: Area) -> dict[int, int]:
-    """Return each group's posts in the area on the baseline's days."""
+def _sizes(event: Event, area: Area, days: tuple[date, date]) -> dict[int, int]:
+    """Return each group's posts in the area from one day to another."""
     counts = DailyCount.objects.filter(
         group__in=KeywordGroup.objects.all(),
         area__in=[area.id, *_neighbours(event, area)],
-        day__range=baseline_days(event),
+        day__range=days,
     )
     return dict(counts.values_list("group").annotate(Sum("post_count")))
 
 
-def _sample(event: Event, group_id: int, area: Area, one_in: int) -> pl.DataFrame:
+def _sample(
+    event: Event, group_id: int, area: Area, days: tuple[date, date], one_in: int
+) -> pl.DataFrame:
     neighbours = _neighbours(event, area)
-    days = baseline_days(event)
     return series_posts(group_id, area, *days, neighbour_ids=neighbours, one_in=one_in or 1)
 
 

@@ -12,8 +12,9 @@ from detection.models.day import local_days, span
 from detection.pipelines.event_posts import series_posts
 from summaries.core import titles, tnt
 from summaries.core.explanation import Explanation
-from summaries.core.gist import Gist
+from summaries.core.gist import BASELINE_PARTS, Gist
 from summaries.core.onset import onset
+from summaries.core.stories import SKETCHED_POSTS
 from summaries.models import NewsLink, Summary
 from summaries.pipelines import evidence
 from summaries.pipelines.newsstand import Archive, EventNews
@@ -39,6 +40,7 @@ class Explainer:
             event=event,
             event_revision=event.revision,
             gist_size=len(gist) * one_in,
+            lowest_ids=gist["id"].bottom_k(SKETCHED_POSTS).to_list(),
             had_articles=news.exists,
         )
         if by_tnt:
@@ -85,13 +87,13 @@ def _by_voices(summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explana
     """A few posts can show a clear term, but are searched for one only if they are an event."""
     event = summary.event
     if summary.is_thin and event.standing != Event.Standing.EVENT:
-        no_baseline = gist.with_columns(is_local=False, is_early=False).clear()
+        no_baseline = gist.with_columns(**dict.fromkeys(BASELINE_PARTS, False)).clear()
         return _gist(event, gist, no_baseline).explain_thinly()
     baseline = evidence.widened_baseline(event, len(gist))
     summary.baseline, summary.baseline_size = baseline.kind, baseline.size
     contrasted = _gist(event, gist, baseline.posts)
     summary.profile = contrasted.profile()
-    return contrasted.explain(news, 1 - event.expected_count / max(event.post_count, 1))
+    return contrasted.explain(news)
 
 
 def _gist(event: Event, posts: pl.DataFrame, baseline: pl.DataFrame) -> Gist:
@@ -99,7 +101,8 @@ def _gist(event: Event, posts: pl.DataFrame, baseline: pl.DataFrame) -> Gist:
     keywords = [
         name for name in names if not (name.startswith(EXCEPT) or name in SENTIMENT_ALIASES)
     ]
-    return Gist(posts, baseline, keywords, _area_name(event))
+    excess = 1 - event.expected_count / max(event.post_count, 1)
+    return Gist(posts, baseline, keywords, _area_name(event), excess)
 
 
 def _area_name(event: Event) -> str:

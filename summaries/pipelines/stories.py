@@ -11,10 +11,11 @@ from detection.models import Area, Event
 from detection.models.event import EventQuerySet
 from detection.pipelines.locks import Lock, locked
 from summaries.core.stories import MAX_GAP, Cluster, Sketch, join
-from summaries.models import Story, StoryEvent
+from summaries.models import Story, StoryEvent, Summary
 from summaries.pipelines.story_store import move, refresh
 
 CLEAR_EXCESS = 0.2
+CLEAR_POSTS = 5
 
 
 def update_stories() -> None:
@@ -48,25 +49,28 @@ def _sketches(events: EventQuerySet) -> list[Sketch]:
         area_id: to_xyz_km(point.x, point.y)[0].tolist()
         for area_id, point in areas.values_list("id", Centroid("shape"))
     }
-    columns = (
-        "id",
-        "group",
-        "risen_days",
-        "area",
-        "post_count",
-        "summary__profile",
-        "summary__terms",
-    )
     return [
-        Sketch(
-            event_id, group, days, centres.get(area), profile or {}, _is_clear(terms or []), posts
-        )
-        for event_id, group, days, area, posts, profile, terms in events.values_list(*columns)
+        _sketch(event, centres.get(event.area_id)) for event in events.select_related("summary")
     ]
 
 
-def _is_clear(terms: list[dict[str, float]]) -> bool:
-    return any(term["gist_share"] - term["baseline_share"] >= CLEAR_EXCESS for term in terms)
+def _sketch(event: Event, centre: list[float] | None) -> Sketch:
+    summary = getattr(event, "summary", None) or Summary(terms=[])
+    return Sketch(
+        id=event.id,
+        group=event.group_id,
+        days=event.risen_days,
+        centre=centre,
+        profile=summary.profile,
+        is_clear=_is_clear(summary.terms, event.post_count),
+        post_count=event.post_count,
+        lowest_ids=frozenset(summary.lowest_ids),
+    )
+
+
+def _is_clear(terms: list[dict[str, float]], posts: int) -> bool:
+    excess = max((term["gist_share"] - term["baseline_share"] for term in terms), default=0)
+    return excess >= CLEAR_EXCESS and excess * posts >= CLEAR_POSTS
 
 
 def _clusters(

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import polars as pl
 
-from summaries.core.gist import Gist
+from summaries.core.gist import BASELINE_PARTS, Gist
 from summaries.core.news import Document
 from summaries.core.resemblance import UsualNews
 from tests.study import NOW
@@ -52,6 +52,8 @@ def explain(texts, headlines=(), *, authors=None, baseline=None, keyword="asthma
     if not isinstance(baseline, pl.DataFrame):
         earlier = saying(500, keyword, seed=1) if baseline is None else baseline
         baseline = pl.DataFrame({"text": earlier}, {"text": pl.String})
-        baseline = baseline.with_columns(is_local=False, is_early=False)
-    baseline = baseline.with_columns(author=pl.lit(None, pl.Int64))
-    return Gist(posts, baseline, [keyword], "Leeds").explain(Stand(headlines, usual), 0.8)
+    baseline = baseline.with_columns(
+        author=pl.lit(None, pl.Int64),
+        **{flag: False for flag in BASELINE_PARTS if flag not in baseline},
+    )
+    return Gist(posts, baseline, [keyword], "Leeds", 0.8).explain(Stand(headlines, usual))

@@ -107,6 +107,18 @@ def test_a_running_storys_subject_is_still_named():
     assert (term.text, term.gist_share, term.baseline_share) == ("wildfire", 0.5, 0.5)
 
 
+def test_the_main_subject_is_named_even_if_it_filled_the_whole_baseline():
+    before = pl.DataFrame({"text": saying(400, "asthma") + saying(200, "asthma", "wildfire")})
+    before = before.with_columns(is_old=pl.int_range(pl.len()) < 200)
+    (term,) = explain(saying(30, "asthma", "wildfire") + USUAL, baseline=before).terms
+    assert (term.text, term.baseline_share) == ("wildfire", 0.5)
+
+
+def test_the_keyword_may_stand_inside_a_second_phrase():
+    texts = saying(40, "Asthma Week") + saying(20, "World Asthma Day") + USUAL
+    assert terms(explain(texts)) == ["asthma week", "world asthma day"]
+
+
 def test_arabic_terms_join_attached_forms_and_keep_their_spelling():
     texts = saying(20, "ربو", "الأتربة") + saying(10, "ربو", "بالاتربه") + saying(30, "ربو")
     (term,) = explain(texts, keyword="ربو").terms
@@ -124,7 +136,7 @@ def test_hashtags_are_read_as_their_words():
 def test_the_likelihood_ratio_agrees_with_scipy():
     reading = read(pl.Series(["smog"] * 12 + ["tea"] * 28 + ["smog"] * 5 + ["tea"] * 195))
     nowhere = np.zeros(240, bool)
-    g2 = Contrast(reading, 40, np.ones(240), nowhere, nowhere).g2[reading.number_of["smog"]]
+    g2 = Contrast(reading, 40, np.ones(240), *[nowhere] * 3).g2[reading.number_of["smog"]]
     table = [[12, 28], [5, 195]]
     assert g2 == pytest.approx(chi2_contingency(table, False, "log-likelihood").statistic)
 

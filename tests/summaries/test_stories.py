@@ -41,6 +41,13 @@ def test_a_chance_rise_does_not_hide_in_a_story_that_its_posts_never_mention():
     assert stories(event(1, "smog", group=1, centre=EVERYWHERE), event(2, group=1)) == [[1], [2]]
 
 
+def test_keywords_that_rose_through_the_same_posts_are_one_story():
+    events = event(1, "smog", group=1), event(2, group=2), event(3, group=3)
+    posts = range(50), range(30, 80), range(79, 99)
+    sharing = (replace(e, lowest_ids=set(ids)) for e, ids in zip(events, posts, strict=True))
+    assert stories(*sharing) == [[1, 2], [3]]
+
+
 def test_a_chance_word_does_not_join_two_faint_events():
     assert stories(*(replace(event(n), profile={"tea": 0.05}) for n in (1, 2))) == [[1], [2]]
 
