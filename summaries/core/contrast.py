@@ -60,9 +60,10 @@ class Contrast:
         """
         holds, local = self.reading.holds, self.in_baseline * self.is_local
         overall = self.in_baseline @ holds / max(self.in_baseline.sum(), 1)
+        recent = np.minimum(overall, self._at_most(self.is_early))
+        recent = np.maximum(recent, (local @ holds - 1) / (local.sum() + 1))
         long_ago = np.where(self.share >= MAIN_SUBJECT, self._at_most(self.is_old), 1)
-        lowest = np.minimum.reduce([overall, self._at_most(self.is_early), long_ago])
-        return np.asarray(np.maximum(lowest, (local @ holds - 1) / (local.sum() + 1)))
+        return np.asarray(np.minimum(recent, long_ago))
 
     def _at_most(self, part: Flags) -> Weights:
         """Return each stem's share of these texts, raised by two deviations of a Poisson count."""

@@ -85,7 +85,7 @@ def widened_baseline(event: Event, gist_size: int) -> Baseline:
     parts = (
         rest,
         local.with_columns(is_local=True),
-        _old_posts(event, kind).with_columns(is_old=True),
+        _old_posts(event).with_columns(is_old=True),
     )
     halfway = span(baseline_days(event)[0], event.start - timedelta(BASELINE_DAYS // 2 + 1))[1]
     posts = pl.concat(parts, how="diagonal").with_columns(pl.col(pl.Boolean).fill_null(False))
@@ -93,9 +93,9 @@ def widened_baseline(event: Event, gist_size: int) -> Baseline:
     return Baseline(kind, size, posts.with_columns(is_early=is_early))
 
 
-def _old_posts(event: Event, kind: str) -> pl.DataFrame:
-    """Return some of the series' posts from three months before, if it is its own baseline."""
-    if kind != Summary.Baseline.SERIES:
+def _old_posts(event: Event) -> pl.DataFrame:
+    """Return some of the series' posts from three months before."""
+    if event.group_id is None:
         return pl.DataFrame(schema=_POSTS)
     days, group = (event.start - OLD_DAYS[0], event.start - OLD_DAYS[1]), event.keyword_group.id
     size = _sizes(event, event.area, days).get(group, 0)
