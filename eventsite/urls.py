@@ -14,3 +14,4 @@ urlpatterns = [
     path("metrics", health.Metrics.as_view(), name="metrics"),
     path("api/v1/", include("eventsite.api.urls")),
 ]
+handler404 = "eventsite.api.errors.not_found"

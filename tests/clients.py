@@ -30,7 +30,7 @@ class Mirror:
         self.client, self.cursor, self.events = client, "", {}
 
     def pull_page(self, size=50):
-        query = {"cursor": self.cursor, "page_size": size}
+        query = {"page_size": size} | ({"cursor": self.cursor} if self.cursor else {})
         page = self.client.get("/api/v1/changes/", query).json()
         self.events |= {event["id"]: event for event in page["results"]}
         self.cursor = page["cursor"]

@@ -1,13 +1,12 @@
 """What every part of the API shares: ETags, throttling, one shape of error, checked parameters."""
 
-from typing import Any, NoReturn
+from typing import Any
 
 from django.conf import settings
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.throttling import UserRateThrottle
 from rest_framework.views import APIView
@@ -28,22 +27,13 @@ class ApiView(APIView):
     throttle_classes = [Throttle]
 
 
-class NoSuchPath(ApiView):
-    """Answers a wrong address in JSON, like any other error."""
-
-    schema = None  # type: ignore[assignment]
-
-    def http_method_not_allowed(self, request: Any, *args: Any, **kwargs: Any) -> NoReturn:
-        raise NotFound
-
-
 class Shape(serializers.Serializer[Any]):
     """The fields of a request or an answer."""
 
     @classmethod
     def of_query(cls, request: Request) -> dict[str, Any]:
         """Return the query's parameters, or refuse the request."""
-        given = cls(data={name: value for name, value in request.query_params.items() if value})
+        given = cls(data=request.query_params.dict())
         given.is_valid(raise_exception=True)
         return dict(given.validated_data)
 

@@ -6,6 +6,8 @@ from typing import Any
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.core.exceptions import ValidationError as ModelValidationError
 from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.defaults import page_not_found
 from rest_framework import status, views
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.response import Response
@@ -28,6 +30,13 @@ def answer(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, UserError | RequestDataTooBig | TooManyFieldsSent):
         error = ParseError(str(error))
     return views.exception_handler(error, context)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Answer an address that no route takes: in JSON under `/api/`, and otherwise with a page."""
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "Not found."}, status=status.HTTP_404_NOT_FOUND)
+    return page_not_found(request, exception)
 
 
 def _lines(found: Any) -> list[str]:

@@ -42,9 +42,13 @@ FILTERS = [
     for name, field in EventFilter.base_fields.items()
     if name != "all_alarms"
 ]
+# A page's form sends these blank. From a program, that is a variable left unset.
+_TYPED = [parameter.name for parameter in FILTERS if parameter.enum or parameter.type is not str]
 
 
 def chosen_events(request: Request, *, all_alarms: bool) -> EventQuerySet:
+    if blank := [name for name in _TYPED if request.query_params.get(name, "-").strip() == ""]:
+        raise ValidationError(dict.fromkeys(blank, "This field may not be blank."))
     event_filter = EventFilter(request.query_params.dict() | {"all_alarms": all_alarms})
     if not event_filter.is_valid():
         raise ValidationError(event_filter.errors)

@@ -34,6 +34,11 @@ class Schema(AutoSchema):
         """Every answer is an object, even one that holds a list."""
         return False
 
+    def _get_request_body(self, direction: Direction = "request") -> dict[str, Any] | None:
+        body: dict[str, Any] | None
+        body = super()._get_request_body(direction)  # type: ignore[no-untyped-call]
+        return body and body | {"required": True}
+
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
         errors = _ERRORS | ({"415": "The type of body is wrong."} if self.method != "GET" else {})
         shared = {

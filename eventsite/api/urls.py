@@ -13,7 +13,6 @@ from eventsite.api import (
     status,
     stories,
 )
-from eventsite.api.base import NoSuchPath
 
 urlpatterns = [
     path("events/", events.EventList.as_view(), name="api-events"),
@@ -33,5 +32,4 @@ urlpatterns = [
     path("", include("eventsite.api.posts")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", TemplateView.as_view(template_name="api/docs.html"), name="api-docs"),
-    path("<path:rest>/", NoSuchPath.as_view(), name="api-unknown"),
 ]

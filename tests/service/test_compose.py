@@ -14,6 +14,7 @@ from tests.service.rig import ROOT, wait_for
 
 SERVICES = yaml.safe_load((ROOT / "docker" / "compose.yaml").read_text())["services"]
 PARTS = ("web", "worker", "worker", "beat", "collector")
+ADMIN = {"username": "boss", "password1": "a long phrase 7", "password2": "a long phrase 7"}
 PRODUCTION = {
     "EVENTSITE_URL": "https://events.example.org",
     "EVENTSITE_SECRET_KEY": "0123456789abcdef" * 4,
@@ -44,9 +45,23 @@ def log(process):
     return [json.loads(line) for line in whole_lines]
 
 
+def submit(browser, path, **form):
+    """Open a page and send its form. The cookies are for TLS only, so they go by hand."""
+
+    def cookies():
+        assert all(cookie.secure for cookie in browser.cookies.jar)
+        return {"Cookie": "; ".join(f"{name}={value}" for name, value in browser.cookies.items())}
+
+    browser.get(path, headers=cookies()).raise_for_status()
+    proof = {
+        "X-CSRFToken": browser.cookies["eventsite_csrf"],
+        "Origin": PRODUCTION["EVENTSITE_URL"],
+    }
+    return browser.post(path, headers=cookies() | proof, **form)
+
+
 def test_the_parts_work_together_and_two_workers_send_each_notice_once(rig):
     rig.reset(rig.history)
-    rig.run("import_posts", rig.news)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
     web, *others = everything = [start(rig, part, port) for part in PARTS]
@@ -54,6 +69,16 @@ def test_the_parts_work_together_and_two_workers_send_each_notice_once(rig):
     wait_for(lambda: web.output.read_text(), *everything)
     for process in everything:
         wait_for(lambda process=process: is_healthy(process), *everything)
+
+    link = httpx.URL(web.output.read_text().split()[-1])
+    proxy = {"Host": link.host, "X-Forwarded-For": "192.0.2.7"}
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=proxy, timeout=60) as browser:
+        plain = browser.get("/", headers={"X-Forwarded-Proto": "http"})
+        assert plain.headers["Location"] == "https://events.example.org/"
+        assert submit(browser, link.path, data=ADMIN).status_code == 302
+        upload = {"upload": rig.news.read_bytes()}
+        assert submit(browser, "/settings/posts/", files=upload).status_code == 303
+    assert log(web)[-1]["client"] == "192.0.2.7"
 
     def both_have_worked():
         rig.ask_for("run_daily_cycle")
@@ -65,14 +90,6 @@ def test_the_parts_work_together_and_two_workers_send_each_notice_once(rig):
     wait_for(lambda: len(rig.sql(sent)) == 4, *everything)
     assert sorted(rig.delivered()) == sorted(id for (id,) in rig.sql(sent))
     assert "https://events.example.org/events/" in rig.inbox.messages[0].get_content()
-
-    link = httpx.URL(web.output.read_text().split()[-1])
-    proxy = {"Host": link.host, "X-Forwarded-For": "192.0.2.7"}
-    page = httpx.get(f"http://127.0.0.1:{port}{link.path}", headers=proxy)
-    assert (page.status_code, "Secure" in page.headers["Set-Cookie"]) == (200, True)
-    plain = httpx.get(f"http://127.0.0.1:{port}/", headers=proxy | {"X-Forwarded-Proto": "http"})
-    assert plain.headers["Location"] == "https://events.example.org/"
-    assert log(web)[-1]["client"] == "192.0.2.7"
 
     for process in everything:
         process.terminate()

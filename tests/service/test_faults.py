@@ -14,7 +14,13 @@ from tests.service.rig import wait_for
 
 RUNS = int(os.environ.get("FAULT_RUNS", 4))
 SEED = int(os.environ.get("FAULT_SEED", 0))
-VICTIMS = ("importer", "postgres", "valkey", "worker")
+# Delivery is the end of the cycle, and too brief to be hit often by chance.
+PHASES = {
+    "importer": ["import"],
+    "postgres": ["import", "cycle", "delivery"],
+    "valkey": ["import", "cycle"],
+    "worker": ["cycle", "cycle", "delivery"],
+}
 
 # A transaction that is cut short uses up ids, so new events are compared without theirs.
 EVENT = "to_jsonb(e) - '{id,merged_into_id,revision,created_at,updated_at}'::text[]"
@@ -38,7 +44,7 @@ class Trial:
     """Imports the latest posts, and has a worker find their events and send the notices."""
 
     def __init__(self, rig):
-        self.rig, self.seconds = rig, {}
+        self.rig, self.seconds = rig, {"delivery": 0.1}
         rig.reset(rig.history)
         self.worker = rig.start("serve", "--only", "worker")
 
@@ -60,6 +66,11 @@ class Trial:
         done = f"SELECT 1 FROM detection_stage WHERE name = 'notices' AND succeeded_at > '{now}'"
         return lambda: bool(self.rig.sql(done))
 
+    def begin_delivery(self):
+        has_ended = self.begin_cycle()
+        wait_for(self.rig.delivered, self.worker)
+        return has_ended
+
     def finish(self, phase, *, timed=False):
         has_ended, began = getattr(self, f"begin_{phase}")(), time.monotonic()
         wait_for(has_ended, self.worker)
@@ -69,9 +80,8 @@ class Trial:
 
     def disturb(self, victim, chance):
         """Kill the victim somewhere in the time that a phase last took. Return where that was."""
-        phase = {"importer": "import", "worker": "cycle"}.get(victim)
-        phase = phase or chance.choice(["import", "cycle"])
-        if phase == "cycle":
+        phase = chance.choice(PHASES[victim])
+        if phase != "import":
             self.finish("import", timed=True)
         pids = self._pids(victim, chance)
         has_ended = getattr(self, f"begin_{phase}")()
@@ -119,7 +129,7 @@ def test_a_restart_and_a_rerun_leave_no_trace_of_a_kill(rig):
     assert len(rig.delivered()) == len(undisturbed["notices"]) == 4
     moments, repeats = Counter(), 0
     for run in range(RUNS):
-        victim = VICTIMS[run % len(VICTIMS)]
+        victim = list(PHASES)[run % len(PHASES)]
         rig.reset(rig.history)
         moment = trial.disturb(victim, random.Random(f"{SEED} {run}"))
         trial.restart()

@@ -92,6 +92,7 @@ def test_each_filter_selects(api):
     ("query", "at_fault"),
     [
         ("since=soon", "since"),
+        ("since=", "since"),
         ("area=%00", "area"),
         ("since=2021-02-02&until=2021-01-01", "until"),
         ("all_alarms=perhaps", "all_alarms"),

@@ -28,6 +28,7 @@ CHECKS = [
     checks.content_type_conformance,
     checks.response_headers_conformance,
     checks.response_schema_conformance,
+    checks.negative_data_rejection,
 ]
 
 
@@ -68,7 +69,7 @@ def test_no_request_gives_a_server_error_or_breaks_the_schema(application, event
 
 
 def _is_ever_answered(operation, stored, headers):
-    """Send requests that fit the schema and some that do not, half of them about stored rows."""
+    """Send requests that break the schema and others that fit it, many about stored rows."""
     statuses = set()
 
     @settings(
@@ -76,7 +77,7 @@ def _is_ever_answered(operation, stored, headers):
     )
     @given(st.one_of(operation.as_strategy(mode) for mode in GenerationMode), st.data())
     def send(case, data):
-        if not data.draw(st.booleans()):
+        if case.meta.generation.mode.is_positive and not data.draw(st.booleans()):
             if "{id}" in operation.path:
                 ids = stored[operation.path.split("/")[3]]
                 case.path_parameters = {"id": data.draw(st.sampled_from(ids))}
