@@ -107,6 +107,9 @@ class Contrast:
         )
         return passing[np.argsort(-self.g2[passing], kind="stable")]
 
+    def is_used(self, stem: str) -> bool:
+        return any(self.voices[number] > 0 for number in self.reading.numbers([stem]))
+
     def shares_of(self, holders: Flags) -> tuple[float, float]:
         """Return the share of the gist's voices that these texts have, and of the baseline's."""
         now, before = (

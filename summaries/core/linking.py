@@ -1,7 +1,7 @@
 """The articles to show beside an event: those that resemble its posts, each text once."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 import polars as pl
@@ -9,7 +9,7 @@ import polars as pl
 from summaries.core.contrast import Contrast
 from summaries.core.news import TOP_ARTICLES, Document, Link
 from summaries.core.phrases import spelling
-from summaries.core.reading import read
+from summaries.core.reading import read, stems_of
 from summaries.core.resemblance import Clues, Resemblance, UsualNews, resemblances
 
 RELEVANT_ARTICLES = 10
@@ -29,6 +29,9 @@ class Newsstand(Protocol):
     def holding_two(self, words: Sequence[str]) -> Sequence[Document]: ...
 
     def usual(self) -> UsualNews: ...
+
+    def far_places(self, headlines: Sequence[str]) -> Mapping[int, list[str]]:
+        """Return the places in each headline that names only places far from the event."""
 
 
 def link_resembling(
@@ -62,7 +65,19 @@ def link_resembling(
             names_area=not clues.place.keys().isdisjoint(resemblance.shared),
             copies=len(copies),
         )
-        for (document, resemblance), *copies in _chosen(_syndicates(found))
+        for (document, resemblance), *copies in _chosen(
+            _syndicates(_not_elsewhere(found, contrast, newsstand))
+        )
+    ]
+
+
+def _not_elsewhere(found: list[Found], contrast: Contrast, newsstand: Newsstand) -> list[Found]:
+    """Leave out articles about far places, unless those are what people here are posting about."""
+    far = newsstand.far_places([document.title for document, _ in found]) if found else {}
+    return [
+        item
+        for row, item in enumerate(found)
+        if row not in far or any(map(contrast.is_used, stems_of(*far[row])))
     ]
 
 

@@ -104,7 +104,7 @@ def resemblances(
             continue
         parts = dict.fromkeys(words, "headline")
         for name, kind in names.items():
-            if not _is_used(contrast, name) and name not in clues.place:
+            if not contrast.is_used(name) and name not in clues.place:
                 parts[name] = "name" if clues.place.keys() & words else kind
         more = dict.fromkeys(body, "opening") | parts
         options = [
@@ -154,10 +154,6 @@ def _judge(scores: Mapping[str, float], contrast: Contrast, clues: Clues) -> Res
     if contrast.in_gist @ (held >= 2) < MIN_VOICES:
         return None
     return Resemblance(sum(scores.values()), shared, contrast.shares_of(held >= 2)[0])
-
-
-def _is_used(contrast: Contrast, stem: str) -> bool:
-    return any(contrast.voices[number] > 0 for number in contrast.reading.numbers([stem]))
 
 
 def _names(headlines: Reading) -> list[dict[str, str]]:

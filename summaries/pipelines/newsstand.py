@@ -6,11 +6,13 @@ from datetime import date, datetime, timedelta
 from functools import cache, cached_property
 
 import polars as pl
+from django.contrib.gis.db.models.functions import Centroid
 from django.contrib.postgres.search import SearchQuery
 
-from detection.models import Event
+from detection.models import Area, Event
 from detection.models.day import span
-from detection.pipelines import bulk
+from detection.pipelines import bulk, region
+from summaries.core.elsewhere import far_places
 from summaries.core.limits import NEWS_MARGIN
 from summaries.core.linking import OPENING_CHARACTERS
 from summaries.core.news import ARTICLES_A_TERM, Document
@@ -47,7 +49,7 @@ class EventNews:
     def __init__(self, event: Event, archive: Archive) -> None:
         self._start, stop = news_window(event)
         self._articles = Article.objects.published(self._start, stop)
-        self._archive = archive
+        self._archive, self._area_id = archive, event.area_id
 
     @cached_property
     def exists(self) -> bool:
@@ -58,6 +60,13 @@ class EventNews:
 
     def usual(self) -> UsualNews:
         return self._archive.before(self._start.date())
+
+    def far_places(self, headlines: Sequence[str]) -> dict[int, list[str]]:
+        area = Area.objects.filter(id=self._area_id)
+        if (centre := area.values_list(Centroid("shape"), flat=True).get()) is None:
+            return {}
+        named = region.load_scope().geotagger.named_in_texts(pl.Series(headlines))
+        return far_places(named, centre.x, centre.y)
 
     def holding_two(self, words: Sequence[str]) -> list[Document]:
         query = SearchQuery(any_two(words), config="english", search_type="raw")

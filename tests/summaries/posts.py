@@ -40,6 +40,9 @@ class Stand:
     def holding_two(self, words):
         return self.documents
 
+    def far_places(self, headlines):
+        return {}
+
     def usual(self):
         size = 5_000 if self.shares else 0
         return UsualNews(size, lambda stem: self.shares.get(stem, 0) * size)

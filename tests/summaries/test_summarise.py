@@ -102,10 +102,11 @@ def test_the_commonest_words_come_from_all_earlier_posts(study, settings, chatte
     assert ("canal" in report().terms) == is_a_term
 
 
-def test_no_match_differs_from_no_news(study):
+def test_news_of_a_far_town_is_no_match_which_differs_from_no_news(study):
     study.analyse(background(range(21)) + burst(20))
     assert report().news_state == "none_collected"
-    study.add_news(f"published_at,title,url\n{day(20)},Bakery wins prize,https://example.org/3\n")
+    far_away = "Amsterdam flood: canal bank gave way"
+    study.add_news(f"published_at,title,url\n{day(20)},{far_away},https://example.org/3\n")
     study.detect()
     assert report().news_state == "no_match"
 
