@@ -13,7 +13,7 @@ from detection.core.text.tokens import tokenise
 
 SVM_COST = 0.5
 # Clustering sheds the chatter that gets through, but cannot regain a dropped post. With this added
-# to its scores, the event filter keeps 95% of the shipped events in cross-validation.
+# to English scores, the event filter keeps 95% of the shipped events in cross-validation.
 EVENT_LEAN = 0.25
 _LEAST_WEIGHT = 0.002
 
@@ -49,7 +49,7 @@ class Trainer:
                     matrix[:, shared], keep[rows], importance[rows]
                 )
         if self._recipe == Recipe.EVENT:
-            intercepts += EVENT_LEAN
+            intercepts[Language.ENGLISH] += EVENT_LEAN
         used = abs(weights) >= _LEAST_WEIGHT
         return Filter(
             self._recipe, self._columns[used], weights[used].astype(np.float16), intercepts.round(4)
