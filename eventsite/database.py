@@ -9,8 +9,10 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from psycopg import errors, sql
 
+from detection.core.errors import UserError
 from eventsite.embedded import layout, postgres
 
 _SCHEMA_LOCK = 0x6576656E74736974  # "eventsit"
@@ -30,6 +32,7 @@ def start() -> None:
 def prepare() -> None:
     start()
     executor = MigrationExecutor(connection)
+    _refuse_later_schema(executor.loader)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_lock(%s)", [_SCHEMA_LOCK])
@@ -58,6 +61,15 @@ def reset_demo() -> None:
         name = sql.Identifier(connection.settings_dict["NAME"])
         server.execute(sql.SQL("DROP DATABASE {} WITH (FORCE)").format(name))
     prepare()
+
+
+def _refuse_later_schema(loader: MigrationLoader) -> None:
+    """This version would misread, or spoil, what a later one has stored."""
+    for app, name in sorted(set(loader.applied_migrations) - set(loader.disk_migrations)):
+        if app in ("detection", "summaries", "eventsite"):
+            raise UserError(
+                f"the database is from a later version of eventsite ({app} {name}); install that"
+            )
 
 
 @contextmanager

@@ -203,7 +203,7 @@ LOGGING = {
     "loggers": {
         # Its lines hold whole addresses, and so the secrets of webhooks.
         "httpx": {"level": "WARNING"},
-        "axes": {"level": "ERROR"},
+        "axes": {"level": "WARNING" if _log_level == "info" else "ERROR"},
         "django": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from detection.models import Area, Event
+from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
 from eventsite.models import Subscription
 
@@ -17,6 +17,13 @@ def events_for(subscription: Subscription) -> EventQuerySet:
         kinds, severity__gte=subscription.min_severity, in_story__isnull=False
     )
     return events.filter(_reaches(subscription.areas)) if subscription.areas else events
+
+
+def lapsed_names(subscription: Subscription) -> list[str]:
+    """Return its areas and groups that are no longer watched, and so can raise nothing."""
+    areas = Area.objects.current().values_list("name", flat=True)
+    groups = KeywordGroup.objects.watched().values_list("name", flat=True)
+    return sorted({*subscription.areas} - {*areas} | {*subscription.groups} - {*groups})
 
 
 def _reaches(names: list[str]) -> Q:

@@ -14,6 +14,7 @@ from django.views.decorators.http import conditional_page, require_POST, require
 from eventsite.models import Subscription, digest
 from eventsite.notifications import admins, atom, delivery
 from eventsite.notifications.forms import SEVERITIES, SubscriptionForm
+from eventsite.notifications.matching import lapsed_names
 from eventsite.roles import person
 
 MAX_SUBSCRIPTIONS = 20
@@ -26,7 +27,7 @@ def subscriptions(request: HttpRequest) -> HttpResponse:
     notices = user.notice_set.select_related("subscription").order_by("-created_at")
     context = {
         "subscriptions": [
-            (subscription, SEVERITIES.get(subscription.min_severity))
+            (subscription, SEVERITIES.get(subscription.min_severity), lapsed_names(subscription))
             for subscription in user.subscription_set.order_by("id")
         ],
         "notices": notices[:RECENT_NOTICES],

@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from detection.core.errors import UserError
+from detection.models import Day, Event
 from eventsite import backups
 from eventsite.management.base import DatabaseCommand, say
 
@@ -20,4 +21,5 @@ class Command(DatabaseCommand):
             raise UserError("the demo's data is simulated, and is not backed up")
         path = options["file"]
         backups.write(path)
-        say(f"{path}: {path.stat().st_size / 1e6:,.1f} MB written. It holds posts and secrets.")
+        held = f"{Day.objects.count():,} days and {Event.objects.events().count():,} events"
+        say(f"{path}: {held}, in {path.stat().st_size / 1e6:,.1f} MB. It holds posts and secrets.")

@@ -29,4 +29,6 @@ class Command(DatabaseCommand):
             except ValidationError as error:
                 raise UserError(f"{name!r}: {' '.join(error.messages)}") from error
             user.save()
+        if not user.is_active:
+            raise UserError(f"{name!r} is deactivated, so a token would not work")
         self.stdout.write(Token.issue(user, options["name"]))

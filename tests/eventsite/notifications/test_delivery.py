@@ -1,10 +1,13 @@
+import threading
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 
 from detection.models.source import AllowedHost
 from eventsite.models import Notice
 from eventsite.notifications import delivery, webhook
+from eventsite.notifications.queueing import queue_stories
 from eventsite.notifications.stage import announce
 from tests.made_events import make_event
 from tests.study import NOW
@@ -86,3 +89,26 @@ def test_mail_waits_for_a_server_to_be_named(subscribe):
     make_event()
     announce(now=NOW)
     assert "EVENTSITE_SMTP_URL" in Notice.objects.waiting().get().error
+
+
+def test_two_senders_at_once_share_the_notices(transactional_db, subscribe, receiver):
+    def send():
+        delivery.deliver_due(now=NOW)
+        connection.close()
+
+    def answer_when_both_are_sending(request):
+        both.wait(30)
+        return 200, {}, b""
+
+    both, receiver.respond = threading.Barrier(2), answer_when_both_are_sending
+    subscribe()
+    make_event()
+    make_event("flu")
+    queue_stories(now=NOW)
+    other = threading.Thread(target=send)
+    other.start()
+    send()
+    other.join()
+    sent = Notice.objects.exclude(sent_at=None)
+    assert sorted(n["id"] for n in receiver.notices()) == sorted(str(n.id) for n in sent)
+    assert len(sent) == 2

@@ -39,6 +39,12 @@ def test_a_viewer_subscribes_changes_tests_and_unsubscribes(viewer, inbox):
     assert not Subscription.objects.exists()
 
 
+def test_the_page_says_when_new_areas_have_left_a_subscription_behind(viewer, subscribe):
+    make_event()
+    subscribe(user=User.objects.get(), areas=["Leeds", "Old town"], groups=["flood"])
+    assert "hear nothing of: <bdi>Old town</bdi>" in viewer.get("/subscriptions/").text
+
+
 def test_a_webhooks_secret_is_shown_once_and_its_failure_explained(viewer, receiver):
     page = viewer.post("/subscriptions/webhook/", CHOICES | {"address": f"{receiver.url}/hush"})
     subscription = Subscription.objects.get()
