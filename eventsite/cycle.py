@@ -1,11 +1,13 @@
-"""The order of the stages. Beat, `detect`, `analyse` and the demo all come through here."""
+"""The order of the stages. Beat, jobs, `detect`, `analyse` and the demo all come through here."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+from detection.core.method import Method
 from detection.models import Stage
+from detection.pipelines import correcting
 from detection.pipelines.events import detect_events
 from detection.pipelines.topics import detect_topics
 from eventsite.erasure import clear_traces
@@ -18,19 +20,41 @@ from summaries.pipelines.topic_summaries import summarise_topics
 logger = logging.getLogger(__name__)
 
 
-def run_daily(*, now: datetime) -> None:
-    """Do whatever is unfinished, however many days that covers."""
-    method = current_method()
-    with _recorded("detection", now):
-        clear_traces()
-        detect_events(method, now=now)
-    with _recorded("topics", now):
-        detect_topics(method, now=now)
-    with _recorded("summaries", now):
-        summarise_topics(method)
-        summarise_events(method)
-    with _recorded("notices", now):
-        announce(now=now)
+def _detect(method: Method, now: datetime) -> None:
+    clear_traces()
+    correcting.apply_waiting()
+    detect_events(method, now=now)
+
+
+def _summarise(method: Method, now: datetime) -> None:
+    summarise_topics(method)
+    summarise_events(method)
+
+
+STAGES: dict[str, Callable[[Method, datetime], object]] = {
+    "detection": _detect,
+    "topics": lambda method, now: detect_topics(method, now=now),
+    "summaries": _summarise,
+    "notices": lambda method, now: announce(now=now),
+}
+
+
+def run_daily(*, now: datetime, only: Collection[str] = tuple(STAGES)) -> None:
+    """Do whatever is unfinished, however many days that covers.
+
+    A stage that fails holds up no other, so that a fault in topics cannot silence an alarm.
+    The first failure is raised at the end.
+    """
+    method, failures = current_method(), []
+    for name, stage in STAGES.items():
+        if name in only:
+            try:
+                with _recorded(name, now):
+                    stage(method, now)
+            except Exception as failure:
+                failures.append(failure)
+    if failures:
+        raise failures[0]
 
 
 def poll_feeds(*, now: datetime) -> None:

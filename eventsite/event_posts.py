@@ -20,7 +20,9 @@ def posts_of(event: Event) -> QuerySet[Any, dict[str, Any]]:
     if event.group_id is None:
         members = TopicPost.objects.filter(topic__event=event).annotate(kept=Value(True))
     else:
-        members = Match.objects.filter(group=event.group_id, area__in=member_area_ids(event.area))
+        members = Match.objects.filter(
+            group=event.group_id, area__in=member_area_ids(event.area, event.neighbour_ids)
+        )
     post = Post.objects.filter(created_at=OuterRef("created_at"), id=OuterRef("post_id"), **days)
     rows: QuerySet[Any, dict[str, Any]] = (
         members.filter(**days)

@@ -32,7 +32,11 @@ POST_COLUMNS = (
     "placed_by",
     "area",
 )
-_FLAT_COLUMNS = [name for name in EventSerializer._declared_fields if name != "gist_top_posts"]
+_FLAT_COLUMNS = [
+    name
+    for name in EventSerializer._declared_fields
+    if name not in ("gist_top_posts", "neighbour_ids")
+]
 
 
 def write_events(events: EventQuerySet, file_format: str, out: IO[bytes]) -> None:

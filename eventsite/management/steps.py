@@ -4,7 +4,7 @@ A step imports what only it needs, so that every command starts quickly.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -13,7 +13,6 @@ from django.conf import settings
 from django.utils import timezone
 
 from detection.core.areas import Density
-from detection.core.ears import FIRST_SCORED_DAY
 from detection.core.errors import printable
 from detection.models import Area, Day, Event
 from detection.pipelines import areas, keywords, posts
@@ -21,6 +20,7 @@ from detection.sources.files import InputFile
 from eventsite.import_preview import remarks
 from eventsite.management.base import say, with_progress
 from eventsite.rejected_rows import RejectedRows
+from eventsite.thresholds import current_method
 
 
 def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
@@ -97,11 +97,11 @@ def build_areas(density: Density) -> list[Area]:
     return built
 
 
-def detect() -> None:
+def detect(only: Sequence[str] = ()) -> None:
     from eventsite import cycle
 
-    cycle.run_daily(now=timezone.now())
+    cycle.run_daily(now=timezone.now(), only=only or cycle.STAGES)
     days, events, alarms = Day.objects.count(), Event.objects.events(), Event.objects.alarms()
     say(f"{events.count():,} events among {alarms.count():,} alarms, in {days:,} collected days.")
-    if days < FIRST_SCORED_DAY:
-        say(f"That is too little history: the first alarm can come on day {FIRST_SCORED_DAY}.")
+    if days < (needed := current_method().history_days):
+        say(f"That is too little history for keyword alarms: the first can come on day {needed}.")

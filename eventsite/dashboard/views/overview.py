@@ -46,7 +46,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     order = order if order in ORDER_NAMES else "urgent"
     page, rows = ranking.story_page(events, order, trust.today, query.get("page"))
     since, until, area = (event_filter.cleaned_data.get(n) for n in ("since", "until", "area"))
-    history_days = 10 + 5 * current_method().is_best
+    history_days = current_method().history_days
     is_empty = not rows and not event_filter.errors
     context = {
         "trust": trust,

@@ -1,3 +1,4 @@
+from argparse import ArgumentParser
 from typing import Any
 
 from detection.models import AreaSet
@@ -6,9 +7,18 @@ from eventsite.management.base import DatabaseCommand, say
 
 
 class Command(DatabaseCommand):
-    help = "Bring counts, alarms and summaries up to date for every stored day."
+    help = "Bring counts, alarms, topics and summaries up to date for every stored day."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--only",
+            nargs="+",
+            default=(),
+            choices=["detection", "topics", "summaries", "notices"],
+            help="run these stages, and leave the others for later",
+        )
 
     def handle(self, **options: Any) -> None:
-        steps.detect()
+        steps.detect(options["only"])
         if not AreaSet.objects.exists():
             say("There are no areas, so only Everywhere is watched. Run build_areas.")

@@ -79,7 +79,7 @@ def test_markup_stays_text_on_every_page(signed_in, study):
     markup = "</script><img src=x onerror=alert(1)>"
     study.watch(f"type,group,alias\n{markup},{markup},flooded\n")
     study.add_news(news_on(20).replace("collapses", markup))
-    study.add(background(range(21)) + [row | {"text": row["text"] + markup} for row in burst(20)])
+    study.add(background(range(21)) + burst(20) + posts_on(20, 1, f"flooded {markup}"))
     study.build_areas()
     study.detect()
     event, admin = study.alarms()[0], signed_in("admin", markup)
@@ -89,7 +89,7 @@ def test_markup_stays_text_on_every_page(signed_in, study):
     admin.post(f"{here}label/", label | {"source": "javascript:alert(1)"})
     admin.post(f"{here}comment/", {"text": markup})
     for path in (
-        *(here, f"{here}posts/", f"{here}brief/", f"/?q={markup}", "/", "/counts/"),
+        *(here, f"{here}posts/?q=onerror", f"{here}brief/", f"/?q={markup}", "/", "/counts/"),
         *("/counts/series/", f"/label/?event={event.id}", "/settings/areas/"),
         *("/settings/keywords/", f"/settings/keywords/{event.group_id}/", "/settings/people/"),
         f"/stories/{event.in_story.story_id}/",
