@@ -19,6 +19,7 @@ RURAL_SPREAD_KM = 35
 REGION_SHARE = 0.03
 UNLOCATED_SHARE = 0.04
 RETWEET_SHARE = 0.03
+CHATTER_ASIDE_SHARE = 0.1
 AUTHORS_A_DAILY_POST = 30
 
 Strand = dict[str, Any]
@@ -84,7 +85,7 @@ class Study:
         rhythm = scenario()["weekday_rhythm"][self.day(days_ago).weekday()]
         strands = [(strand, strand["share"] * rhythm) for strand in scenario()["chatter"]]
         strands += [
-            (happening, share)
+            (_on_day(happening, offset), share)
             for happening in scenario()["happenings"]
             for offset, share in enumerate(happening["share"])
             if happening["days_ago"] - offset == days_ago
@@ -105,16 +106,33 @@ class Study:
 
     def _strand(self, strand: Strand, size: int, rng: Generator) -> pl.DataFrame:
         middles = [m.format(filler) for m in strand["middles"] for filler in strand["fillers"]]
-        parts = scenario()["openings"], middles, scenario()["endings"]
+        style = scenario() | strand
         opening, middle, ending = (
-            pl.Series(p).gather(rng.integers(len(p), size=size)) for p in parts
+            _choices(options, size, rng)
+            for options in (style["openings"], middles, style["endings"])
         )
+        rows = np.flatnonzero(rng.random(size) < strand.get("aside_share", CHATTER_ASIDE_SHARE))
+        asides = pl.concat_str([_choices(options, len(rows), rng) for options in style["aside"]])
+        ending.scatter(rows, pl.select(asides).to_series() + ending.gather(rows))
         retweet = pl.when(pl.Series(rng.random(size) < RETWEET_SHARE)).then(pl.lit("RT @user: "))
         authors = strand.get("authors", self.posts_a_day * AUTHORS_A_DAILY_POST)
         return _locations(strand.get("town"), size, rng).with_columns(
             text=retweet.fill_null("") + opening + middle + ending,
             author="user" + pl.Series(rng.integers(authors, size=size)).cast(pl.String),
         )
+
+
+def _on_day(happening: Strand, offset: int) -> Strand:
+    middles = happening.get("later") if offset else None
+    is_spam = "authors" in happening or "is_copied" in happening
+    return happening | {
+        "middles": middles or happening["middles"],
+        "aside_share": float(not is_spam),
+    }
+
+
+def _choices(options: list[str], size: int, rng: Generator) -> pl.Series:
+    return pl.Series(options).gather(rng.integers(len(options), size=size))
 
 
 def _locations(town: str | None, size: int, rng: Generator) -> pl.DataFrame:

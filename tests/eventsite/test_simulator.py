@@ -29,14 +29,16 @@ def test_what_is_planted_comes_out_of_the_pipeline(study, tmp_path):
     assert Day.objects.count() == 87
     for planted in scenario()["happenings"]:
         peak = simulated.day(planted["days_ago"] - planted["share"].index(max(planted["share"])))
-        alarms = Event.objects.filter(
-            group__name=planted["group"],
+        alarms = Event.objects.alarms().filter(
+            group__name=planted.get("group"),
             area__name__startswith=planted.get("town", "Everywhere"),
             start__lte=peak,
             end__gte=peak,
         )
         (report,) = reports(with_explanations(alarms))
-        assert report.event.standing == ("alarm" if "authors" in planted else "event")
+        assert report.event.standing == (
+            "alarm" if {"authors", "is_copied"} & set(planted) else "event"
+        )
         linked = {link.article.title for link in report.news}
         assert linked <= set(planted["headlines"])
-        assert bool(linked) == bool(planted["headlines"]), planted["group"]
+        assert bool(linked) == bool(planted["headlines"]), planted["middles"]

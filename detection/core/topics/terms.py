@@ -1,0 +1,104 @@
+"""Posts as sets of terms, hashed into a fixed number of columns.
+
+Hashing keeps memory flat however many words a stream coins, and leaves no word in stored state.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from xxhash import xxh3_64_intdigest
+
+from detection.core.text.stems import content_stems
+from detection.core.text.tokens import one_a_row, plain
+from detection.core.topics.sparse import Flags, Ints, from_cells
+
+COLUMNS = 2**18
+WORD_COLUMNS = COLUMNS - 2**13  # The others are for places.
+MIN_WORDS = 5
+MAX_CHARACTERS = 1_000
+
+_WORD = r"#?[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*"
+_PART = r"\p{Lu}+\p{Ll}*|\p{Ll}+|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+"
+
+
+@dataclass(frozen=True)
+class Bags:
+    """`terms` has a row for each post, with 1 in the column of each term that it holds."""
+
+    terms: csr_array
+    is_short: Flags
+    is_repetitive: Flags
+
+
+def bags(texts: pl.Series) -> Bags:
+    """Also mark what the paper leaves out: posts under 5 words, or over half one word."""
+    words = _words(texts)
+    rows, size = words["row"].to_numpy(), len(texts)
+    tokens = words["token"].unique(maintain_order=True)
+    numbers = words["token"].cast(pl.Enum(tokens)).to_physical().to_numpy()
+    uses = from_cells(rows, numbers, (size, len(tokens)))
+    terms = terms_of(tokens)
+    meanings = from_cells(terms["row"].to_numpy(), columns(terms["term"]), (len(tokens), COLUMNS))
+    lengths = np.bincount(rows, minlength=size)
+    commonest = uses.max(axis=1).toarray() if len(tokens) else lengths
+    is_repetitive = (2 * commonest > lengths) & (commonest > 1)
+    return Bags((uses @ meanings).sign(), lengths < MIN_WORDS, is_repetitive)
+
+
+def with_places(words: Bags, rows: Ints, place_ids: Ints) -> Bags:
+    """Add a term for each place that a post names, the same in every language."""
+    cells = WORD_COLUMNS + place_ids % (COLUMNS - WORD_COLUMNS)
+    return replace(words, terms=words.terms + from_cells(rows, cells, words.terms.shape).sign())
+
+
+def terms_of(tokens: pl.Series) -> pl.DataFrame:
+    """Return `row`, `word` and `term` for each term of each token, with `word` fit to show.
+
+    #امطار_الكويت gives its words. So does #HighParkFire, and itself too, to meet #highparkfire.
+    A word of one or two letters is a stop word in nearly every language, so it gives no term.
+    """
+    token, word = pl.col("token"), pl.col("word")
+    numbered = tokens.to_frame("token").with_row_index("row")
+    is_tag = token.str.starts_with("#")
+    tags = numbered.filter(is_tag).with_columns(word=token.str.extract_all(_PART))
+    run_on = tags.filter(word.list.len() > 1, ~token.str.contains("_"))
+    words = pl.concat(
+        [
+            numbered.filter(~is_tag).select("row", word=token),
+            tags.select("row", "word").explode("word"),
+            run_on.select("row", word=token.str.strip_prefix("#")),
+        ]
+    )
+    words = words.filter(word.str.len_chars() > 2).with_columns(word.str.to_lowercase())
+    accented = pl.when(word.str.contains("[à-ž]")).then(word)
+    bare = accented.str.normalize("NFD").str.replace_all(r"\p{M}", "").fill_null(word)
+    return words.with_columns(term=content_stems(words.select(bare).to_series())).drop_nulls()
+
+
+def columns(terms: pl.Series) -> NDArray[np.int32]:
+    keys = terms.cast(pl.Binary).to_list()
+    hashes = np.fromiter(map(xxh3_64_intdigest, keys), np.uint64, len(keys))
+    return (hashes % WORD_COLUMNS).astype(np.int32)
+
+
+def spellings(texts: pl.Series) -> dict[int, str]:
+    """Return the commonest word of each column that these texts use."""
+    words = terms_of(_words(texts)["token"]).group_by("word", "term").len().sort("len", "word")
+    return dict(zip(columns(words["term"]).tolist(), words["word"], strict=True))
+
+
+def wordings(terms: csr_array) -> Ints:
+    """Return a number for each post, which is the same for posts with the same terms."""
+    mixed = (terms.indices.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
+    sums = np.append(np.uint64(0), np.cumsum(mixed))
+    return np.asarray(np.diff(sums[terms.indptr]).view(np.int64))
+
+
+def _words(texts: pl.Series) -> pl.DataFrame:
+    """Return `row` and `token` for each word or hashtag as written. Links and mentions are none."""
+    opening = plain(pl.lit(texts).str.head(MAX_CHARACTERS))
+    return one_a_row(pl.select(opening.str.extract_all(_WORD)).to_series())

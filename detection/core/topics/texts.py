@@ -1,0 +1,55 @@
+"""From texts to topics, with no database."""
+
+import numpy as np
+import polars as pl
+
+from detection.core.geo import gazetteer
+from detection.core.geo.geotag import Geotagger
+from detection.core.topics import terms
+from detection.core.topics.sparse import Floats, Ints
+from detection.core.topics.stream import Stream, final_ids
+from detection.core.topics.window import CHATTER
+
+DAY_SECONDS = 86_400
+_BATCH_POSTS = 50_000
+
+
+def prepare(texts: pl.Series, *, is_best: bool) -> terms.Bags:
+    """Under `best`, the town and the country that a text names are terms too.
+
+    What sets two floods apart is where they are, however each post spells it.
+    """
+    bags = terms.bags(texts)
+    if not is_best:
+        return bags
+    named = Geotagger(gazetteer.world()).named_in_texts(texts)
+    ids = named.unpivot(["town", "country"], index="row").drop_nulls()
+    return terms.with_places(bags, ids["row"].to_numpy(), ids["value"].to_numpy())
+
+
+def cluster_texts(texts: pl.Series, times: pl.Series, *, is_best: bool = True) -> pl.Series:
+    """Return each text's topic, numbered from 1 as they first appear, or null if it is in none.
+
+    If the times are null, the texts are in the order of the stream.
+    """
+    days = (times.dt.epoch("s") / DAY_SECONDS).fill_null(0).to_numpy()
+    order = np.argsort(days, kind="stable")
+    stream, topics = Stream(is_best), np.full(len(texts), CHATTER)
+    merges: dict[int, int] = {}
+    for start in range(0, len(order), _BATCH_POSTS):
+        rows = order[start : start + _BATCH_POSTS]
+        feed(stream, prepare(texts.gather(rows), is_best=is_best), rows, days[rows], topics, merges)
+    ids = pl.Series(final_ids(topics, merges)).replace(CHATTER, None)
+    seen = ids.drop_nulls().unique(maintain_order=True)
+    return ids.replace(seen, pl.Series(np.arange(len(seen)) + 1))
+
+
+def feed(
+    stream: Stream, bags: terms.Bags, rows: Ints, days: Floats, topics: Ints, merges: dict[int, int]
+) -> None:
+    """Cluster posts, writing their topics into these rows of `topics`, and noting any merges."""
+    keys = np.column_stack([rows, rows])
+    for batch in stream.batches(keys, days, bags, np.arange(len(rows))):
+        step = stream.add(batch)
+        merges |= step.merges
+        topics[step.keys[:, 0]] = step.topics

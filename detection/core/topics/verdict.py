@@ -1,0 +1,69 @@
+"""How a topic's features rank it, and decide whether it is an event."""
+
+import math
+from dataclasses import dataclass
+
+MIN_SEVERITY = 8
+MAX_NEAR_DUPLICATES = 2 / 3
+MAX_SAME_HASHTAGS = 1 / 2
+MAX_POSTS_AN_AUTHOR = 3
+MIN_PLAUSIBILITY = 0.5
+# With nothing to compare with, every theme looks new, so its features must speak for it.
+MIN_PLAUSIBILITY_WITHOUT_PAST = 0.8
+MIN_PAST_DAYS = 3
+
+
+@dataclass(frozen=True)
+class Features:
+    """All but `sentiment` are shares of the topic's posts. Retweets count in `retweets` alone."""
+
+    neighbourhood: float  # In the one neighbourhood that has most, and so on.
+    city: float
+    country: float
+    near_duplicates: float
+    same_hashtags: float  # With its commonest set of three hashtags or more.
+    retweets: float
+    mentions: float
+    hashtags: float
+    links: float
+    sentiment: float  # The mean of strongest positive less strongest negative word, -5 to 5.
+    triggers: float
+
+    @property
+    def plausibility(self) -> float:
+        """From 0 to 1. The paper learns from labels that are not public, so these weights are set.
+
+        Reports of a happening use its words, come from or name one place, and are passed on.
+        Conversation mentions people, and advertising is cheerful and repeats itself.
+        """
+        score = (
+            -2
+            + 5 * self.triggers
+            + (self.neighbourhood + 2 * self.city + self.country / 2)
+            + (self.retweets + self.links / 2 + self.hashtags / 2 - self.mentions)
+            - 2 * self.near_duplicates**2
+            - self.sentiment / 2
+        )
+        return 1 / (1 + math.exp(-score))
+
+
+def hour_score(voices: float, usual_share: float, plausibility: float) -> float:
+    """What ranks an hour's topics: their unexpected posts, by how like an event they look."""
+    return voices * (1 - usual_share) * plausibility
+
+
+def set_aside(features: Features, posts_per_author: float | None) -> str:
+    """Return why the rise is not that of many people writing freely, as an `Event.SetAside`."""
+    if (posts_per_author or 1) > MAX_POSTS_AN_AUTHOR:
+        return "few_people"
+    if features.near_duplicates > MAX_NEAR_DUPLICATES:
+        return "copies"
+    return "campaign" if features.same_hashtags > MAX_SAME_HASHTAGS else ""
+
+
+def plausibility_needed(baseline_days: int) -> float:
+    return MIN_PLAUSIBILITY if baseline_days >= MIN_PAST_DAYS else MIN_PLAUSIBILITY_WITHOUT_PAST
+
+
+def is_event(severity: float, features: Features, baseline_days: int) -> bool:
+    return severity >= MIN_SEVERITY and features.plausibility >= plausibility_needed(baseline_days)

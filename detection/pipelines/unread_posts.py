@@ -1,0 +1,113 @@
+"""Which posts clustering has not read, in whatever order they arrived.
+
+A day's count shows that it changed, an hour's digest shows where, and the hour's ids show which.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+from django.db.models import Exists, OuterRef
+
+from detection.models import Day
+from detection.models.day import span
+from detection.models.erasure import first_kept_day
+from detection.models.topic import ClusteredDay, ClusteredHour
+from detection.pipelines import bulk, post_store
+from detection.sources.times import INSTANT
+
+BATCH_POSTS = 50_000
+_HOUR = timedelta(hours=1)
+_COLUMNS = ("created_at", "id", "is_retweet", "text")
+
+Item = TypeVar("Item")
+
+
+def changed_days() -> Iterator[dict[date, int | None]]:
+    """Yield the changed days with their counts, oldest first, a stretch at a time."""
+    as_read = ClusteredDay.objects.filter(day=OuterRef("day"), post_count=OuterRef("post_count"))
+    days = Day.objects.filter(day__gte=first_kept_day()).order_by("day")
+    counts = dict(days.values_list("day", "post_count"))
+    same = set(days.filter(Exists(as_read), is_stale=False).values_list("day", flat=True))
+    # An unchanged day between two changed ones is looked at too, so it counts towards the size.
+    for stretch in _batches([(day, count or 0) for day, count in counts.items()]):
+        if changed := {day: counts[day] for day in stretch if day not in same}:
+            yield changed
+
+
+def changed_hours(first: date, last: date) -> Iterator[list[datetime]]:
+    start, stop = span(first, last)
+    hours = bulk.read(
+        """
+        SELECT start, stored.posts FROM (
+            SELECT date_trunc('hour', created_at, 'UTC'), count(*), bit_xor(id) FROM detection_post
+            WHERE created_at >= %(start)s AND created_at < %(stop)s GROUP BY 1
+        ) AS stored (start, posts, digest)
+        LEFT JOIN detection_clusteredhour seen USING (start)
+        WHERE (stored.posts, stored.digest) IS DISTINCT FROM (seen.posts, seen.digest)
+        ORDER BY start
+        """,
+        {"start": hour_of(start), "stop": hour_of(stop - timedelta(seconds=1)) + _HOUR},
+        {"start": INSTANT, "posts": pl.Int64},
+    )
+    return _batches(hours.rows())
+
+
+def take(hours: Sequence[datetime]) -> pl.DataFrame:
+    """Return the unread posts of these hours, oldest first, and note that they are read."""
+    posts = bulk.read(
+        f"""
+        SELECT {", ".join(_COLUMNS)} FROM unnest(%(hours)s::timestamptz[]) AS hour, LATERAL (
+            SELECT * FROM detection_post
+            WHERE created_at >= hour AND created_at < hour + interval '1 hour' OFFSET 0
+        ) AS posts
+        """,
+        {"hours": list(hours)},
+        {name: post_store.SCHEMA[name] for name in _COLUMNS},
+    ).sort("created_at", "id")
+    stored = ClusteredHour.objects.filter(start__in=hours).values_list("post_ids", flat=True)
+    read = np.frombuffer(b"".join(stored), "<i8")
+    by_hour = posts.group_by(pl.col("created_at").dt.truncate("1h")).agg("id")
+    ClusteredHour.objects.filter(start__in=hours).delete()
+    ClusteredHour.objects.bulk_create(_hour(start, ids) for start, ids in by_hour.iter_rows())
+    return posts.filter(~pl.col("id").is_in(pl.Series(read).implode()))
+
+
+def note_read(counts: dict[date, int | None]) -> None:
+    ClusteredDay.objects.bulk_create(
+        [ClusteredDay(day=day, post_count=count) for day, count in counts.items()],
+        update_conflicts=True,
+        unique_fields=["day"],
+        update_fields=["post_count"],
+    )
+
+
+def mark_unread(created_at: datetime, post_id: int) -> None:
+    if hour := ClusteredHour.objects.filter(start=hour_of(created_at)).first():
+        ids = np.frombuffer(hour.post_ids, "<i8")
+        _hour(hour.start, ids[ids != post_id].tolist()).save()
+
+
+def hour_of(time: datetime) -> datetime:
+    return time.astimezone(UTC).replace(minute=0, second=0, microsecond=0)
+
+
+def _hour(start: datetime, post_ids: list[int]) -> ClusteredHour:
+    ids = np.array(post_ids, "<i8")
+    digest = int(np.bitwise_xor.reduce(ids))
+    return ClusteredHour(start=start, posts=len(ids), digest=digest, post_ids=ids.tobytes())
+
+
+def _batches(sized: Sequence[tuple[Item, int]]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    posts = 0
+    for item, size in sized:
+        batch.append(item)
+        posts += size
+        if posts >= BATCH_POSTS:
+            yield batch
+            batch, posts = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,91 @@
+"""A topic event's posts, cut into time frames and told frame by frame."""
+
+from typing import Any
+
+import polars as pl
+from django.utils import timezone
+
+from detection.core.method import Method
+from detection.models import Event
+from detection.models.day import span
+from detection.pipelines import bulk
+from detection.sources.times import INSTANT
+from summaries.core.temporal_tfidf import digests
+
+MAX_FRAMES = 10
+MIN_FRAME_POSTS = 3
+SAMPLE_POSTS = 3_000
+OTHER_POSTS = 1_000
+_FRAME_LENGTHS = ("1h", "2h", "3h", "6h", "12h", "1d", "2d", "1w")
+_TEXT = """(
+    SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
+        AND p.created_at >= %(start)s AND p.created_at < %(stop)s
+)"""
+_SCHEMA: bulk.Schema = {
+    "created_at": INSTANT,
+    "id": pl.Int64,
+    "cluster": pl.Int64,
+    "text": pl.String,
+}
+
+
+def frames_of(event: Event, method: Method) -> list[dict[str, Any]]:
+    """Frames are hours, or the shortest longer stretch that gives no more than ten."""
+    own, others = _posts(event)
+    local = pl.col("created_at").dt.convert_time_zone(timezone.get_default_timezone_name())
+    for length in _FRAME_LENGTHS:
+        start = local.dt.truncate(length).alias("start")
+        frames = own.group_by(start).len().filter(pl.col("len") >= MIN_FRAME_POSTS).sort("start")
+        if len(frames) <= MAX_FRAMES and (2 * frames["len"].sum() >= len(own) or length == "1w"):
+            break
+    if frames.is_empty():
+        return []
+    posts = pl.concat([own.drop_nulls("text"), others]).with_columns(start)
+    posts = posts.with_columns(
+        document=pl.struct("cluster", "start").rank("dense").cast(pl.Int64) - 1
+    )
+    sampled = posts.filter(cluster=0).group_by("start", "document").len("sampled")
+    frames = frames.join(sampled, on="start", maintain_order="left")
+    frames = frames.with_columns(stop=pl.col("start").dt.offset_by(length))
+    documents, wanted = posts["document"].to_numpy(), frames["document"].to_list()
+    told = digests(posts["text"], documents, wanted, is_best=method.is_best)
+    return [
+        {
+            "start": frame["start"].isoformat(),
+            "stop": frame["stop"].isoformat(),
+            "posts": frame["len"],
+            "terms": [(word, round(count / frame["sampled"], 3)) for word, count in digest.terms],
+            "top": [
+                (posts["created_at"][row].isoformat(), posts["id"][row]) for row in digest.rows
+            ],
+        }
+        for frame, digest in zip(frames.iter_rows(named=True), told, strict=True)
+    ]
+
+
+def _posts(event: Event) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return its posts, as cluster 0 and with the text of a sample, and some of other clusters."""
+    start, stop = span(event.start, event.end)
+    params = {
+        "start": start,
+        "stop": stop,
+        "topic": event.topic.id,
+        "one_in": event.post_count // SAMPLE_POSTS + 1,
+        "others": OTHER_POSTS,
+    }
+    own = f"""
+        SELECT created_at, post_id, 0, CASE WHEN mod(post_id, %(one_in)s) = 0 THEN {_TEXT} END
+        FROM detection_topicpost m WHERE topic_id = %(topic)s ORDER BY 1, 2
+    """
+    # Ids are hashes, so the lowest are a fair sample.
+    others = f"""
+        SELECT created_at, post_id, cluster + 1, {_TEXT} FROM (
+            SELECT * FROM detection_clusterpost
+            WHERE created_at >= %(start)s AND created_at < %(stop)s AND wording IS NOT NULL
+                AND post_id NOT IN (
+                    SELECT post_id FROM detection_topicpost WHERE topic_id = %(topic)s
+                )
+            ORDER BY post_id LIMIT %(others)s
+        ) AS m
+    """
+    return bulk.read(own, params, _SCHEMA), bulk.read(others, params, _SCHEMA).drop_nulls("text")

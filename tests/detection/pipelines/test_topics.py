@@ -1,0 +1,109 @@
+from datetime import UTC, datetime, timedelta
+
+import polars as pl
+import pytest
+from django.contrib.auth.models import User
+
+from detection.core.method import Method
+from detection.models import Event, Label, Post, TopicPost
+from detection.models.erasure import Retention
+from detection.models.topic import ClusterPost
+from detection.pipelines import topics
+from detection.pipelines.events import detect_events
+from tests.study import CARDIFF, NOW, day
+from tests.topic_posts import CRASH, FIRE, SIGHTS, quiet_days, topic_posts
+
+
+@pytest.fixture
+def run(study):
+    """Add posts, detect, and return the standing topics."""
+    study.watch()
+
+    def run(rows=(), method=None, now=NOW):
+        if rows:
+            study.add(rows)
+        detect_events(Method(), now=now)
+        topics.detect_topics(method or Method(), now=now)
+        return list(Event.objects.alarms().filter(kind="topic").order_by("start", "-post_count"))
+
+    return run
+
+
+def test_events_are_found_and_placed_but_a_steady_theme_and_spam_are_not(run):
+    steady = [row for number in range(8) for row in topic_posts(number, CRASH, 25, hour=6)]
+    spam = topic_posts(7, "storm warning flooding emergency declared damage", 30, author="one")
+    fire, bridge = topic_posts(5, FIRE, 40), topic_posts(6, SIGHTS, 30, where=CARDIFF)
+    found = run(steady + fire + bridge + spam)
+    assert [(e.start, e.post_count, e.area.name, e.standing, e.set_aside) for e in found] == [
+        (day(5), 40, "Leeds", "event", ""),
+        (day(6), 30, "Cardiff", "event", ""),
+        (day(7), 30, "Leeds", "alarm", "few_people"),
+    ]
+    assert found[0].severity > found[1].severity > 8
+    assert found[0].topic.hours[0] == [datetime(2021, 3, 6, 9, tzinfo=UTC).timestamp(), 30]
+    assert [e.revision for e in run()] == [0, 0, 0]
+
+
+def test_a_topic_keeps_its_id_as_it_grows_and_takes_in_late_posts(run):
+    today = datetime(2021, 3, 6, 12, tzinfo=UTC)
+    (small,) = run(quiet_days(range(5)) + topic_posts(5, FIRE, 10, where={}), now=today)
+    assert (small.standing, small.is_provisional, small.area.name) == ("alarm", True, "Everywhere")
+    (grown,) = run(topic_posts(6, FIRE, 40) + topic_posts(30, CRASH, 8))
+    assert (grown.id, grown.standing, grown.post_count) == (small.id, "event", 50)
+    assert (grown.risen_days, grown.is_provisional) == ([day(5), day(6)], False)
+    (late,) = run(topic_posts(5, FIRE, 2, seed=1))
+    assert (late.id, late.post_count, late.revision) == (small.id, 52, grown.revision + 1)
+    assert TopicPost.objects.filter(topic__event=late).count() == 52
+
+
+def test_an_earlier_file_gets_its_own_topics(run):
+    (first,) = run(quiet_days(range(40, 45)) + topic_posts(45, FIRE, 30))
+    earlier, later = run(topic_posts(3, FIRE, 25))
+    assert (earlier.post_count, later.post_count, later.id) == (25, 30, first.id)
+
+
+def test_when_two_events_join_up_the_labelled_one_lasts(run):
+    one, other = run(quiet_days(range(-9, 1)) + topic_posts(1, FIRE, 30) + topic_posts(5, FIRE, 20))
+    user = User.objects.create(username="u")
+    Label.objects.create(event=other, user=user, verdict="event", labelled_at=NOW)
+    (joined,) = run(topic_posts(3, FIRE, 20))
+    one.refresh_from_db()
+    assert (joined.id, joined.start, joined.post_count) == (other.id, day(1), 70)
+    assert (one.standing, one.merged_into) == ("withdrawn", other)
+
+
+def test_a_first_days_theme_is_withdrawn_once_it_proves_steady(run):
+    (event,) = run(topic_posts(0, CRASH, 25))
+    assert run([row for number in (1, 2, 3) for row in topic_posts(number, CRASH, 25)]) == []
+    event.refresh_from_db()
+    assert (event.standing, event.merged_into) == ("withdrawn", None)
+
+
+def test_another_method_clusters_again_and_keeps_the_event(run):
+    short = topic_posts(5, "", 1, text="Breaking: warehouse fire")
+    (best,) = run(quiet_days(range(5)) + topic_posts(5, FIRE, 30) + short)
+    (paper,) = run(method=Method("paper"))
+    assert (paper.id, paper.settings["name"]) == (best.id, "paper")
+    assert (best.post_count, paper.post_count) == (31, 30)
+
+
+def test_an_erased_post_leaves_and_a_corrected_one_is_read_again(run):
+    run(quiet_days(range(5)) + topic_posts(5, FIRE, 30))
+    gone, corrected = Post.objects.order_by("-created_at")[:2]
+    topics.forget(pl.DataFrame({"created_at": [gone.created_at], "post_id": [gone.id]}))
+    Post.objects.filter(id=gone.id).delete()
+    topics.correct_post(corrected.created_at, corrected.id)
+    assert not ClusterPost.objects.filter(post_id=corrected.id).exists()
+    (event,) = run()
+    assert event.post_count == TopicPost.objects.count() == 29
+
+
+def test_a_purge_leaves_the_event_as_it_was(run):
+    (event,) = run(quiet_days(range(5)) + topic_posts(5, FIRE, 30) + topic_posts(6, FIRE, 20))
+    stop = datetime(2021, 3, 1, tzinfo=UTC) + timedelta(6)
+    Retention.objects.create(pk=1, first_kept_day=day(6), kept_from=stop)
+    for model in (Post, TopicPost):
+        model.objects.filter(created_at__lt=stop).delete()
+    (kept,) = run(method=Method(false_events_per_month=2))
+    assert (kept.id, kept.post_count, kept.revision) == (event.id, 50, event.revision)
+    assert not ClusterPost.objects.filter(created_at__lt=stop).exists()
