@@ -6,8 +6,8 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("detection", "0011_topics"),
-        ("summaries", "0004_stories_and_marks"),
+        ("detection", "0012_topics"),
+        ("summaries", "0005_shared_posts"),
     ]
 
     operations = [

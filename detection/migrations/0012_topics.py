@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("detection", "0010_places"),
+        ("detection", "0011_a_third_language"),
     ]
 
     operations = [
