@@ -8,6 +8,7 @@ from django.forms import model_to_dict
 from django.utils import timezone
 
 from detection.core.topics import rise
+from detection.core.topics.features import features
 from detection.models import Event, Label, Topic, TopicPost
 from detection.models.event import EventQuerySet
 from detection.models.topic import Clustering
@@ -70,13 +71,16 @@ def _reconcile(
     members = _members(list(free))
     for tally in sorted(changed, key=lambda tally: -tally.spell.voices):
         posts = posts_of(tally.spell)
+        measured = features(posts)
+        if measured.distinct(int((~posts["is_retweet"]).sum())) < rise.MIN_PEAK_VOICES:
+            continue
         sharing = _sharing_posts(posts, members)
         continued = [event for topic, event in free.items() if topic in sharing]
         # What began before the posts were purged is final.
-        if posts.is_empty() or any(e.start < describer.first_kept_day for e in continued):
+        if any(e.start < describer.first_kept_day for e in continued):
             continue
         event = continued[0] if continued else _new_event(now)
-        describer.describe(event, tally, posts)
+        describer.describe(event, tally, posts, measured)
         _save(event, posts)
         for other in continued:
             del free[other.topic.id]

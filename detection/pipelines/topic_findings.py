@@ -11,7 +11,6 @@ from detection.core import severity
 from detection.core.annotation import with_areas
 from detection.core.areas import Locator
 from detection.core.topics import verdict
-from detection.core.topics.features import features
 from detection.models import Area, Event
 from detection.models.day import span
 from detection.models.erasure import first_kept_day
@@ -91,9 +90,11 @@ class Describer:
     today: date
     first_kept_day: date = field(default_factory=first_kept_day)
 
-    def describe(self, event: Event, tally: Tally, posts: pl.DataFrame) -> None:
+    def describe(
+        self, event: Event, tally: Tally, posts: pl.DataFrame, measured: verdict.Features
+    ) -> None:
         """Set all the findings on the event and its topic."""
-        topic, spell, measured = event.topic, tally.spell, features(posts)
+        topic, spell = event.topic, tally.spell
         originals = posts.filter(~pl.col("is_retweet"))
         authors, unsigned = (
             originals["author"].drop_nulls().n_unique(),
@@ -102,9 +103,7 @@ class Describer:
         topic.features = asdict(measured)
         event.post_count, event.author_count = len(originals), authors or None
         event.posts_per_author = severity.posts_per_author(len(originals), authors, unsigned)
-        event.voice_count = min(
-            authors + unsigned, round(len(originals) * (1 - measured.near_duplicates))
-        )
+        event.voice_count = min(authors + unsigned, measured.distinct(len(originals)))
         event.set_aside = verdict.set_aside(measured, event.posts_per_author)
         event.area = self._area(originals)
         event.scope = Event.Scope.NATIONWIDE if event.area.is_everywhere else Event.Scope.LOCAL

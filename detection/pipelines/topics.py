@@ -8,7 +8,7 @@ from django.db.models import F, Max
 from django.utils import timezone
 
 from detection.core.method import Method
-from detection.models import AreaSet, Event
+from detection.models import AreaSet, Day, Event
 from detection.models.day import local_days, span
 from detection.models.erasure import first_kept_day
 from detection.models.topic import (
@@ -25,6 +25,8 @@ from detection.pipelines.locks import Lock, locked
 
 def detect_topics(method: Method, *, now: datetime) -> None:
     """Cluster the posts that are new, then judge the days that changed. Commits as it goes."""
+    if not Day.objects.exists():
+        return
     with locked(Lock.TOPICS):
         _adopt(method)
         _drop_purged(first_kept_day())

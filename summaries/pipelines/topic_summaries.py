@@ -11,6 +11,8 @@ from summaries.models.topic_summary import Timeline
 
 
 def summarise_topics(method: Method) -> None:
+    # Its words may be those of posts that were erased.
+    Timeline.objects.filter(event__standing=Event.Standing.WITHDRAWN).delete()
     for event_id in list(_outdated().values_list("id", flat=True)):
         # Imported here because SciPy is slow to load, and most runs summarise nothing.
         from summaries.pipelines.timelines import frames_of

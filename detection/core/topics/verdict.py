@@ -29,6 +29,10 @@ class Features:
     sentiment: float  # The mean of strongest positive less strongest negative word, -5 to 5.
     triggers: float
 
+    def distinct(self, posts: int) -> int:
+        """Return how many of so many posts are left once near copies count once."""
+        return round(posts * (1 - self.near_duplicates))
+
     @property
     def plausibility(self) -> float:
         """From 0 to 1. The paper learns from labels that are not public, so these weights are set.
