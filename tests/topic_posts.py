@@ -4,6 +4,8 @@ import random
 from datetime import UTC, datetime, timedelta
 from itertools import count, product
 
+import numpy as np
+
 from tests.study import LEEDS, day
 
 WORDS = ["".join(letters) for letters in product("bdfgkvz", "aou", "bdgkz", "aou", "bgkpz")]
@@ -12,6 +14,13 @@ CRASH = "police lorry crash motorway closed injured"
 SIGHTS = "مصرع انهيار جسر الدفاع المدني إنقاذ عاجل"
 
 _serial = count(10**6)
+
+
+class LunchFilter:
+    """An event filter with a known verdict, whatever the shipped one makes of made-up words."""
+
+    def score(self, tokens):
+        return np.where(tokens.list.contains("lunch").to_numpy(), -1.0, 1.0)
 
 
 def texts(theme, how_many, seed=0):

@@ -9,10 +9,16 @@ from django.template import Context, Template
 
 from detection.core.errors import UserError
 from detection.models import Event, Label
+from detection.pipelines import classifiers
 from eventsite.dashboard.views.event import report_of
 from eventsite.lab.topics import scores
 from tests.study import NOW, day
-from tests.topic_posts import CRASH, FIRE, quiet_days, texts, topic_posts
+from tests.topic_posts import CRASH, FIRE, LunchFilter, quiet_days, texts, topic_posts
+
+
+@pytest.fixture(autouse=True)
+def known_filter(monkeypatch):
+    monkeypatch.setattr(classifiers, "event_filter", lambda method: LunchFilter())
 
 
 @pytest.fixture

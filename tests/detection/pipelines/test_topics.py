@@ -8,10 +8,15 @@ from detection.core.method import Method
 from detection.models import Event, Label, Post, TopicPost
 from detection.models.erasure import Retention
 from detection.models.topic import ClusterPost
-from detection.pipelines import topics
+from detection.pipelines import classifiers, topics
 from detection.pipelines.events import detect_events
 from tests.study import CARDIFF, NOW, day
-from tests.topic_posts import CRASH, FIRE, SIGHTS, quiet_days, topic_posts
+from tests.topic_posts import CRASH, FIRE, SIGHTS, LunchFilter, quiet_days, topic_posts
+
+
+@pytest.fixture(autouse=True)
+def known_filter(monkeypatch):
+    monkeypatch.setattr(classifiers, "event_filter", lambda method: LunchFilter())
 
 
 @pytest.fixture
@@ -33,7 +38,8 @@ def test_events_are_found_and_placed_but_a_steady_theme_and_spam_are_not(run):
     steady = [row for number in range(8) for row in topic_posts(number, CRASH, 25, hour=6)]
     spam = topic_posts(7, "storm warning flooding emergency declared damage", 30, author="one")
     fire, bridge = topic_posts(5, FIRE, 40), topic_posts(6, SIGHTS, 30, where=CARDIFF)
-    found = run(steady + fire + bridge + spam)
+    dropped = topic_posts(5, "", 1, text=f"{FIRE} lunch")
+    found = run(steady + fire + bridge + spam + dropped)
     assert [(e.start, e.post_count, e.area.name, e.standing, e.set_aside) for e in found] == [
         (day(5), 40, "Leeds", "event", ""),
         (day(6), 30, "Cardiff", "event", ""),
@@ -77,6 +83,10 @@ def test_a_first_days_theme_is_withdrawn_once_it_proves_steady(run):
     assert run([row for number in (1, 2, 3) for row in topic_posts(number, CRASH, 25)]) == []
     event.refresh_from_db()
     assert (event.standing, event.merged_into) == ("withdrawn", None)
+
+
+def test_copies_of_one_text_are_no_topic(run):
+    assert run([topic_posts(0, "", 1, text=f"{FIRE} gate{n}")[0] for n in range(30)]) == []
 
 
 def test_another_method_clusters_again_and_keeps_the_event(run):
