@@ -66,18 +66,21 @@ def link_resembling(
             copies=len(copies),
         )
         for (document, resemblance), *copies in _chosen(
-            _syndicates(_not_elsewhere(found, contrast, newsstand))
+            _syndicates(_not_elsewhere(found, contrast, clues, newsstand))
         )
     ]
 
 
-def _not_elsewhere(found: list[Found], contrast: Contrast, newsstand: Newsstand) -> list[Found]:
+def _not_elsewhere(
+    found: list[Found], contrast: Contrast, clues: Clues, newsstand: Newsstand
+) -> list[Found]:
     """Leave out articles about far places, unless those are what people here are posting about."""
     far = newsstand.far_places([document.title for document, _ in found]) if found else {}
     return [
         item
         for row, item in enumerate(found)
-        if row not in far or any(map(contrast.is_used, stems_of(*far[row])))
+        if row not in far
+        or any(contrast.is_used(s) or s in clues.place for s in stems_of(*far[row]))
     ]
 
 
