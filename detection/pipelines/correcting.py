@@ -12,7 +12,7 @@ from detection.core import filters, labelling
 from detection.core.text.tokens import tokenise
 from detection.models import Classifier, KeywordGroup, Match, Post
 from detection.models.correction import Correction
-from detection.pipelines import bulk, classifiers, counts, matches, recent_posts
+from detection.pipelines import bulk, classifiers, counts, matches, recent_posts, topics
 from detection.pipelines.locks import Lock, locked
 from detection.pipelines.shipped_filters import EVENT
 
@@ -70,6 +70,9 @@ def _apply(correction: Correction) -> None:
     name, keep = correction.filter_name, correction.keep
     post = Post.objects.filter(created_at=correction.created_at, id=correction.post_id).first()
     if post is None:
+        return
+    if name == EVENT:
+        topics.correct_post(post.created_at, post.id)
         return
     if keep is None:
         score = classifiers.in_use(name).as_filter().score(tokenise(pl.Series([post.text])))

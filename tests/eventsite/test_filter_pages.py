@@ -11,6 +11,7 @@ from django.template import Context, Template
 
 from detection.core.errors import UserError
 from detection.models import Classifier, Match, Post
+from detection.models.topic import ClusterPost
 from detection.pipelines import classifiers, correcting, corrections, keywords, locks, recent_posts
 from detection.sources.keywords import GroupDefinition
 from eventsite import roles
@@ -163,3 +164,17 @@ def test_a_correction_stands_above_the_event_filter(client, admin):
     assert set(posts.filter(said)["text"]) == {*RIVERS[1:], INBOXES[0]}
     assert Match.objects.filter(kept=False).count() == 0
     assert offered(client, "event") in RIVERS[1:] + INBOXES[1:]
+
+
+def test_a_post_corrected_out_of_the_event_filter_leaves_its_cluster_until_undone(study, client):
+    client.force_login(User.objects.create_superuser("admin"))
+    texts = [f"Police close the bridge after a lorry fire near gate{n}" for n in range(3)]
+    study.analyse([posts_on(0, 1, text)[0] for text in texts])
+    assert ClusterPost.objects.count() == 3
+    answer(client, texts[0], "drop", name="event")
+    assert ClusterPost.objects.count() == 2
+    study.detect()
+    assert ClusterPost.objects.count() == 2
+    answer(client, texts[0], "undo", name="event")
+    study.detect()
+    assert ClusterPost.objects.count() == 3
