@@ -1,6 +1,6 @@
 """Names for areas, from the gazetteer."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -36,10 +36,14 @@ def name_areas(
     for (plain, _, iso), members in parts.items():
         abroad = first_country.setdefault(plain, iso) != iso
         stem = f"{plain}, {iso}" if abroad else plain
-        options = (stem if n == 1 else f"{stem} {n}" for n in count(1))
-        name = next(option for option in options if option not in areas)
+        name = unused_name(stem, areas)
         areas[name] = shapely.multipolygons(shapely.get_parts(shapely.union_all(members)))
     return areas
+
+
+def unused_name(stem: str, taken: Container[str]) -> str:
+    options = (stem if n == 1 else f"{stem} {n}" for n in count(1))
+    return next(option for option in options if option not in taken)
 
 
 def _namesake(shape: shapely.Geometry, gazetteer: Gazetteer) -> _Namesake:

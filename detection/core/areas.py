@@ -1,5 +1,6 @@
 """Areas from where posts are dense: DBSCAN and convex hulls (Thapen et al. 2016)."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,13 @@ import polars as pl
 import shapely
 from numpy.typing import NDArray
 
-from detection.core.sphere import to_xyz_km
+from detection.core.places import LOCAL, Precision
+from detection.core.sphere import circle, to_xyz_km
 
 # Points are snapped to a grid of 0.01 degrees (1.1 km north to south), so that memory follows
 # the land covered, not the number of posts, and no hull has a corner on someone's address.
 CELLS_PER_DEGREE = 100
+_TOWN_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,11 @@ class Density:
 
 
 def hulls(cells: pl.DataFrame, density: Density) -> list[shapely.MultiPolygon]:
-    """Return a hull for each cluster of grid cells (`x`, `y`, `posts`), busiest first."""
+    """Return a hull for each cluster of grid cells (`x`, `y`, `posts`), busiest first.
+
+    Posts placed by a town's name all sit on its centre. A cell has `town_posts` of those, for a
+    town of radius `town_km`. Where they are a quarter of a cluster, its hull takes in the town.
+    """
     # Imported here because it takes a second, and most commands build no areas.
     from sklearn.cluster import DBSCAN
 
@@ -44,7 +51,18 @@ def hulls(cells: pl.DataFrame, density: Density) -> list[shapely.MultiPolygon]:
     sizes = np.bincount(clusters[clusters >= 0], posts[clusters >= 0])
     # A cluster can end up below the minimum, when a neighbour has claimed its border cells.
     busiest_first = [i for i in np.argsort(-sizes, kind="stable") if sizes[i] >= min_posts]
-    return [_hull(corners[clusters == cluster]) for cluster in busiest_first]
+    return [_hull(_with_towns(cells.filter(clusters == cluster))) for cluster in busiest_first]
+
+
+def _with_towns(cells: pl.DataFrame) -> NDArray[np.int64]:
+    """Return the cells' corners, and those of cells round the edge of their chief towns."""
+    towns = cells.filter(pl.col("town_posts") >= _TOWN_SHARE * pl.col("posts").sum())
+    edges = (
+        circle((x + 0.5) / CELLS_PER_DEGREE, (y + 0.5) / CELLS_PER_DEGREE, km)
+        for x, y, km in towns.select("x", "y", "town_km").iter_rows()
+    )
+    rim = np.floor(shapely.get_coordinates(list(edges)) * CELLS_PER_DEGREE).astype(np.int64)
+    return np.concatenate([cells.select("x", "y").to_numpy(), rim])
 
 
 def _hull(corners: NDArray[np.int64]) -> shapely.MultiPolygon:
@@ -61,19 +79,50 @@ def _hull(corners: NDArray[np.int64]) -> shapely.MultiPolygon:
 class Locator:
     """Says which area a point lies in. Where areas overlap, the smallest wins."""
 
-    def __init__(self, shapes: dict[int, shapely.Geometry], *, outside_id: int) -> None:
+    def __init__(
+        self,
+        shapes: dict[int, shapely.Geometry],
+        *,
+        outside_id: int,
+        parts_of_towns: Collection[int] = (),
+    ) -> None:
         self._outside_id = outside_id
-        self._largest_first = sorted(shapes.items(), key=lambda item: -item[1].area)
-        shapely.prepare(list(shapes.values()))
+        geometries = np.array(list(shapes.values()), dtype=object)
+        largest_first = np.argsort(-shapely.area(geometries), kind="stable")
+        self._ids = np.array(list(shapes), dtype=np.int64)[largest_first]
+        self._shapes = geometries[largest_first]
+        self._bounds = shapely.bounds(self._shapes)
+        self._is_part = np.isin(self._ids, list(parts_of_towns))
+        shapely.prepare(self._shapes)
 
-    def locate(self, lon: NDArray[np.float64], lat: NDArray[np.float64]) -> NDArray[np.int64]:
+    def locate_posts(self, posts: pl.DataFrame) -> pl.Series:
+        """Return an area id for each `lon`, `lat` and `precision`.
+
+        A region's or country's centre is in no area, and a city's is in no small part of it.
+        """
+        points = posts.select(pl.when(pl.col("precision").is_in(LOCAL)).then(pl.col("lon", "lat")))
+        is_city = posts["precision"].eq_missing(Precision.CITY.value).to_numpy()
+        return pl.Series(self.locate(points["lon"].to_numpy(), points["lat"].to_numpy(), is_city))
+
+    def locate(
+        self,
+        lon: NDArray[np.float64],
+        lat: NDArray[np.float64],
+        is_city: NDArray[np.bool_] | None = None,
+    ) -> NDArray[np.int64]:
         """Return an area id for each point; `outside_id` for NaN and for points in no area."""
         area_ids = np.full(len(lon), self._outside_id)
         west_to_east = np.argsort(lon)
-        sorted_lon = lon[west_to_east]
-        for area_id, shape in self._largest_first:
-            west, _, east, _ = shape.bounds
-            first, last = sorted_lon.searchsorted(west), sorted_lon.searchsorted(east, "right")
-            strip = west_to_east[first:last]
-            area_ids[strip[shapely.intersects_xy(shape, lon[strip], lat[strip])]] = area_id
+        sorted_lon, sorted_lat = lon[west_to_east], lat[west_to_east]
+        west, south, east, north = self._bounds.T
+        firsts, lasts = sorted_lon.searchsorted(west), sorted_lon.searchsorted(east, "right")
+        for area in np.flatnonzero(lasts > firsts):
+            strip = slice(firsts[area], lasts[area])
+            in_box = (sorted_lat[strip] >= south[area]) & (sorted_lat[strip] <= north[area])
+            rows = west_to_east[strip][in_box]
+            if is_city is not None and self._is_part[area]:
+                rows = rows[~is_city[rows]]
+            if len(rows):
+                is_inside = shapely.intersects_xy(self._shapes[area], lon[rows], lat[rows])
+                area_ids[rows[is_inside]] = self._ids[area]
         return area_ids

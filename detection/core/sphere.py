@@ -5,6 +5,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 EARTH_RADIUS_KM = 6371.0
+KM_PER_DEGREE = EARTH_RADIUS_KM * np.pi / 180
 
 
 def to_xyz_km(lon: ArrayLike, lat: ArrayLike) -> NDArray[np.float64]:
@@ -22,7 +23,7 @@ def to_lon_lat(xyz: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[n
 
 def circle(lon: float, lat: float, radius_km: float) -> shapely.Polygon:
     """Return the points within the radius, in degrees, cut off at the edges of the map."""
-    north = np.degrees(radius_km / EARTH_RADIUS_KM)
+    north = radius_km / KM_PER_DEGREE
     turns = np.linspace(0, 2 * np.pi, 32, endpoint=False)
     ring = [lon + north * np.cos(turns) / np.cos(np.radians(lat)), lat + north * np.sin(turns)]
     return shapely.Polygon(np.clip(np.column_stack(ring), [-180, -90], [180, 90]))

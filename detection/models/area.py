@@ -38,6 +38,9 @@ class Area(models.Model):
     name = models.TextField()
     place = models.TextField(default="", db_default="", help_text="Its full name in the gazetteer.")
     shape = models.MultiPolygonField(null=True)
+    is_part_of_town = models.BooleanField(
+        default=False, db_default=False, help_text="Too small for posts placed only in a city."
+    )
 
     objects = AreaQuerySet.as_manager()
 

@@ -7,7 +7,7 @@ import polars as pl
 import shapely
 from django.contrib.staticfiles import finders
 
-from detection.core.geo import gazetteer, outlines
+from detection.core.geo import gazetteer, outlines, subject
 from detection.core.geo.scope import look_up
 from detection.models import Area
 
@@ -19,12 +19,9 @@ def area_for_posts(posts: pl.DataFrame, *, min_share: float = 0.5) -> Area | Non
     each of its towns. If no country holds enough, there is no area.
     """
     located = posts.select("lon", "lat", "precision").drop_nulls()
-    around = gazetteer.world().enclosing(located)
-    for level in ("town", "region", "country"):
-        tally = around[level].drop_nulls().value_counts().sort("count", level)
-        if len(tally) and tally["count"][-1] > min_share * len(located):
-            return area_of(tally[level][-1])
-    return None
+    around = gazetteer.world().enclosing(located).with_row_index("row")
+    found = subject.majority(around, min_share=min_share)
+    return area_of(found.place_id) if found else None
 
 
 def area_named(name: str) -> Area:

@@ -70,17 +70,25 @@ def follow(name: str, keywords: Sequence[str] = ()) -> FollowedPlace:
     return place
 
 
-def unfollow(name: str) -> None:
-    """Take a place out of the region, by its full name or by the first parts of that."""
-    typed = name.strip().casefold()
-    for place in FollowedPlace.objects.order_by("id"):
-        if f"{place.name.casefold()},".startswith(f"{typed},"):
-            place.delete()
-            return
-    gazetteer = _gazetteer(Stored.load())
-    label = gazetteer.label(look_up(name, gazetteer))
+def unfollow(name: str) -> str:
+    """Take a place out of the region, and return its full name."""
+    typed, names = name.strip().casefold(), FollowedPlace.objects.values_list("name", flat=True)
+    alike = [each for each in names if f"{each.casefold()},".startswith(f"{typed},")]
+    if len(alike) == 1:
+        label = alike[0]
+    else:
+        gazetteer = _gazetteer(Stored.load())
+        label = gazetteer.label(look_up(name, gazetteer))
     if not FollowedPlace.objects.filter(name=label).delete()[0]:
         raise UserError(f"{label} is not one of the region's places")
+    return label
+
+
+def followed() -> list[tuple[FollowedPlace, bool]]:
+    """Return the region's places, each with whether the gazetteer still has it."""
+    scope = load_scope()
+    known = set(map(scope.gazetteer.label, scope.ids))
+    return [(place, place.name in known) for place in FollowedPlace.objects.order_by("id")]
 
 
 @transaction.atomic

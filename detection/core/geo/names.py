@@ -20,7 +20,9 @@ _FAME_SPREAD = 5
 # The words of a name go together this many times more often than by chance.
 _COLLOCATION = 30
 _LEAST_RIVAL = 20_000
-_HOMOGRAPH_RIVAL = 5e6
+_CODE_RIVAL = 5e6
+# The odds against a listed name being a place, before its context is heard.
+_HOMOGRAPH_ODDS, _SELDOM_ODDS = 4, 200
 _OTHER_LANGUAGES = ("es", "pt", "fr", "de", "it", "id", "fil", "tr", "nl")
 
 _ABROAD, _CAPITAL, _RARE_NAME, _REGION = 0.2, 3, 0.05, 0.5
@@ -169,12 +171,19 @@ def _rated(names: pl.DataFrame) -> pl.DataFrame:
         .group_by("key")
         .agg(frequency=(pl.col("frequency").fill_null(0) * _COLLOCATION).product() / _COLLOCATION)
     )
-    explained = _FAME_SPREAD * pl.col("weight").sum().over("key")
-    excess = pl.col("frequency") * _PEOPLE_PER_FREQUENCY - explained
-    least = pl.when(key.is_in(spelling.homographs())).then(_HOMOGRAPH_RIVAL).otherwise(_LEAST_RIVAL)
-    # "LA" and "US" count only in capitals, of which the frequencies say nothing.
+    people = pl.col("weight").sum().over("key")
+    excess = pl.col("frequency") * _PEOPLE_PER_FREQUENCY - _FAME_SPREAD * people
     rival = (
-        pl.when(_is_short_code()).then(_HOMOGRAPH_RIVAL).otherwise(pl.max_horizontal(excess, least))
+        # "LA" and "US" count only in capitals, of which the frequencies say nothing.
+        pl.when(_is_short_code())
+        .then(_CODE_RIVAL)
+        .when(key.is_in(spelling.listed("always_places")))
+        .then(_LEAST_RIVAL)
+        .when(key.is_in(spelling.listed("seldom_places")))
+        .then(pl.max_horizontal(excess, _SELDOM_ODDS * people))
+        .when(key.is_in(spelling.listed("homographs")))
+        .then(pl.max_horizontal(excess, _HOMOGRAPH_ODDS * people, _LEAST_RIVAL))
+        .otherwise(pl.max_horizontal(excess, _LEAST_RIVAL))
     )
     return (
         names.join(frequencies, on="key")

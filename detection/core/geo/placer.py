@@ -44,9 +44,10 @@ def located(posts: pl.DataFrame) -> pl.DataFrame:
     """Settle the posts that come with coordinates."""
     precision, has_point = pl.col("precision"), pl.col("lon").is_not_null()
     is_tagged = has_point & pl.col("place").is_not_null()
-    rows = posts.select((is_tagged & precision.is_null()).arg_true()).to_series()
+    is_open = precision.is_null() | (precision == Precision.CITY.value)
+    rows = posts.select((is_tagged & is_open).arg_true()).to_series()
     if len(rows):
-        judged = tags.precision(posts.select("place", "lon", "lat")[rows])
+        judged = tags.precision(posts.select("place", "lon", "lat", "precision")[rows])
         posts = posts.with_columns(posts["precision"].clone().scatter(rows, judged))
     is_local = precision.is_null() | precision.is_in(LOCAL)
     is_gps = pl.col("placed_by").eq_missing(PlacedBy.GPS.value)

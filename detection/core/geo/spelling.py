@@ -47,8 +47,9 @@ def keys(names: pl.Series) -> pl.Series:
 
 
 @cache
-def homographs() -> list[str]:
-    return keys(pl.Series(_word_lists()["homographs"].split())).to_list()
+def listed(kind: str) -> list[str]:
+    """Return the keys of the `seldom_places`, `homographs` or `always_places`."""
+    return keys(pl.Series(_word_lists()[kind].split())).to_list()
 
 
 @cache

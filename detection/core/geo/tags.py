@@ -16,7 +16,10 @@ def precision(tags: pl.DataFrame) -> pl.Series:
 
     A place is wide if it is named for a country or region that it lies in or near, or for a
     compass point ("South West"), unless a town of that name is close by: "New York" in Manhattan
-    is the city, and "New York" 300 km upstate is the state. Any other name counts as a city.
+    is the city, and "New York" 300 km upstate is the state. A name that is not known is taken
+    for a venue or a district.
+
+    A `precision` that the source states is kept, except that its "city" may be a neighbourhood.
     """
     keys = ["place", "lon", "lat"]
     rounded = tags.select("place", pl.col("lon", "lat").round(1))
@@ -33,10 +36,18 @@ def precision(tags: pl.DataFrame) -> pl.Series:
             towns.select(*keys, "precision"),
             wide.filter(_is_in_country(wide)).sort("precision").select(*keys, "precision"),
             compass.select(*keys, precision=pl.lit(Precision.REGION.value)),
+            pairs.filter(is_town, pl.col("km") <= _COUNTRY_KM).select(*keys, "precision"),
         ]
     ).unique(keys, keep="first")
     judged = rounded.join(verdicts, on=keys, how="left", maintain_order="left")
-    return judged["precision"].fill_null(Precision.CITY.value)
+    found, stated, least = (
+        pl.col("precision"),
+        pl.lit(tags["precision"]),
+        Precision.NEIGHBOURHOOD.value,
+    )
+    return judged.select(
+        pl.coalesce(pl.when(found == least).then(found), stated, found, pl.lit(least))
+    ).to_series()
 
 
 def _is_in_country(pairs: pl.DataFrame) -> pl.Series:

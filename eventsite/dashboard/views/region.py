@@ -1,5 +1,72 @@
-"""The region that the installation follows."""
+"""The region that the installation follows, and the user's own places."""
 
-from django.urls import URLPattern
+import re
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+import polars as pl
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from detection.core.errors import UserError, printable
+from detection.core.geo.scope import Scope
+from detection.models.gazetteer import OwnPlace
+from detection.pipelines import region
+from detection.sources import pipes
+from detection.sources.files import InputFile
+from eventsite.roles import Role, requires
+
+_MAX_TRIAL_CHARACTERS = 500
+
+
+@requires(Role.ADMIN)
+def region_page(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            messages.success(request, _change(request))
+        except UserError as error:
+            messages.error(request, str(error))
+        return redirect("region")
+    scope, text = (
+        region.load_scope(),
+        printable(request.GET.get("text", "")[:_MAX_TRIAL_CHARACTERS]),
+    )
+    context = {
+        "followed": region.followed(),
+        "keywords": scope.keywords,
+        "own_count": OwnPlace.objects.count(),
+        "text": text,
+        "trial": text and _trial(text, scope),
+    }
+    return render(request, "places/region.html", context)
+
+
+def _change(request: HttpRequest) -> str:
+    form = {
+        name: printable(str(request.POST.get(name, ""))) for name in ("add", "remove", "keywords")
+    }
+    if isinstance(upload := request.FILES.get("file"), UploadedFile):
+        name = printable(upload.name or "")
+        with pipes.copied(upload, name) as copy:
+            file = InputFile(copy, shown_as=name)
+            count = region.import_places(file, replace="replace" in request.POST)
+        return ngettext("%(count)s place read.", "%(count)s places read.", count) % {"count": count}
+    if form["remove"]:
+        return _("No longer following %(place)s.") % {"place": region.unfollow(form["remove"])}
+    place = region.follow(form["add"], re.split("[,،]", form["keywords"]))
+    return _("Following %(place)s.") % {"place": place.name}
+
+
+def _trial(text: str, scope: Scope) -> dict[str, Any]:
+    place_id = scope.geotagger.in_texts(pl.Series([text]))["id"][0]
+    return {
+        "name": place_id is not None and scope.gazetteer.label(place_id),
+        "is_held": scope.holds(pl.DataFrame({"text": [text]}))[0],
+    }
+
+
+urlpatterns = [path("settings/region/", region_page, name="region")]

@@ -15,7 +15,9 @@ from detection.core.sphere import to_xyz_km
 
 def cells(*spots):
     rows = [(int(np.floor(lon * 100)), int(np.floor(lat * 100)), n) for lon, lat, n in spots]
-    return pl.DataFrame(rows, ["x", "y", "posts"], orient="row")
+    return pl.DataFrame(rows, ["x", "y", "posts"], orient="row").with_columns(
+        town_posts=0, town_km=0.0
+    )
 
 
 def names(*spots):
@@ -85,10 +87,15 @@ def test_a_point_belongs_to_the_smallest_area_that_holds_it():
         ("United Kingdom", -3.4, 55.4, "country"),
         ("Verenigd Koninkrijk", -3.4, 55.4, "country"),
         ("Singapore", 103.8, 1.3, "city"),
-        pytest.param("Victoria", -0.14, 51.5, "city", id="a district named like a region abroad"),
+        pytest.param(
+            "Victoria", -0.14, 51.5, "neighbourhood", id="a district named like a region abroad"
+        ),
     ],
 )
 def test_precision(place, lon, lat, expected):
     schema = {"place": pl.String, "lon": pl.Float64, "lat": pl.Float64}
     posts = pl.DataFrame([(place, lon, lat)] * 2, schema, orient="row")
-    assert tags.precision(posts).to_list() == [expected] * 2
+    assert (
+        tags.precision(posts.with_columns(precision=pl.lit(None, pl.String))).to_list()
+        == [expected] * 2
+    )

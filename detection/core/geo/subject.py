@@ -1,0 +1,56 @@
+"""Where a set of posts was sent from, and the other place that they are about."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from detection.core.geo.geotag import Geotagger
+from detection.core.geo.relations import is_within, km_between
+from detection.core.places import PlacedBy, Precision
+
+_LEVELS = ("town", "region", "country")
+_SAME_PLACE_KM = 40
+_MIN_POSTS = 3
+_MIN_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Majority:
+    place_id: int
+    posts: int
+
+
+def majority(places: pl.DataFrame, *, min_share: float = 0.5) -> Majority | None:
+    """Return the smallest `town`, `region` or `country` that has over this share of the `row`s."""
+    for level in _LEVELS:
+        tally = places.drop_nulls(level).group_by(level).agg(pl.col("row").n_unique())
+        if len(tally):
+            best = Majority(*tally.sort("row", level).row(-1))
+            if best.posts > min_share * places["row"].n_unique():
+                return best
+    return None
+
+
+def senders(posts: pl.DataFrame, geotagger: Geotagger) -> pl.DataFrame:
+    """Return the posts whose origin is known apart from their text, with `enclosing`'s columns."""
+    known = posts.filter(pl.col("placed_by") != PlacedBy.TEXT.value)
+    return geotagger.gazetteer.enclosing(known).with_row_index("row")
+
+
+def elsewhere(sent: pl.DataFrame, geotagger: Geotagger) -> Majority | None:
+    """Return the place that most of these `senders` name when they name one far from themselves.
+
+    At least three of them, and a tenth, must name it.
+    """
+    named = geotagger.named_in_texts(sent["text"])
+    origins = geotagger.gazetteer.describe(
+        sent.select(pl.coalesce(_LEVELS)).to_series()[named["row"]]
+    )
+    pairs = named.hstack(origins.select(pl.all().name.suffix("_2")))
+    are_towns = pl.col("town").is_not_null() & pl.col("town_2").is_not_null()
+    is_near = are_towns & (km_between("", "_2") < _SAME_PLACE_KM)
+    far = pairs.drop_nulls("id_2").filter(~(is_near | is_within("", "_2") | is_within("_2", "")))
+    # A county is a region of its own, though it lies in England.
+    region = pl.when(pl.col("precision") == Precision.REGION.value).then("id").otherwise("region")
+    found = majority(far.with_columns(region=region))
+    return found if found and found.posts >= max(_MIN_POSTS, _MIN_SHARE * len(sent)) else None
