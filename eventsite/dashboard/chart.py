@@ -76,7 +76,7 @@ def count_chart(series: SeriesDays, alarms: list[Event]) -> Chart:
     threshold, needed = (series.threshold[0], series.more_needed[0]) if is_one else (unknown,) * 2
     typical_threshold = np.nanmedian(threshold) if np.isfinite(threshold).any() else 0
     highest = float(np.nanmax([*counts, typical_threshold, 4]))
-    step = _round_step(highest / 4)
+    step = round_step(highest / 4)
     top = step * math.ceil(highest / step)
     slot = WIDTH / len(counts)
 
@@ -114,6 +114,6 @@ def count_chart(series: SeriesDays, alarms: list[Event]) -> Chart:
     return Chart(bars, steps(expected), steps(threshold), gridlines)
 
 
-def _round_step(at_least: float) -> int:
+def round_step(at_least: float) -> int:
     power = 10 ** math.floor(math.log10(at_least))
     return next(int(power * size) for size in (1, 2, 5, 10) if power * size >= at_least)

@@ -10,7 +10,7 @@ from detection.models import Event
 from detection.models.day import span
 from detection.models.topic import ClusteredHour
 from detection.pipelines.topic_ranking import hourly_ranks
-from eventsite.dashboard.chart import HEIGHT, WIDTH, _round_step
+from eventsite.dashboard.chart import HEIGHT, WIDTH, round_step
 
 _HOUR = 3600
 
@@ -55,7 +55,7 @@ def hour_chart(event: Event) -> HourChart | None:
         )
     )
     ranks, scale = _ranks(event), WIDTH / (last - first)
-    step = _round_step(max(*counts.values(), 4) / 4)
+    step = round_step(max(*counts.values(), 4) / 4)
     top = step * math.ceil(max(counts.values()) / step)
     hours = [
         Hour(

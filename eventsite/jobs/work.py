@@ -9,7 +9,7 @@ from detection.core import shipped
 from detection.core.areas import Density
 from detection.core.errors import UserError
 from detection.models import AreaSet, KeywordGroup
-from detection.pipelines import areas, keywords, posts, retraining
+from detection.pipelines import areas, keywords, placing, posts, retraining
 from detection.sources.files import InputFile
 from detection.sources.keywords import GroupDefinition, read_keywords
 from eventsite.import_preview import remarks
@@ -67,7 +67,7 @@ def _stop_group(task: Task) -> Report:
 
 def _import_areas(task: Task) -> Report:
     name_field = task.job.options["name_field"] or None
-    report = areas.import_areas(task.file.path, name_field=name_field, now=task.now)  # type: ignore
+    report = areas.import_areas(task.file, name_field=name_field, now=task.now)
     return {"areas": len(report.areas), "mended": report.mended, "skipped": report.skipped}
 
 
@@ -104,5 +104,6 @@ WORK: dict[Job.Kind, Callable[[Task], Report]] = {
     Job.Kind.RETRAIN_FILTER: _retrain_filter,
     Job.Kind.ADOPT_FILTER: _adopt_filter,
     Job.Kind.ROLL_BACK_FILTER: _roll_back_filter,
+    Job.Kind.PLACE_AGAIN: lambda task: {"placed": placing.place_again()},
     Job.Kind.DETECT: lambda task: {},
 }

@@ -22,6 +22,8 @@ from eventsite.management.base import say, with_progress
 from eventsite.rejected_rows import RejectedRows
 from eventsite.thresholds import current_method
 
+_SHOWN_NAMES = 3
+
 
 def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
     """Import each file, folder or zip by itself. Their bad rows all go to one file."""
@@ -56,7 +58,7 @@ def _counts(report: posts.FileReport) -> str:
     if report.stored:
         counts += (
             "\n  Keyword matches: {matches:,}, of which a filter dropped {dropped:,}. "
-            "Without coordinates: {unlocated:,}. Retweets, not counted: {retweets:,}."
+            "Not placed: {unlocated:,}. Retweets, not counted: {retweets:,}."
         )
     if report.erased:
         counts += "\n  Left out because they were erased: {erased:,}."
@@ -86,6 +88,21 @@ def import_news(source: InputFile | str) -> None:
         name = source.name
     counts = "{stored:,} articles stored, {repeated:,} already known, {rejected:,} rejected."
     say(f"{name}: {counts.format(**asdict(report))}")
+
+
+def import_areas(file: InputFile, **choices: str | None) -> areas.AreaReport:
+    report = areas.import_areas(file, **choices, now=timezone.now())
+    examples = ", ".join(area.name for area in report.areas[:_SHOWN_NAMES])
+    naming = f"named by {report.name_field}" if report.name_field else "numbered"
+    counts = f"{len(report.areas):,} areas from {report.features:,} features, {naming}: {examples}"
+    say(printable(f"{file.name}: {counts}{', ...' if len(report.areas) > _SHOWN_NAMES else '.'}"))
+    if report.mended or report.skipped:
+        say(f"  Invalid shapes mended: {report.mended:,}. Not polygons: {report.skipped:,}.")
+    if parts := sum(area.is_part_of_town for area in report.areas):
+        say(f"  {parts:,} are small parts of a town: posts placed only in that town land in none.")
+    if not report.is_new:
+        say("  These areas were already in use.")
+    return report
 
 
 def build_areas(density: Density) -> list[Area]:

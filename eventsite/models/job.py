@@ -13,6 +13,7 @@ _FIGURES = {
     "erased": _("Refused, since erased"),
     "expired": _("Past the retention period"),
     "unlocated": _("Without a place"),
+    "placed": _("Posts whose place changed"),
     "matches": _("Keyword matches"),
     "groups": _("Groups new or changed"),
     "stopped": _("Groups no longer watched"),
@@ -36,6 +37,7 @@ class Job(models.Model):
         RETRAIN_FILTER = "retrain_filter", _("Retrain a filter")
         ADOPT_FILTER = "adopt_filter", _("Adopt a version of a filter")
         ROLL_BACK_FILTER = "roll_back_filter", _("Roll a filter back")
+        PLACE_AGAIN = "place_again", _("Place stored posts again")
         DETECT = "detect", _("Find events again")
 
     class State(models.TextChoices):

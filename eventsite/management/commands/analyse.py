@@ -2,10 +2,13 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.db.models import F, Q
+from django.utils import timezone
 
 from detection.core.areas import Density
 from detection.core.errors import printable
 from detection.models import AreaSet, Event
+from eventsite.dashboard.wording import size_of
 from eventsite.management import steps
 from eventsite.management.base import (
     DatabaseCommand,
@@ -27,21 +30,28 @@ class Command(DatabaseCommand):
         )
         parser.add_argument("--keywords", metavar="FILE", help="default: the shipped groups")
         parser.add_argument("--news", action="append", default=[], metavar="FILE_OR_URL")
+        parser.add_argument("--areas", metavar="FILE", help="default: built from the posts")
+        parser.add_argument("--name-field", metavar="F", help="the field that names the areas")
         parser.add_argument("--top", type=int, default=10, help="events to print (default: 10)")
         add_reading_options(parser, of_posts=True)
 
     def handle(self, **options: Any) -> None:
         if options["keywords"]:
             steps.import_keywords(input_file(options["keywords"], options))
+        if options["areas"]:
+            boundaries = input_file(options["areas"], options)
+            steps.import_areas(boundaries, name_field=options["name_field"])
         for name in options["news"]:
             steps.import_news(news_source(name, options))
         steps.import_posts(*(input_file(name, options) for name in options["posts"]))
-        if AreaSet.objects.exists():
-            say("Using the existing areas. For posts from elsewhere, run build_areas.")
-        else:
+        if not AreaSet.objects.exists():
             steps.build_areas(Density())
+        elif not options["areas"]:
+            say("Using the existing areas. For posts from elsewhere, run build_areas.")
         steps.detect()
-        strongest = with_explanations(Event.objects.events().strongest_first())
+        # Each story once, under its strongest event.
+        leads = Event.objects.events().filter(Q(in_story=None) | Q(in_story__story__lead=F("id")))
+        strongest = with_explanations(leads.strongest_first())
         for report in reports(strongest[: max(options["top"], 0)]):
             self.stdout.write("\n".join(map(printable, _describe(report))) + "\n\n")
         say(f"Days are in {settings.TIME_ZONE}. To see the map, run the serve command.")
@@ -50,10 +60,12 @@ class Command(DatabaseCommand):
 def _describe(report: Report) -> list[str]:
     event = report.event
     days = f"{event.start}" + (f" to {event.end}" if event.end > event.start else "")
-    size = f"{event.post_count:,} posts, {event.expected_count:,.0f} expected"
+    others = report.story.event_count - 1 if report.story else 0
+    size = size_of(event, timezone.localdate())
     return [
         f"{days}  {report.title}",
-        f"  {size}, severity {event.severity:.1f}",
+        f"  {size}, severity {event.severity:.1f}"
+        + (f"; {others} more in its story" if others else ""),
         *(f'  Post: "{post.text[:200]}"' for post in report.top_posts[:1]),
         *(f"  News: {link.article.title}" for link in report.news[:1]),
     ]

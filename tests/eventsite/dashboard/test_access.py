@@ -22,14 +22,14 @@ OPEN = {
     "annotator": """
         labelling label undo_label triage comment evaluation
         merge_stories split_story mark_summary mark_link api-label api-posts
-        filters correct_post
+        filters correct_post retrain_filter filter_progress
     """,
     "admin": """
         set_up job rejected_rows upload_posts upload_news upload_keywords upload_areas areas
         keywords keyword_group new_keyword_group stop_keyword_group add_shipped_groups
         download_keywords thresholds apply_threshold people person tokens revoke_token
         collectors add_collector change_collector feeds
-        retrain_filter filter_progress adopt_filter roll_back_filter
+        region adopt_filter roll_back_filter
     """,
 }
 LEAST_ROLE = {name: role for role, names in OPEN.items() for name in names.split()}
