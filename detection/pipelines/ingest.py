@@ -69,6 +69,7 @@ def ingest(
         report.expired += len(posts) - len(current)
         report.erased += len(current) - len(allowed)
         report.repeated += offered - len(posts) + len(allowed) - len(new)
-    if report.stored >= bulk.MANY_ROWS:
+    # A collector's batches are each a small share of the table, and come every few seconds.
+    if report.stored >= bulk.MANY_ROWS and source_id is None:
         bulk.execute("ANALYZE detection_match")
     return report
