@@ -2,21 +2,25 @@
 
 import re
 from datetime import datetime
+from functools import reduce
+from operator import or_
 
 import polars as pl
-from django.db.models import F, Func, TextField, Value
+from django.db.models import F, Func, Q, TextField, Value
 from django.db.models.functions import Left
 
 from detection.core import identity
 from detection.core.errors import UserError
-from detection.models import Post
+from detection.models import Event, Post, Stage
 from detection.models.correction import Example
 from detection.models.day import local_days
 from detection.models.erasure import Erasure, RemovedPost
-from detection.pipelines import bulk, erasure
+from detection.pipelines import bulk, erasure, topics
 from detection.pipelines.locks import Lock, locked
 from detection.sources.networks.bluesky import post_uri
 from detection.sources.times import INSTANT
+from summaries.models import Story, Summary
+from summaries.models.topic_summary import Timeline
 from summaries.pipelines import outdated
 
 # A retweet is cut at 140 characters, of which "RT @name: " takes up to 21.
@@ -92,7 +96,7 @@ def with_retweets(posts: pl.DataFrame) -> pl.DataFrame:
 def clear_traces() -> None:
     """Take removed posts out of topics and corrections, and have their summaries made again."""
     removed = bulk.read(
-        "SELECT id, created_at, post_id FROM detection_removedpost",
+        "SELECT id, created_at, post_id FROM detection_removedpost WHERE post_id IS NOT NULL",
         {},
         {"id": pl.Int64, "created_at": INSTANT, "post_id": pl.Int64},
     )
@@ -100,10 +104,27 @@ def clear_traces() -> None:
         return
     rows = {"rows": bulk.array(removed["id"])}
     with locked(Lock.TOPICS):
+        topics.forget(removed)
         for table in _HOLDING_KEYS:
             bulk.execute(_DELETE_BY_KEY.format(table=table), rows)
     outdated.mark_stale(local_days(removed["created_at"]).unique())
-    RemovedPost.objects.filter(id__in=removed["id"].to_list()).delete()
+    RemovedPost.objects.filter(id__in=removed["id"].to_list()).update(post_id=None)
+
+
+def clear_withdrawn() -> None:
+    """After detection: nothing is made again for an event that no longer stands, so clear it."""
+    removed = dict(RemovedPost.objects.filter(post_id=None).values_list("id", "created_at"))
+    if not removed or Stage.objects.filter(name__in=("detection", "topics")).exclude(error=""):
+        return
+    days = local_days(pl.Series(list(removed.values()), dtype=INSTANT)).unique()
+    events = Event.objects.filter(reduce(or_, (Q(start__lte=day, end__gte=day) for day in days)))
+    withdrawn = events.filter(standing=Event.Standing.WITHDRAWN)
+    with locked(Lock.SUMMARIES):
+        for model in (Summary, Timeline):
+            model.objects.filter(event__in=withdrawn).delete()
+        for event in events.filter(in_story__isnull=False, in_story__story__lead=None):
+            Story.objects.filter(members__event=event).update(title=str(event))
+        RemovedPost.objects.filter(id__in=removed).delete()
 
 
 def _erase(posts: pl.DataFrame) -> int:

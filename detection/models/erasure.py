@@ -22,7 +22,7 @@ class RemovedPost(models.Model):
     """The key of a post that is gone, until all that was made from it has been cleared too."""
 
     created_at = models.DateTimeField()
-    post_id = models.BigIntegerField()
+    post_id = models.BigIntegerField(null=True, help_text="Null once only its day matters.")
 
 
 class Retention(models.Model):

@@ -4,10 +4,12 @@ from django.core.management import call_command
 
 from detection.core.errors import UserError
 from detection.models import Event, Post
+from detection.pipelines import classifiers
 from detection.pipelines import erasure as removal
 from eventsite import erasure
 from summaries.models import Summary
 from tests.study import background, burst, day, posts_on
+from tests.topic_posts import FIRE, LunchFilter, quiet_days, topic_posts
 
 TWEET = "1400000000000000123"
 
@@ -54,6 +56,19 @@ def test_a_networks_delete_reaches_the_summaries_with_the_next_run(study):
     assert len(removal.withdraw([post.external_id])) == 1
     study.detect()
     assert holding(post.id) == ["Erasure"]
+
+
+def test_events_whose_posts_are_all_erased_keep_none_of_their_words(study, monkeypatch):
+    monkeypatch.setattr(classifiers, "event_filter", lambda method: LunchFilter())
+    rows = topic_posts(5, f"{FIRE} zanzibar", 40) + burst(20)
+    study.analyse(background(range(21)) + quiet_days(range(21)) + rows)
+    assert set(Event.objects.alarms().values_list("kind", flat=True)) == {"alarm", "topic"}
+    assert {"Summary", "Timeline"} <= set(holding("zanzibar") + holding("canal"))
+    named = Post.objects.filter(external_id__in=[row["id"] for row in rows])
+    removal.erase(removal.found(named))
+    study.detect()
+    erasure.clear_withdrawn()
+    assert holding("zanzibar") + holding("canal") == []
 
 
 def test_a_tweet_goes_with_its_retweets_and_is_refused_in_another_wording(study):
