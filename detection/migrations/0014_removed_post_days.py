@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("detection", "0012_topics"),
+        ("detection", "0013_parts_of_towns"),
     ]
 
     operations = [
