@@ -1,6 +1,7 @@
 """Counting people, not posts: each author, copied text and campaign is one voice."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 import polars as pl
 
@@ -14,7 +15,8 @@ _COPIED_SHARE = 0.6
 # Accounts that post one set of hashtags are acting together (Pacheco et al. 2021).
 _MIN_HASHTAGS = 3
 _MIN_CAMPAIGN_POSTS = 5
-_MIN_VOICES = 3
+_MIN_PEOPLE = 3
+_THREAD_POSTS, _THREAD_PAUSE = 9, timedelta(hours=1)
 # An alarm stands if half its excess is left, or if enough is for an event, but never on a fifth.
 _ALWAYS_ENOUGH, _NEVER_ENOUGH = 0.5, 0.2
 
@@ -23,11 +25,12 @@ _ALWAYS_ENOUGH, _NEVER_ENOUGH = 0.5, 0.2
 class Voices:
     posts: int
     voices: int
+    fewest_people: int
     main_cause: str  # Of the posts that add no voice: few_people, copies or campaign.
 
     @property
     def are_too_few(self) -> bool:
-        return self.voices < min(_MIN_VOICES, self.posts)
+        return self.fewest_people < _MIN_PEOPLE
 
     @property
     def share(self) -> float:
@@ -36,15 +39,18 @@ class Voices:
 
 
 def count_voices(posts: pl.DataFrame) -> Voices:
-    """`posts` has `author` and `text`. A post with no author is a person of its own."""
-    rows = posts.select("author", plain=tokens.plain(pl.col("text"))).with_row_index("row")
+    """`posts` has `created_at`, in order, `author` and `text`. An unsigned post is a voice."""
+    rows = posts.select("created_at", "author", plain=tokens.plain(pl.col("text"))).with_row_index(
+        "row"
+    )
     for keys in (_copied_texts(rows), _campaigns(rows)):
         rows = rows.join(keys, on="row", how="left", maintain_order="left")
     lost = {}
     for cause, key in (("few_people", "author"), ("copies", "copy"), ("campaign", "campaign")):
         left = rows.filter(pl.col(key).is_null() | pl.col(key).is_first_distinct())
         lost[cause], rows = len(rows) - len(left), left
-    return Voices(len(posts), len(rows), max(lost, key=lost.__getitem__))
+    people = _fewest_people(rows)
+    return Voices(len(posts), len(rows), people, max(lost, key=lost.__getitem__))
 
 
 def is_inflated(posts: int, expected: float, share: float, needed_share: float) -> bool:
@@ -54,6 +60,17 @@ def is_inflated(posts: int, expected: float, share: float, needed_share: float) 
     """
     enough = min(max(needed_share, _NEVER_ENOUGH), _ALWAYS_ENOUGH)
     return share < 1 and posts * share - expected < enough * (posts - expected)
+
+
+def _fewest_people(voices: pl.DataFrame) -> int:
+    """Where authors are unknown, all the replies may be one person's side of an argument, and a
+    handful of posts in quick succession one person's thread.
+    """
+    unsigned = voices.filter(pl.col("author").is_null())
+    is_reply = unsigned["plain"].str.starts_with(tokens.MENTION)
+    pauses = unsigned.filter(~is_reply)["created_at"].diff()
+    in_threads = (pauses < _THREAD_PAUSE).sum() if len(pauses) <= _THREAD_POSTS else 0
+    return len(voices) - max(int(is_reply.sum()) - 1, 0) - int(in_threads)
 
 
 def _copied_texts(rows: pl.DataFrame) -> pl.DataFrame:

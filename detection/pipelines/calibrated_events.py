@@ -14,7 +14,7 @@ from detection.core.method import Method
 from detection.core.series import ScoredSeries
 from detection.models import Event
 from detection.pipelines import calibrated_run, event_posts
-from detection.pipelines.today import Today
+from detection.pipelines.today import Today, burst_rates
 from detection.pipelines.watched import Watched
 
 # A changed day's longest window can reach an alarm that ended this long before.
@@ -35,11 +35,17 @@ def find_events(
     runs.sort(key=lambda run: (run.signal.group, run.signal.area, run.first))
     events = []
     for group, each in groupby(runs, lambda run: run.signal.group):
-        events += _events(watched, group, list(each), workload)
+        events += _events(watched, group, list(each))
+    rising = [event for event in events if today and event.end == today.day]
+    for event, rate in zip(rising, burst_rates(watched, rising, workload), strict=True):
+        event.false_events_per_month = min(event.false_events_per_month or 0, rate)
+    for event in events:
+        if (event.false_events_per_month or 0) <= workload and not event.set_aside:
+            event.standing = Event.Standing.EVENT
     return events
 
 
-def _events(watched: Watched, group: int, runs: list[Run], workload: float) -> list[Event]:
+def _events(watched: Watched, group: int, runs: list[Run]) -> list[Event]:
     areas = sorted({area for run in runs for area in (run.signal.area, *run.signal.neighbours)})
     counts = watched.ears(group, areas).counts
     members = [[areas.index(n) for n in (run.signal.area, *run.signal.neighbours)] for run in runs]
@@ -68,8 +74,6 @@ def _events(watched: Watched, group: int, runs: list[Run], workload: float) -> l
     event_posts.add_tallies(watched.group_ids[group], events)
     for event, run in zip(events, runs, strict=True):
         _count_people(event, run.signal.needed_share)
-        if run.signal.false_events_per_month <= workload and not event.set_aside:
-            event.standing = Event.Standing.EVENT
     return events
 
 

@@ -7,13 +7,17 @@ import numpy as np
 import polars as pl
 from django.db.models import Max
 from django.utils import timezone
+from scipy.special import ndtr
 
-from detection.core.calibrated import rhythm
+from detection.core.calibrated import evidence, hourly, rhythm
 from detection.core.calibrated.tails import Array
-from detection.models import Post
+from detection.models import Event, Post
 from detection.models.day import span
+from detection.models.erasure import first_kept_day
 from detection.pipelines import bulk
+from detection.pipelines.event_posts import member_area_ids
 from detection.pipelines.watched import Watched
+from detection.sources.times import INSTANT
 
 _RHYTHM_DAYS = 7
 _STEP = timedelta(minutes=15)
@@ -50,6 +54,48 @@ def load_today(watched: Watched, day: date) -> Today:
     )
     by_group = np.array([early.get(group_id, 0) for group_id in watched.group_ids])
     return Today(day, float(share), rhythm.share_by_now(by_group, np.nansum(whole, axis=1), share))
+
+
+def burst_rates(watched: Watched, alarms: list[Event], workload: float) -> list[float]:
+    """Return, for each alarm of the unfinished day, how many times a month chance would give an
+    hour like its highest, or infinity if none of its hours signals.
+    """
+    series = len(watched.groups) * len(watched.areas)
+    chance = evidence.daily_chance(workload, series)
+    rates = []
+    for alarm in alarms:
+        scores = hourly.score_hours(_hours(watched, alarm)[None], chance)
+        signals = scores.score[0, -24:][scores.signal[0, -24:]]
+        tail = ndtr(-signals.max()) if len(signals) else np.inf
+        rates.append(float(tail * series * evidence.DAYS_IN_MONTH))
+    return rates
+
+
+def _hours(watched: Watched, alarm: Event) -> Array:
+    """Return the alarm's series by the hour on the clock, up to the end of its last day."""
+    first = max(alarm.end - timedelta(hourly.HISTORY_DAYS), first_kept_day())
+    start, stop = span(first, alarm.end)
+    # Every zone's hours begin on a quarter of an hour.
+    quarters = bulk.read(
+        """
+        SELECT date_bin('15 min', created_at, 'epoch'), count(*) FROM detection_match
+        WHERE group_id = %(group)s AND area_id = ANY(%(areas)s::bigint[])
+            AND created_at >= %(start)s AND created_at < %(stop)s AND kept
+        GROUP BY 1
+        """,
+        {
+            "group": alarm.group_id,
+            "areas": member_area_ids(alarm.area, alarm.neighbour_ids),
+            "start": start,
+            "stop": stop,
+        },
+        {"at": INSTANT, "posts": pl.Int64},
+    )
+    clock = quarters["at"].dt.convert_time_zone(timezone.get_default_timezone_name())
+    hours = ((clock.dt.date() - first).dt.total_days() * 24 + clock.dt.hour()).to_numpy()
+    days = np.arange(first.toordinal(), alarm.end.toordinal() + 1)
+    counts = np.bincount(hours, quarters["posts"].to_numpy(), minlength=24 * len(days))
+    return np.where(np.repeat(watched.is_collected(days), 24), counts, np.nan)
 
 
 def _posts_between(

@@ -61,9 +61,11 @@ class Watched:
             for name, each in zip(("group", "area"), ids, strict=True)
         )
         counts[*cells, rows["day"].to_numpy()] = rows["posts"].to_numpy()
-        is_known = np.isin(ordinals, self.ordinals[~np.isnan(self.calendar.volume)])
         is_valid = ordinals >= self.valid_from[np.ix_(groups, areas)][..., None]
-        return np.where(is_known & is_valid, counts, np.nan)
+        return np.where(self.is_collected(ordinals) & is_valid, counts, np.nan)
+
+    def is_collected(self, ordinals: NDArray[np.int64]) -> NDArray[np.bool_]:
+        return np.isin(ordinals, self.ordinals[~np.isnan(self.calendar.volume)])
 
     @cached_property
     def ordinals(self) -> NDArray[np.int64]:

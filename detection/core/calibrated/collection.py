@@ -87,6 +87,9 @@ def collected(total: Array, matched: Array, length: Array | None = None) -> Coll
             change = 0
         elif change > 0 and not _mix_is_kept(parts[:, day], parts[:, days[recent]], change):
             change = median([0, change, math.log(max(_weekly_medians(levels[long])) / level)])
+        elif change < 0:
+            # Falling back after an event is no outage.
+            change = median([0, change, math.log(volumes[n] / median(volumes[long]))])
         change *= max(1 - 4 * noise / change**2, 0) if change else 0
         levels.append(level * math.exp(change))
         result.exposure[day] = levels[-1] * (1 if by_keyword else weekday[day])

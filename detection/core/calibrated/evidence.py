@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from statistics import NormalDist
 
@@ -10,12 +11,12 @@ import numpy as np
 from detection.core.calibrated.tails import Array, Forecast
 
 DAYS_IN_MONTH = 365.25 / 12
-WINDOWS_DAYS = np.array([1, 2, 4, 7, 14])
+WINDOWS_DAYS = np.array([1, 2, 4, 7])
 LONGEST_DAYS = int(WINDOWS_DAYS[-1])
 # Long windows are many chances to look, so z² loses log n for a window of n days.
 _HANDICAP = np.log(WINDOWS_DAYS)
-# On noise, the best window passes a limit this many times as often as the single day does.
-LOOKS = 1.5
+# On noise, the best window passes a score this many times as often as the single day does.
+_SCORES, _LOOKS = (2.0, 3.0, 4.5), (1.0, 1.25, 2.0)
 # Past this score the alarm is long raised, and the days before have nothing more to add.
 _SPENT = 7.0
 _MIN_POSTS = 2
@@ -27,13 +28,17 @@ def daily_chance(false_events_per_month: float, series: float) -> float:
     return min(false_events_per_month / DAYS_IN_MONTH / max(series, 1), 0.2)
 
 
+@lru_cache
 def limit_for(chance: float) -> float:
     """Return the score that an ordinary day passes with this chance."""
-    return -NormalDist().inv_cdf(max(chance, 1e-300) / LOOKS)
+    limit = 0.0
+    for _ in range(5):
+        limit = -NormalDist().inv_cdf(max(chance, 1e-300) / np.interp(limit, _SCORES, _LOOKS))
+    return limit
 
 
 def chance_of(score: float) -> float:
-    return min(LOOKS * math.erfc(score / math.sqrt(2)) / 2, 1.0)
+    return float(np.interp(score, _SCORES, _LOOKS)) * math.erfc(score / math.sqrt(2)) / 2
 
 
 @dataclass(frozen=True)

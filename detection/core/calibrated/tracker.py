@@ -82,7 +82,7 @@ class Tracker:
         self.max_shared_rise = max_shared_rise
         self.level, self.week, self.dispersion = Level(shape), Week(shape), Dispersion(shape)
         self.peers, self.recent = Peers(shape[0]), Recent(shape)
-        self.companions, self.null = Companions(shape), Null()
+        self.companions, self.null = Companions(shape), Null(has_peers=bool(max_shared_rise))
         self.counts = np.full((warm_up.SPAN_DAYS, *shape), np.nan)
         self.exposures = np.ones((warm_up.SPAN_DAYS, *shape))
         self.ready = np.zeros(shape, bool)

@@ -14,7 +14,7 @@ from detection.core.calibrated.tails import Array, Forecast
 from detection.core.calibrated.tracker import Tracker, Verdict
 
 # The workload's shares: for `Everywhere`, single areas and zones of areas.
-_SHARES = np.array([0.3, 0.55, 0.15])
+_SHARES = np.array([0.4, 0.45, 0.15])
 # Zones overlap, so each is worth only this much of an independent test.
 _ZONE_TESTS = 0.6
 # An unfinished day is looked at again and again.
