@@ -6,7 +6,7 @@ import numpy as np
 
 from detection.core.calibrated.tails import Array
 
-_KEEP = 0.5 ** (1 / 120)
+_KEEP = 0.5 ** (1 / 365)
 _CLIP = 2.0  # In deviations, so that a companion's outbreak excuses little.
 # Longer rows are cut into blocks, which keeps the cost linear.
 _BLOCK = 48

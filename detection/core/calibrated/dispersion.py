@@ -8,7 +8,6 @@ _KEEP = 0.5 ** (1 / 60)
 _SIZE_CLASSES = np.log([0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000])
 # Before a class of series shows otherwise, their dispersions differ by about this share.
 _PRIOR_SCATTER = 0.3
-_PRIOR_DAYS_OF_CORRELATION = 100
 
 
 class Dispersion:
@@ -58,11 +57,14 @@ class Dispersion:
         return scaled
 
     def correlation(self) -> Array:
-        """Return that of one day's error with the next, shrunk towards the peers'."""
-        prior = _PRIOR_DAYS_OF_CORRELATION
-        pooled = self.products.sum(axis=1) / (self.days.sum(axis=1) + prior)
-        own: Array = (self.products + prior * pooled[:, None]) / (self.days + prior)
-        return np.clip(own, 0, 0.8)
+        """Return that of one day's error with the next, as far as it is beyond chance.
+
+        A series' own record must prove more than its row's, since outbreaks also leave one.
+        """
+        days = self.days.sum(axis=1, keepdims=True)
+        pooled = self.products.sum(axis=1, keepdims=True) / days - 2 / np.sqrt(days)
+        own: Array = self.products / self.days - 2.5 / np.sqrt(self.days)
+        return np.clip(np.maximum(own, pooled), 0, 0.8)
 
     def learn(self, error: Array, dispersion: Array, expected: Array, weight: Array) -> None:
         """`error` is in deviations, of a variance that assumed `dispersion`."""

@@ -9,10 +9,11 @@ _KEEP = 0.5 ** (1 / HALF_LIVES_DAYS)[:, None, None]
 _LAG = 1 / (1 - _KEEP)
 # The two shortest memories also come with a trend, read from their lead over the next longest.
 _TREND = _LAG[:2] / (_LAG[1:3] - _LAG[:2])
-_PRIOR = np.log([1, 2, 4, 16, 1, 1])[:, None, None]
+# Short memories must earn their place: they also learn an outbreak while it is being judged.
+_PRIOR = np.log([1, 6, 60, 30, 0.3, 0.3])[:, None, None]
 _KEEP_LOSS = 0.5 ** (1 / 30)
 # The mean record of a series' peers counts as this many records of its own, at most.
-_PEER_RECORDS = 3
+_PEER_RECORDS = 4
 
 
 class Level:

@@ -6,10 +6,10 @@ from detection.core.calibrated.tails import Array
 
 _KEEP = 0.5 ** (1 / 60)
 # The share of a day's shift that is expected to last.
-_PERSISTENCE = 0.5
+_PERSISTENCE = 0.3
 # No shift is even: a series' own differs from it by about this share, on the log scale.
 _UNEVENNESS = 0.3
-_CLIP = 2.5
+_CLIP = 2.0
 
 
 class Peers:
