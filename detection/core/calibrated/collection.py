@@ -67,42 +67,79 @@ def collected(total: Array, matched: Array, length: Array | None = None) -> Coll
     result = Collected.steady(len(total))
     length = np.ones(len(total)) if length is None else length
     weekday = weekday_factors(total / length)
-    matched = np.nan_to_num(matched)
-    parts = np.vstack([matched, np.maximum(total - matched.sum(axis=0), 0)]) / (weekday * length)
-    volume = total / (weekday * length)
     days = np.flatnonzero(total > 0)
-    volumes, others = volume[days].tolist(), parts[-1, days].tolist()
-    levels, wobbles, last_level = [1.0], [0.0], 1.0
+    matched = np.nan_to_num(matched)
+    parts = np.vstack([matched, np.maximum(total - matched.sum(axis=0), 0)])
+    size = (weekday * length)[days]
+    history = _History((total[days] / size).tolist(), parts[:, days] / size)
+    last_level = 1.0
     for n, day in enumerate(days[1:], start=1):
-        recent, long = slice(max(n - _RECENT_DAYS, 0), n), slice(max(n - _LONG_DAYS, 0), n)
-        usual, usual_other, level = (median(each[recent]) for each in (volumes, others, levels))
-        change = math.log(volumes[n] / usual)
-        bar = max(_DISTURBANCE, 3 * 1.48 * median(wobbles[long]))
-        wobbles.append(abs(change))
-        by_keyword = sum(others[long]) < (1 - _KEYWORD_SHARE) * sum(volumes[long])
-        noise = 1 / ((usual if by_keyword else usual_other + 0.5) * weekday[day] * length[day])
-        if not by_keyword:
-            change = median([0, change, math.log((others[n] + 0.5) / (usual_other + 0.5))])
-        elif abs(change) < bar:
-            change = 0
-        elif change > 0 and not _mix_is_kept(parts[:, day], parts[:, days[recent]], change):
-            change = median([0, change, math.log(max(_weekly_medians(levels[long])) / level)])
-        elif change < 0:
-            # Falling back after an event is no outage.
-            change = median([0, change, math.log(volumes[n] / median(volumes[long]))])
-        change *= max(1 - 4 * noise / change**2, 0) if change else 0
-        levels.append(level * math.exp(change))
-        result.exposure[day] = levels[-1] * (1 if by_keyword else weekday[day])
+        level, by_keyword, bar = history.usual_level(), history.is_by_keyword(), history.bar()
+        change = history.advance(by_keyword, bar, size[n])
+        result.exposure[day] = level * math.exp(change) * (1 if by_keyword else weekday[day])
         if abs(change) > bar:
             result.is_settled[day] = False
             result.held_to[day] = math.exp(max(-change, 0))
             result.doubt[day] = min(_UNEVENNESS * max(change, 0), 1) ** 2
         if abs(moved := math.log(level / last_level)) > _DISTURBANCE:
-            result.level_doubt[day] = min(_UNEVENNESS * abs(moved), 1) ** 2 + math.expm1(
-                max(-moved, 0)
-            )
+            # What was lost may have held none of a series' posts, and so raised its share.
+            lost = math.expm1(max(-moved, 0))
+            result.level_doubt[day] = min(_UNEVENNESS * abs(moved), 1) ** 2 + lost
         last_level = level
     return result
+
+
+class _History:
+    """The collected days, taken one by one. `parts` is each group's posts, then the others."""
+
+    def __init__(self, volumes: list[float], parts: Array) -> None:
+        self.volumes, self.parts, self.others = volumes, parts, parts[-1].tolist()
+        self.levels, self.wobbles = [1.0], [0.0]
+
+    def _last(self, days: int) -> slice:
+        return slice(max(len(self.levels) - days, 0), len(self.levels))
+
+    def usual_level(self) -> float:
+        return median(self.levels[-_RECENT_DAYS:])
+
+    def is_by_keyword(self) -> bool:
+        long = self._last(_LONG_DAYS)
+        return sum(self.others[long]) < (1 - _KEYWORD_SHARE) * sum(self.volumes[long])
+
+    def bar(self) -> float:
+        """The least change, in logs, that is a disturbance."""
+        return max(_DISTURBANCE, 3 * 1.48 * median(self.wobbles[-_LONG_DAYS:]))
+
+    def advance(self, by_keyword: bool, bar: float, size: float) -> float:
+        """Return by how much, in logs, the next day's collection differs from the usual."""
+        today, recent = len(self.levels), self._last(_RECENT_DAYS)
+        usual = median(self.volumes[recent])
+        change = math.log(self.volumes[today] / usual)
+        self.wobbles.append(abs(change))
+        if by_keyword:
+            change = self._keyword_change(change) if abs(change) > bar else 0
+        else:
+            usual = median(self.others[recent]) + 0.5
+            change = median([0, change, math.log((self.others[today] + 0.5) / usual)])
+        # A change within two Poisson deviations is chance (the non-negative garrote).
+        change *= max(1 - 4 / (usual * size * change**2), 0) if change else 0
+        self.levels.append(self.usual_level() * math.exp(change))
+        return change
+
+    def _keyword_change(self, change: float) -> float:
+        today, long = len(self.levels), self._last(_LONG_DAYS)
+        if change < 0:
+            # Falling back after an event is no outage.
+            return median([0, change, math.log(self.volumes[today] / median(self.volumes[long]))])
+        usual = np.median(self.parts[:, self._last(_RECENT_DAYS)], axis=1)
+        due = usual * math.exp(change)
+        if (abs(self.parts[:, today] - due) > 0.2 * due + 3 * np.sqrt(due) + 1).any():
+            return 0
+        if (usual >= _MIN_WITNESS_POSTS).sum() >= _MIN_WITNESSES:
+            return change
+        levels = self.levels[long]
+        best_week = max(median(levels[n : n + 7]) for n in range(0, max(len(levels) - 6, 1), 7))
+        return median([0, change, math.log(best_week / self.usual_level())])
 
 
 def apply_records(collected: Collected, sources: Array) -> Array:
@@ -117,15 +154,3 @@ def apply_records(collected: Collected, sources: Array) -> Array:
     is_short: Array = (sources < usual / step).any(axis=0)
     collected.is_settled[is_short] = False
     return is_short
-
-
-def _weekly_medians(levels: list[float]) -> list[float]:
-    return [median(levels[n : n + 7]) for n in range(0, max(len(levels) - 6, 1), 7)]
-
-
-def _mix_is_kept(today: Array, before: Array, change: float) -> bool:
-    """Whether several groups are large enough to tell, and all of them changed alike."""
-    usual = np.median(before, axis=1)
-    due = usual * math.exp(change)
-    alike = abs(today - due) <= 0.2 * due + 3 * np.sqrt(due) + 1
-    return bool((usual >= _MIN_WITNESS_POSTS).sum() >= _MIN_WITNESSES and alike.all())

@@ -39,19 +39,20 @@ def score_hours(counts: Array, chance: float, exposure: Array | float = 1.0) -> 
         expected[:, day], peak[:, day], scale[:, day] = _outlook(past)
     expected, peak, scale = (each.reshape(counts.shape) for each in (expected, peak, scale))
     # With less collected, an hour must still pass the usual threshold.
-    held = expected * np.maximum(scale_of_hour, 1)
-    reduced = (_lift(counts, held) - peak) / scale + _MEDIAN
+    more = np.maximum(scale_of_hour, 1)
+    lift = _lift(counts / more, expected)
+    reduced = (lift - peak) / scale + _MEDIAN
     # Gumbel's tail is 1 - exp(-exp(-x)); the logistic one is the same far out, and stays finite.
     with np.errstate(invalid="ignore"):
         score = -ndtri_exp(-np.logaddexp(0, np.maximum(reduced, -30)))
-    threshold = held + _unit(held) * (peak + scale * (math.log(1 / chance - 1) - _MEDIAN))
+    padded = np.pad(np.nan_to_num(lift), ((0, 0), (_BURST_HOURS, 0)))
+    latest_peak = sliding_window_view(padded, _BURST_HOURS, axis=1)[:, :-1].max(axis=2)
+    needed = np.maximum(peak + scale * (math.log(1 / chance - 1) - _MEDIAN), latest_peak)
+    threshold = (expected + _unit(expected) * needed) * more
     # No series is steadier than Poisson's, whatever its few days have shown.
-    poisson = Forecast(held, held, np.array(1e6))
+    poisson = Forecast(expected * more, expected * more, np.array(1e6))
     threshold = np.maximum(threshold, poisson.count_at(evidence.limit_for(chance / 24)))
-    padded = np.pad(np.nan_to_num(counts), ((0, 0), (_BURST_HOURS, 0)))
-    before = sliding_window_view(padded, _BURST_HOURS, axis=1)
-    threshold = np.maximum(threshold, before[:, :-1].max(axis=2))
-    return Scores(expected * scale_of_hour, _unit(held), threshold, score, counts > threshold)
+    return Scores(expected * scale_of_hour, _unit(expected), threshold, score, counts > threshold)
 
 
 def exposure(total: Array, matched: Array) -> Array:

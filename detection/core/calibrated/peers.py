@@ -26,7 +26,9 @@ class Peers:
         deviation: Array = np.sqrt(np.maximum(self.squares / self.days, 1e-5))
         return deviation
 
-    def shift(self, counts: Array, expected: Array, dispersion: Array) -> tuple[Array, Array]:
+    def shift(
+        self, counts: Array, expected: Array, dispersion: Array, most: float = np.inf
+    ) -> tuple[Array, Array]:
         """Return each series' factor, as its peers alone show it, and its relative variance.
 
         A series with nothing expected takes no part. Counts are clipped around the family's
@@ -40,13 +42,16 @@ class Peers:
             due = expected / dispersion
             all_seen, all_due = seen.sum(axis=1, keepdims=True), due.sum(axis=1, keepdims=True)
             factor = (all_seen + 0.5) / (all_due + 0.5)
-        self._today = all_seen, all_due
+        self._today = all_seen, all_due, all_due**2 / ((due**2).sum(axis=1, keepdims=True) + 1e-12)
         factor, variance = self._shrink(all_seen - seen, all_due - due)
+        factor = np.minimum(factor, most)
         return factor, variance + _uneven(factor)
 
     def learn(self, weight: Array) -> None:
         """Learn from the day last given to `shift`, but from no more than an ordinary shift."""
-        seen, due = self._today
+        seen, due, members = self._today
+        # What a family of one or two does is their own doing, and for their levels to learn.
+        weight = weight * np.clip(members / 2 - 1, 0, 1)
         due = due + 1e-6
         usual = self.usual_shift
         noisy = usual**2 + 1 / due

@@ -42,19 +42,25 @@ def zones_of(centres_km: Array, radii_km: Array) -> Array:
 
 
 def clusters(
-    verdict: Verdict, counts: Array, zones: Array, *, limit: float, own_limit: float
+    verdict: Verdict,
+    counts: Array,
+    zones: Array,
+    *,
+    weak_limit: float,
+    limit: float,
+    own_limit: float,
 ) -> Iterator[Cluster]:
-    """Yield each group's zones that pass the limit, the strongest first and none overlapping.
+    """Yield each group's zones that pass `weak_limit`, the strongest first and none overlapping.
 
-    A zone must be more unusual than each of its areas, of which none passes `own_limit` alone,
-    and must still be raised today.
+    A zone must still be raised today, and be more unusual than each of its areas has been. If
+    one of those passes `own_limit`, the zone must pass `limit`, so that no event is lost.
     """
     areas, windows = np.s_[..., : zones.shape[1]], verdict.windows
     each = [windows.earlier + counts, windows.forecast.mean, windows.forecast.variance]
     cells = np.where(verdict.is_judged, [figure[_WINDOWS] for figure in each], 0)[areas]
     posts, mean, variance = cells @ zones.T
     lift = (posts - mean) / np.sqrt(variance + 1e-9)
-    found = np.nonzero((lift > limit) & (lift[0] > 1) & (posts > 2))
+    found = np.nonzero((lift > weak_limit) & (lift[0] > 1) & (posts > 2))
     window, group, zone = found
     freedom = (windows.forecast.freedom[areas][group] * zones[zone]).max(axis=1, initial=1)
     z = Forecast(mean[found], variance[found], freedom).deviate(posts[found])
@@ -62,9 +68,14 @@ def clusters(
     own = np.maximum(verdict.scores.max(axis=0), windows.peak[_WINDOWS] / verdict.scale)
     own = np.where(verdict.is_judged, own, 0)[areas]
     taken = np.zeros(own.shape[1:], bool)
-    for n in np.argsort(-scores, kind="stable")[: (scores > limit).sum()]:
+    for n in np.argsort(-scores, kind="stable")[: (scores > weak_limit).sum()]:
         w, g, members = window[n], group[n], np.flatnonzero(zones[zone[n]])
-        if taken[g, members].any() or own[w, g, members].max() >= min(scores[n], own_limit):
+        rival = own[w, g, members].max()
+        if (
+            taken[g, members].any()
+            or rival >= scores[n]
+            or (rival > own_limit and scores[n] <= limit)
+        ):
             continue
         taken[g, members] = True
         excess = cells[0, w, g, members] - cells[1, w, g, members]

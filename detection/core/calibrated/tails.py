@@ -47,7 +47,7 @@ class Forecast:
         unit = np.minimum(self.variance / self.mean, 1)
         mean, count = self.mean / unit, np.maximum(count / unit, 1e-12)
         size = mean / np.maximum(self.variance / self.mean - 1, 1e-6)
-        grown = np.log1p((count - mean) / (mean + size))
+        grown = np.log1p(np.maximum((count - mean) / (mean + size), 1e-15 - 1))
         tilt = np.log(count / mean) - grown
         r = np.sqrt(np.maximum(2 * (count * tilt - size * grown), 1e-12))
         u = 2 * np.abs(count - mean) / (count + mean + 2 * count * mean / size)

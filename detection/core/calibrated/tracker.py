@@ -155,8 +155,7 @@ class Tracker:
         """Return what each series' row shows of today and, given enough rows, its column."""
         if not self.max_shared_rise:
             return np.ones(posts.shape), np.zeros(posts.shape)
-        shift, doubt = self.peers.shift(posts, expected, dispersion)
-        shift = np.minimum(shift, self.max_shared_rise)
+        shift, doubt = self.peers.shift(posts, expected, dispersion, self.max_shared_rise)
         if len(posts) >= _MIN_GROUPS_FOR_AREA_SHIFT:
             across = Peers(posts.shape[1]).shift(posts.T, (expected * shift).T, dispersion.T)
             return shift * across[0].T, doubt + across[1].T

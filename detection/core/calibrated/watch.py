@@ -140,7 +140,8 @@ def _with_clusters(
     signals: list[Signal], local: Verdict, counts: Array, zones: Array, zonal: _Budget, own: _Budget
 ) -> list[Signal]:
     """Put each cluster in place of the weaker signals of its areas."""
-    for c in scan.clusters(local, counts, zones, limit=zonal.weak_limit, own_limit=own.limit):
+    limits = {"weak_limit": zonal.weak_limit, "limit": zonal.limit, "own_limit": own.limit}
+    for c in scan.clusters(local, counts, zones, **limits):
         signal = zonal.signal((c.group, c.areas[0]), c.window, c.posts, c.forecast, c.score)
         signals = [s for s in signals if s.group != c.group or s.area not in c.areas]
         signals.append(replace(signal, neighbours=c.areas[1:]))

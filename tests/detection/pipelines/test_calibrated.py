@@ -1,0 +1,131 @@
+from datetime import UTC, datetime, time, timedelta
+
+import numpy as np
+import pytest
+from django.contrib.auth.models import User
+
+from detection.core.method import Method
+from detection.models import Area, Event, KeywordGroup
+from detection.models.score import Checkpoint
+from detection.pipelines.events import detect_events
+from detection.pipelines.overrules import set_overruled
+from detection.pipelines.series_days import series_days
+from tests.study import CARDIFF, NOW, background, burst, day, posts_on
+
+COPIED = "Our street is flooded so sign the petition for new defences today"
+STRICT = Method(false_events_per_month=0.1)
+
+
+def detect(study, rows, method=STRICT, now=NOW):
+    if rows:
+        study.add(rows)
+    if not Area.objects.on_map().exists():
+        study.build_areas()
+    detect_events(method, now=now)
+
+
+def leeds(first, last):
+    series = KeywordGroup.objects.get().id, Area.objects.get(name="Leeds").id
+    return series_days([series], day(first), day(last))
+
+
+def at(number, hour):
+    return datetime.combine(day(number), time(hour), UTC)
+
+
+def through_the_day(number, hours=range(24)):
+    """Each hour has a matching post in Leeds and two others."""
+    return [
+        row | {"created_at": at(number, hour).isoformat()}
+        for hour in hours
+        for row in posts_on(number, 1) + posts_on(number, 2, "lunch time", CARDIFF)
+    ]
+
+
+@pytest.fixture(autouse=True)
+def watching(study):
+    study.watch()
+
+
+def test_copied_text_is_an_event_under_paper_and_set_aside_until_overruled(study):
+    detect(study, background(range(20)) + posts_on(19, 40, COPIED), Method("paper"))
+    assert [alarm.standing for alarm in study.alarms()] == ["event"]
+    detect(study, [])
+    (alarm,) = study.alarms()
+    assert (alarm.standing, alarm.set_aside, alarm.voice_count) == ("alarm", "copies", 3)
+    assert not Event.objects.events().exists()
+
+    user = User.objects.create(username="ann")
+    set_overruled(alarm, user.id, True, now=NOW)
+    detect(study, background([20]) + posts_on(20, 40, COPIED))
+    assert [(e.id, e.end) for e in Event.objects.events()] == [(alarm.id, day(20))]
+    set_overruled(alarm, user.id, False, now=NOW)
+    assert not Event.objects.events().exists()
+    assert alarm.actions.count() == 2
+
+
+def test_a_real_rise_stays_an_event_when_a_campaign_joins_it(study):
+    detect(study, background(range(20)) + burst(19) + posts_on(19, 40, COPIED))
+    assert [alarm.standing for alarm in study.alarms()] == ["event"]
+
+
+@pytest.mark.parametrize(("extra", "standing"), [(40, "event"), (0, "withdrawn")])
+def test_a_morning_rise_is_provisional_until_the_day_confirms_or_withdraws_it(
+    study, extra, standing
+):
+    history = [row for number in range(21) for row in through_the_day(number)]
+    detect(study, history + through_the_day(21, range(3)), now=at(21, 3))
+    assert study.alarms() == []
+    assert leeds(21, 21).expected[0, 0] == pytest.approx(3, rel=0.2)
+    # Fewer posts than a whole day has, but five times as many as by three o'clock.
+    detect(study, posts_on(21, 16, created_at=at(21, 2).isoformat()), now=at(21, 3))
+    (event,) = study.alarms()
+    assert (event.standing, event.is_provisional) == ("event", True)
+    assert leeds(20, 22).coverage == ["collected", "unfinished", "missing"]
+
+    rest = [row for row in through_the_day(21, range(3, 24)) if extra or "lunch" in row["text"]]
+    detect(study, rest + posts_on(21, extra), now=at(21, 23))
+    detect(study, [], now=at(22, 0))
+    event.refresh_from_db()
+    assert (event.standing, event.is_provisional) == (standing, False)
+    assert leeds(21, 21).coverage == ["collected"]
+
+
+@pytest.mark.parametrize("method", [STRICT, Method("paper")], ids=lambda method: method.name)
+def test_exactly_as_many_more_posts_as_promised_are_noticed(study, method):
+    detect(study, background(range(30)), method)
+    needed = int(leeds(29, 29).more_needed[0, 0])
+    detect(study, posts_on(29, needed - 1), method)
+    assert leeds(29, 29).more_needed[0, 0] == 1
+    detect(study, posts_on(29, 1), method)
+    assert leeds(29, 29).more_needed[0, 0] == 0
+    assert [alarm.standing for alarm in study.alarms()] == ["event"]
+
+
+def test_a_partly_collected_day_is_marked_and_a_missing_one_has_no_figures(study):
+    rows = [row for number in [*range(18), 20] for row in through_the_day(number)]
+    detect(study, rows + through_the_day(18, range(4)))
+    days = leeds(17, 20)
+    assert days.coverage == ["collected", "partial", "missing", "collected"]
+    np.testing.assert_array_equal(days.count, [[24, 4, np.nan, 24]])
+    assert study.alarms() == []
+
+
+def test_the_long_day_of_a_clock_change_raises_no_alarm(study, settings):
+    settings.TIME_ZONE = "Australia/Sydney"  # Its 4 April 2021 had 25 hours.
+    detect(study, [row for number in range(14, 37) for row in through_the_day(number)])
+    assert study.counts()[day(34)] == 25
+    assert not Event.objects.exists()
+
+
+def test_a_new_day_is_scored_from_a_checkpoint_as_it_would_be_from_the_start(study):
+    detect(study, background(range(130)) + burst(129))
+    # Were the early days read again, this would show.
+    KeywordGroup.objects.get().dailycount_set.filter(day__lt=day(30)).update(post_count=900)
+    detect(study, background([130]) + burst(130))
+    resumed = leeds(0, 130)
+    KeywordGroup.objects.get().dailycount_set.filter(day__lt=day(30)).update(post_count=2)
+    assert Checkpoint.objects.all().delete()[0] <= 4
+    detect(study, posts_on(130, 1, "RT @a: hello"), now=NOW + timedelta(hours=1))
+    np.testing.assert_array_equal(resumed.score, leeds(0, 130).score)
+    assert [(alarm.start, alarm.end) for alarm in study.alarms()] == [(day(129), day(130))]
