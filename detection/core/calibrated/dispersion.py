@@ -63,8 +63,9 @@ class Dispersion:
         """
         days = self.days.sum(axis=1, keepdims=True)
         pooled = self.products.sum(axis=1, keepdims=True) / days - 2 / np.sqrt(days)
-        own: Array = self.products / self.days - 2.5 / np.sqrt(self.days)
-        return np.clip(np.maximum(own, pooled), 0, 0.8)
+        own = self.products / self.days - 2.5 / np.sqrt(self.days)
+        proven: Array = np.clip(np.maximum(own, pooled), 0, 0.8)
+        return proven
 
     def learn(self, error: Array, dispersion: Array, expected: Array, weight: Array) -> None:
         """`error` is in deviations, of a variance that assumed `dispersion`."""

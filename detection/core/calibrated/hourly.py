@@ -63,10 +63,10 @@ def exposure(total: Array, matched: Array) -> Array:
     """
     volumes = np.array([total, np.maximum(total - np.nansum(matched, axis=0), 0)])
     days = volumes.reshape(2, -1, 24)
-    usual = np.full(days.shape, np.nan)
+    by_day = np.full(days.shape, np.nan)
     for day in range(_MIN_DAYS, days.shape[1]):
-        usual[:, day] = _outlook(days[:, max(day - HISTORY_DAYS, 0) : day])[0]
-    usual = usual.reshape(2, -1)
+        by_day[:, day] = _outlook(days[:, max(day - HISTORY_DAYS, 0) : day])[0]
+    usual = by_day.reshape(2, -1)
     ratio = np.median([np.ones(len(total)), *(volumes + 1) / (usual + 1)], axis=0)
     ratio = np.where(2 * usual[1] < usual[0], np.minimum(ratio, 1), ratio)
     return np.where(abs(np.log(ratio)) > 0.2 + 3 / _unit(usual[0]), ratio, 1)

@@ -11,6 +11,7 @@ from detection.core.calibrated.tracker import Verdict
 
 _ZONE_SIZES = (2, 3, 5, 8)
 _MAX_GAP_KM = 100
+_REST_RISEN = 2.0  # Deviations, without the area that rose most: or the rise is that area's own.
 _WINDOWS = slice(3)  # Up to four days.
 
 
@@ -62,7 +63,7 @@ def clusters(
     lift = (posts - mean) / np.sqrt(variance + 1e-9)
     found = np.nonzero((lift > weak_limit) & (lift[0] > 1) & (posts > 2))
     window, group, zone = found
-    freedom = (windows.forecast.freedom[areas][group] * zones[zone]).max(axis=1, initial=1)
+    freedom = np.where(zones[zone], windows.forecast.freedom[areas][group], np.inf).min(axis=1)
     z = Forecast(mean[found], variance[found], freedom).deviate(posts[found])
     scores = np.sqrt(np.maximum(z * z - np.log(2) * window, 0)) / verdict.scale
     own = np.maximum(verdict.scores.max(axis=0), windows.peak[_WINDOWS] / verdict.scale)
@@ -77,8 +78,18 @@ def clusters(
             or (rival > own_limit and scores[n] <= limit)
         ):
             continue
-        taken[g, members] = True
         excess = cells[0, w, g, members] - cells[1, w, g, members]
-        order = tuple(members[np.argsort(-excess, kind="stable")].tolist())
+        order = np.argsort(-excess, kind="stable")
+        rest = order[1:]
+        if excess[rest].sum() <= _REST_RISEN * np.sqrt(cells[2, w, g, members[rest]].sum()):
+            continue
+        taken[g, members] = True
         forecast = Forecast(mean[w, g, zone[n]], variance[w, g, zone[n]], freedom[n])
-        yield Cluster(int(g), order, int(w), posts[w, g, zone[n]], forecast, float(scores[n]))
+        yield Cluster(
+            int(g),
+            tuple(members[order].tolist()),
+            int(w),
+            posts[w, g, zone[n]],
+            forecast,
+            float(scores[n]),
+        )
