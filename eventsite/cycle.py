@@ -10,7 +10,7 @@ from detection.models import Stage
 from detection.pipelines import correcting
 from detection.pipelines.events import detect_events
 from detection.pipelines.topics import detect_topics
-from eventsite.erasure import clear_traces
+from eventsite.erasure import clear_traces, clear_withdrawn
 from eventsite.notifications.stage import announce
 from eventsite.thresholds import current_method
 from summaries.pipelines import news
@@ -29,6 +29,7 @@ def _detect(method: Method, now: datetime) -> None:
 def _summarise(method: Method, now: datetime) -> None:
     summarise_topics(method)
     summarise_events(method)
+    clear_withdrawn()
 
 
 STAGES: dict[str, Callable[[Method, datetime], object]] = {

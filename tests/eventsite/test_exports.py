@@ -40,7 +40,7 @@ def test_a_workbook_holds_no_formula():
 
 def test_every_format_has_the_same_events(event):
     data = {
-        f: written(exports.write_events, Event.objects.events(), f) for f in exports.EVENT_WRITERS
+        f: written(exports.write_events, Event.objects.alarms(), f) for f in exports.EVENT_WRITERS
     }
     titles = [record["title"] for record in json.loads(data["json"])]
     features = json.loads(data["geojson"])["features"]

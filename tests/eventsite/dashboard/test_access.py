@@ -22,7 +22,7 @@ OPEN = {
     "annotator": """
         labelling label undo_label triage comment evaluation
         merge_stories split_story mark_summary mark_link api-label api-posts
-        filters correct_post retrain_filter filter_progress
+        overrule filters correct_post retrain_filter filter_progress
     """,
     "admin": """
         set_up job rejected_rows upload_posts upload_news upload_keywords upload_areas areas
