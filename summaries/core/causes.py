@@ -8,7 +8,7 @@ from summaries.core.phrases import Phrase
 from summaries.core.reading import Flags, Weights
 
 MAX_CAUSES = 3
-MIN_SHARE = 0.1
+MIN_SHARE = 0.05
 APART = 1 / 3
 MIN_EXPECTED = 2.0
 
@@ -16,8 +16,8 @@ MIN_EXPECTED = 2.0
 def causes(phrases: Sequence[Phrase], voice: Weights) -> list[list[Phrase]]:
     """Group the phrases by cause, keeping their order.
 
-    A phrase with a tenth of the voices starts a cause if it meets each earlier cause, in one post,
-    at under a third of the rate that chance would give. Any other joins the cause it meets most.
+    A phrase with a twentieth of the voices starts a cause if it meets each earlier cause, in one
+    post, at under a third of the rate of chance. Any other joins the cause that it meets most.
     """
     found: list[list[Phrase]] = []
     total = voice.sum()

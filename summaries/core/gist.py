@@ -11,6 +11,7 @@ import polars as pl
 from summaries.core import causes, voices
 from summaries.core.contrast import Contrast
 from summaries.core.explanation import Explanation
+from summaries.core.limits import BEYOND_DOUBT
 from summaries.core.linking import Newsstand, link_resembling
 from summaries.core.panel import Panel
 from summaries.core.phrases import Phrase, phrases
@@ -21,7 +22,6 @@ BASELINE_PARTS = ("is_local", "is_early", "is_old")
 MIN_COPIES = 5
 NOTABLE_COPIES = 0.2  # Of the posts.
 CAMPAIGN_COPIES = 2 / 3  # Of the posts beyond those expected.
-BEYOND_DOUBT = 1e-10
 TELLING = 0.25  # Of the posts beyond those expected.
 
 

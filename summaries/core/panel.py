@@ -7,12 +7,15 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from detection.core.text.tokens import LINK
 from summaries.core.ranking import TOP_POSTS
 from summaries.core.reading import Flags, Numbers, Reading, Weights
+from summaries.core.voices import word_runs
 
 SAID_ALREADY = 0.4
-SHORT_WORDS = 10
+SHORT_WORDS = 12
 REPLY = 0.6
+SOURCED = 1.25
 ONLY_TAGGED = 0.5
 ALIKE = 0.7
 
@@ -33,11 +36,13 @@ class Panel:
         """Return up to five rows, taking the best from each pool in turn.
 
         A post scores the value of its words over the root of their number. Once a word has been
-        said it loses value, as in SumBasic (Nenkova and Vanderwende 2005).
+        said it loses value, as in SumBasic (Nenkova and Vanderwende 2005). Two posts that
+        quote the same words are not both taken.
         """
         holds, value = self.reading.holds, value.copy()
         length = np.diff(holds.indptr)
         is_free = np.arange(self.reading.size) < self.size
+        rows, runs = self._runs
         chosen: list[int] = []
         for turn in range(TOP_POSTS * len(pools)):
             pool = pools[turn % len(pools)] & is_free
@@ -50,7 +55,12 @@ class Panel:
             shared = self.reading.held(words.tolist())
             is_alike = shared >= ALIKE * (length + len(words) - shared)
             is_free &= (self.text != self.text[row]) & (self.person != self.person[row]) & ~is_alike
+            is_free[rows[np.isin(runs, runs[rows == row])]] = False
         return chosen
+
+    @cached_property
+    def _runs(self) -> tuple[Numbers, Numbers]:
+        return word_runs(self.reading)
 
     @cached_property
     def _prose(self) -> csr_matrix:
@@ -63,7 +73,7 @@ class Panel:
     @cached_property
     def _ease(self) -> Weights:
         """How well each text reads alone: less if it is a reply, is a heap of tags and names, or
-        has the keyword only as a tag.
+        has the keyword only as a tag, and more if it links to a source.
         """
         reading = self.reading
         is_tag, is_mention = (np.isin(reading.stem, reading.numbers([mark])) for mark in "#@")
@@ -74,4 +84,5 @@ class Panel:
         )
         on_subject = self._prose[:, reading.numbers(self.subject)].getnnz(axis=1)
         ease = np.where(replies, REPLY, 1) * np.where(on_subject, 1, ONLY_TAGGED)
+        ease[reading.row[np.isin(reading.stem, reading.numbers([LINK]))]] *= SOURCED
         return np.asarray(ease * (words + 1) / (words + 1 + 2 * marks))

@@ -20,7 +20,7 @@ def copies(reading: Reading) -> Numbers:
     (shingles: Broder 1997). So a petition is known with a name or a comment added. A text of 5 to 7
     words is one run.
     """
-    rows, runs = _runs(reading)
+    rows, runs = word_runs(reading)
     _, run, uses = np.unique(runs, return_inverse=True, return_counts=True)
     is_shared = uses[run] > 1
     shared, total = (np.bincount(r, minlength=reading.size) for r in (rows[is_shared], rows))
@@ -43,7 +43,7 @@ def voices(text: Numbers, person: Numbers) -> Weights:
     return np.asarray(share / np.maximum(np.bincount(person, share), 1)[person])
 
 
-def _runs(reading: Reading) -> tuple[Numbers, Numbers]:
+def word_runs(reading: Reading) -> tuple[Numbers, Numbers]:
     """Return the text and a hash of every run of words."""
     row, stem = reading.row[reading.is_word], reading.stem[reading.is_word] + 1
     later_row = np.pad(row, (0, RUN_WORDS), constant_values=-1)

@@ -10,6 +10,7 @@ from detection.core.sphere import to_xyz_km
 from detection.models import Area, Event
 from detection.models.event import EventQuerySet
 from detection.pipelines.locks import Lock, locked
+from summaries.core.limits import BEYOND_DOUBT
 from summaries.core.stories import MAX_GAP, Cluster, Sketch, join
 from summaries.models import Story, StoryEvent, Summary
 from summaries.pipelines.story_store import move, refresh
@@ -70,7 +71,8 @@ def _sketch(event: Event, centre: list[float] | None) -> Sketch:
 
 def _is_clear(terms: list[dict[str, float]], posts: int) -> bool:
     excess = max((term["gist_share"] - term["baseline_share"] for term in terms), default=0)
-    return excess >= CLEAR_EXCESS and excess * posts >= CLEAR_POSTS
+    is_sure = any(term["p_value"] < BEYOND_DOUBT for term in terms)
+    return (is_sure or excess >= CLEAR_EXCESS) and excess * posts >= CLEAR_POSTS
 
 
 def _clusters(

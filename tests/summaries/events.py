@@ -33,7 +33,10 @@ def event_about(words, on=0, severity=10):
 
 def reword(event, words):
     """Give the event a new summary, and bring stories up to date."""
-    terms = [{"text": word, "gist_share": 0.5, "baseline_share": 0} for word in words.split()]
+    terms = [
+        {"text": word, "gist_share": 0.5, "baseline_share": 0, "p_value": 0}
+        for word in words.split()
+    ]
     Summary(
         event=event,
         event_revision=event.revision,

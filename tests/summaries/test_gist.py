@@ -85,6 +85,13 @@ def test_top_posts_are_different_texts_by_different_people():
         assert len({texts[row] for row in rows}) == len({authors[row] for row in rows}) == 5
 
 
+def test_two_comments_on_one_headline_are_not_both_top_posts():
+    headline = "Asthma: air pollution and Sahara dust reach a record"
+    comments = [" ".join(saying(3, "so", seed=n)) for n in range(2)]
+    explanation = explain([f"{headline} {comment}" for comment in comments] + ["asthma"] * 3)
+    assert sum(row < 2 for row in explanation.gist_top) == 1
+
+
 @pytest.mark.parametrize(
     ("is_local", "is_early", "expected"),
     [
