@@ -21,7 +21,7 @@ def opening_pages():
     if not program:
         missing = "NO BROWSER: install Chromium or Chrome to run the browser tests"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=20_000)
     trouble = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)

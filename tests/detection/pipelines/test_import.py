@@ -84,7 +84,7 @@ def test_a_group_added_later_gets_its_history(study, monkeypatch):
     study.watch("type,group,alias\nwater,canal,canal\n")
     study.detect()
     assert study.counts("canal") == {day(14): 20}
-    assert Event.objects.events().filter(group__name="canal", area__name="Leeds").count() == 1
+    assert Event.objects.alarms().filter(group__name="canal", area__name="Leeds").count() == 1
     assert study.counts("flood")[day(14)] == 42
 
 
