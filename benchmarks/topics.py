@@ -59,11 +59,11 @@ def lengthened(posts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def main() -> None:
+def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, help="tables with a text column")
     parser.add_argument("--river-posts", type=int, default=10_000, help="how many river takes")
-    options = parser.parse_args()
+    options = parser.parse_args(argv)
     print(f"{'posts/s':<34}{'river':>8}{'ours':>8}{'x river':>9}{'ours, 10 times as long':>24}")
     for path in options.files:
         posts = read_texts(InputFile(path), "created_at")

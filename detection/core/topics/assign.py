@@ -22,6 +22,7 @@ SIGNATURE_WEIGHT = 2
 # A share of fewer posts than this is shrunk by half or more, since it may be chance.
 SURE_POSTS = 20
 LOCAL_SHARE = 0.9  # Of a topic's prior, the part that comes from the posts nearby in time.
+KEEP = 1
 FRAME_POSTS = 100
 FRAME_DAYS = 0.25
 
@@ -57,10 +58,14 @@ def assign(window: Window, *, min_posts: int = 2) -> Fit:
     )
     is_own = topics == labels[posts]
     values[is_own] = without_itself[posts[is_own]]
-    best, score = sparse.row_best(scores, values)
     as_chatter = log_prior[CHATTER, frames] - lengths * costs[CHATTER]
-    window.labels = np.where(score > as_chatter, best, CHATTER)
-    return _fit(window, totals, was_member=window.labels == labels)
+    is_chatter = topics == CHATTER
+    as_chatter[posts[is_chatter]], values[is_chatter] = values[is_chatter], -np.inf
+    window.labels, score = sparse.row_best(scores, values)
+    fit = _fit(window, totals, was_member=window.labels == labels)
+    is_lost = (score <= as_chatter) & ~(fit.is_typical & (score > -60) & bool(KEEP))
+    window.labels[is_lost] = CHATTER
+    return Fit(fit.is_typical & ~is_lost, fit.is_stray | is_lost)
 
 
 def _fit(window: Window, totals: Totals, was_member: Flags) -> Fit:

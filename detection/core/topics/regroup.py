@@ -5,6 +5,7 @@ the looser. So a tight group, such as one headline's variants, joins the event t
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from detection.core.topics import sparse
@@ -17,6 +18,9 @@ POSTS_INDEXED_A_TERM = 32
 MERGE_PASSES = 4
 SPLITS_TRIED = 4
 MIN_SPLIT_POSTS = 10
+SAME_PLACE = 0.25
+PLACED = 0.2
+PSPLIT = 1
 
 
 def seed(window: Window) -> None:
@@ -55,6 +59,7 @@ def merge(window: Window) -> None:
         is_allowed = (rank[one] < rank[other]) & (one != CHATTER) & (other != CHATTER)
         own_likeness = np.minimum(cohesion[one], cohesion[other])
         is_same = is_allowed & (pairs.data >= SAME_TOPIC * own_likeness)
+        is_same[is_same] = ~_are_elsewhere(window, sparse.with_values(repeated, shares), one[is_same], other[is_same])
         nearest, nearness = sparse.row_best(
             pairs, is_same * pairs.data / np.sqrt(cohesion[other] + 1e-9)
         )
@@ -63,6 +68,16 @@ def merge(window: Window) -> None:
         if not moves.any():
             return
         window.merge(np.where(moves, nearest, np.arange(len(sizes))))
+
+
+def _are_elsewhere(window: Window, shares: csr_array, one: Ints, other: Ints) -> Flags:
+    places = sparse.only(shares, window.is_place[shares.indices])
+    own = sparse.row_sums(places, places.data**2)
+    return _differ(places[one].multiply(places[other]).sum(axis=1), np.minimum(own[one], own[other]))
+
+
+def _differ(shared: Floats, own: Floats) -> Flags:
+    return (own >= PLACED) & (shared < SAME_PLACE * own)
 
 
 def split(window: Window) -> None:
@@ -99,6 +114,8 @@ def split(window: Window) -> None:
         b, m = counts.data - a, sizes - n
         own = np.minimum(mean_likeness(a, a - 1, n * (n - 1)), mean_likeness(b, b - 1, m * (m - 1)))
         ratio = mean_likeness(a, b, n * m) / np.maximum(own, 1e-9)
+        P = lambda x, y, p: sparse.row_sums(counts, x * y * window.is_place[counts.indices]) / np.maximum(p, 1)
+        if PSPLIT: ratio = np.where(_differ(P(a, b, n * m), np.minimum(P(a, a, n * n), P(b, b, m * m))), ratio / 10, ratio)
         is_better = (ratio < lowest) & (np.minimum(n, m) >= MIN_SPLIT_POSTS)
         lowest[is_better] = ratio[is_better]
         leaves = np.where(is_better[topics], holds > 0, leaves)

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 
 from detection.core.topics import assign, centroids, regroup, sparse
 from detection.core.topics.sparse import Flags, Floats, Ints
-from detection.core.topics.terms import COLUMNS, Bags, wordings
+from detection.core.topics.terms import COLUMNS, WORD_COLUMNS, Bags, wordings
 from detection.core.topics.vocabulary import Vocabulary
 from detection.core.topics.window import CHATTER, UNPLACED, Topics, Window
 
@@ -97,7 +97,9 @@ class Stream:
     def add(self, new: Posts) -> Step:
         self.vocabulary.learn(new.terms, new.days)
         self._pass_time(new)
-        posts = self.open.then(new)
+        # Topics keep the stop words that they have counted, which may be what tells them apart.
+        telling = sparse.only(new.terms, ~self.vocabulary.is_stop_word(new.terms.indices))
+        posts = self.open.then(replace(new, terms=telling))
         window, columns, copy_of = self._window(posts)
         if self.is_best:
             is_typical = _regroup(window)
@@ -135,10 +137,7 @@ class Stream:
         """Return a window, the term that each of its columns stands for, and each post's row."""
         first, copy_of = _distinct(posts.terms) if self.is_best else (np.arange(len(posts)),) * 2
         posts = posts.take(first)
-        terms, counts = (
-            sparse.only(matrix, ~self.vocabulary.is_stop_word(matrix.indices))
-            for matrix in (posts.terms, self.topics.counts)
-        )
+        terms, counts = posts.terms, self.topics.counts
         is_used = np.zeros(COLUMNS, bool)
         is_used[terms.indices] = is_used[counts.indices] = is_used[0] = True
         columns, numbers = np.flatnonzero(is_used), np.zeros(COLUMNS, np.int32)
@@ -151,6 +150,7 @@ class Stream:
             replace(self.topics, counts=sparse.renumbered(counts, numbers, len(columns))),
             self.vocabulary.rarity(columns),
             self.vocabulary.chance(columns),
+            columns >= WORD_COLUMNS,
         )
         return window, columns, copy_of
 

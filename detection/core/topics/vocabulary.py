@@ -13,7 +13,8 @@ from detection.core.topics.terms import COLUMNS
 PRIOR_POSTS = 10_000
 REMEMBERED_POSTS = 100_000
 STOP_WORD_SHARE = 0.05
-STOP_WORD_DAYS = 14
+STOP_WORD_DAYS = 28
+POW = 1
 _POSTS_TO_JUDGE_A_SHARE = 100
 
 
@@ -43,13 +44,13 @@ class Vocabulary:
             self._end_spell(float(days[-1]))
 
     def is_stop_word(self, columns: Ints) -> Flags:
-        """True of a term in over 5% of posts for two weeks, as the words collected by are."""
+        """True of a term in over 5% of posts for four weeks, as the words collected by are."""
         return self.steadiness[columns] > 0.5
 
     def rarity(self, columns: Ints) -> Floats:
         """Inverse document frequency. All terms in under about ten posts are equally rare."""
         one_in = (self.posts + PRIOR_POSTS) / (self.holders[columns] + 10)
-        return np.asarray(np.log(one_in), np.float32)
+        return np.asarray(np.log(one_in) ** POW / 4 ** (POW - 1), np.float32)
 
     def chance(self, columns: Ints) -> Floats:
         """The probability that a term drawn from any post is this one."""

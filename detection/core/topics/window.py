@@ -76,6 +76,7 @@ class Window:
     topics: Topics
     weights: Floats
     chances: Floats
+    is_place: Flags
     merges: dict[int, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
