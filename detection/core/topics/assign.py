@@ -22,7 +22,6 @@ SIGNATURE_WEIGHT = 2
 # A share of fewer posts than this is shrunk by half or more, since it may be chance.
 SURE_POSTS = 20
 LOCAL_SHARE = 0.9  # Of a topic's prior, the part that comes from the posts nearby in time.
-KEEP = 1
 FRAME_POSTS = 100
 FRAME_DAYS = 0.25
 
@@ -62,8 +61,9 @@ def assign(window: Window, *, min_posts: int = 2) -> Fit:
     is_chatter = topics == CHATTER
     as_chatter[posts[is_chatter]], values[is_chatter] = values[is_chatter], -np.inf
     window.labels, score = sparse.row_best(scores, values)
+    window.labels[totals.sizes[window.labels] < min_posts] = CHATTER
     fit = _fit(window, totals, was_member=window.labels == labels)
-    is_lost = (score <= as_chatter) & ~(fit.is_typical & (score > -60) & bool(KEEP))
+    is_lost = (score <= as_chatter) & ~fit.is_typical
     window.labels[is_lost] = CHATTER
     return Fit(fit.is_typical & ~is_lost, fit.is_stray | is_lost)
 

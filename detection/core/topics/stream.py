@@ -10,8 +10,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from detection.core.topics import assign, centroids, regroup, sparse
+from detection.core.topics import assign, centroids, sparse
+from detection.core.topics.merging import merge
+from detection.core.topics.seeding import seed
 from detection.core.topics.sparse import Flags, Floats, Ints
+from detection.core.topics.splitting import split
 from detection.core.topics.terms import COLUMNS, WORD_COLUMNS, Bags, wordings
 from detection.core.topics.vocabulary import Vocabulary
 from detection.core.topics.window import CHATTER, UNPLACED, Topics, Window
@@ -33,13 +36,15 @@ class Posts:
     keys: Ints  # A row for each post, of whatever the caller knows it by.
     days: Floats  # Times, in days.
     terms: csr_array
+    hashtags: csr_array
     is_short: Flags
     topics: Ints  # Ids.
     is_typical: Flags
 
     @classmethod
-    def new(cls, keys: Ints, days: Floats, terms: csr_array, is_short: Flags) -> "Posts":
-        return cls(keys, days, terms, is_short, np.full(len(days), UNPLACED), is_short & False)
+    def new(cls, keys: Ints, days: Floats, bags: Bags) -> "Posts":
+        topics, is_typical = np.full(len(days), UNPLACED), np.zeros(len(days), bool)
+        return cls(keys, days, bags.terms, bags.hashtags, bags.is_short, topics, is_typical)
 
     def __len__(self) -> int:
         return len(self.days)
@@ -49,8 +54,8 @@ class Posts:
 
     def then(self, later: "Posts") -> "Posts":
         both = {
-            name: vstack([value, later.terms], format="csr")
-            if name == "terms"
+            name: vstack([value, getattr(later, name)], format="csr")
+            if isinstance(value, csr_array)
             else np.concatenate([value, getattr(later, name)])
             for name, value in vars(self).items()
         }
@@ -71,7 +76,8 @@ class Step:
 
 def _no_posts() -> Posts:
     keys = np.zeros((0, 2), np.int64)
-    return Posts.new(keys, np.zeros(0), sparse.empty(0, COLUMNS), np.zeros(0, bool))
+    terms, flags = sparse.empty(0, COLUMNS), np.zeros(0, bool)
+    return Posts.new(keys, np.zeros(0), Bags(terms, terms, flags, flags))
 
 
 @dataclass
@@ -87,7 +93,7 @@ class Stream:
         is_left_out = bags.is_repetitive | (np.diff(bags.terms.indptr) == 0)
         rows = rows[~(is_left_out if self.is_best else is_left_out | bags.is_short)[rows]]
         rows = rows[np.argsort(days[rows], kind="stable")]
-        posts, start = Posts.new(keys, days, bags.terms, bags.is_short), 0
+        posts, start = Posts.new(keys, days, bags), 0
         while start < len(rows):
             ahead = rows[start : start + STEP_POSTS]
             batch = ahead[days[ahead] < days[ahead[0]] + IDLE_DAYS]
@@ -95,7 +101,7 @@ class Stream:
             start += len(batch)
 
     def add(self, new: Posts) -> Step:
-        self.vocabulary.learn(new.terms, new.days)
+        self.vocabulary.learn(new.terms, new.hashtags, new.days)
         self._pass_time(new)
         # Topics keep the stop words that they have counted, which may be what tells them apart.
         telling = sparse.only(new.terms, ~self.vocabulary.is_stop_word(new.terms.indices))
@@ -151,6 +157,7 @@ class Stream:
             self.vocabulary.rarity(columns),
             self.vocabulary.chance(columns),
             columns >= WORD_COLUMNS,
+            self.vocabulary.is_hashtag(columns),
         )
         return window, columns, copy_of
 
@@ -188,12 +195,12 @@ def _regroup(window: Window) -> Flags:
     fit = assign.assign(window)
     window.labels[~fit.is_typical] = UNPLACED
     for _ in range(ROUNDS):
-        regroup.seed(window)
-        regroup.merge(window)
-        regroup.split(window)
+        seed(window)
+        merge(window)
+        split(window)
         fit = assign.assign(window)
-    regroup.split(window)
-    regroup.merge(window)
+    split(window)
+    merge(window)
     window.labels[fit.is_stray] = CHATTER
     for _ in range(2):
         fit = assign.assign(window, min_posts=MIN_TOPIC_POSTS)

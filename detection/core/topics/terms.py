@@ -29,6 +29,7 @@ class Bags:
     """`terms` has a row for each post, with 1 in the column of each term that it holds."""
 
     terms: csr_array
+    hashtags: csr_array  # The terms that are a whole hashtag.
     is_short: Flags
     is_repetitive: Flags
 
@@ -41,11 +42,16 @@ def bags(texts: pl.Series) -> Bags:
     numbers = words["token"].cast(pl.Enum(tokens)).to_physical().to_numpy()
     uses = from_cells(rows, numbers, (size, len(tokens)))
     terms = terms_of(tokens)
-    meanings = from_cells(terms["row"].to_numpy(), columns(terms["term"]), (len(tokens), COLUMNS))
+    terms = terms.with_columns(column=columns(terms["term"]))
+    shape = len(tokens), COLUMNS
+    held, hashtags = (
+        (uses @ from_cells(part["row"].to_numpy(), part["column"].to_numpy(), shape)).sign()
+        for part in (terms, terms.filter("is_hashtag"))
+    )
     lengths = np.bincount(rows, minlength=size)
     commonest = uses.max(axis=1).toarray() if len(tokens) else lengths
     is_repetitive = (2 * commonest > lengths) & (commonest > 1)
-    return Bags((uses @ meanings).sign(), lengths < MIN_WORDS, is_repetitive)
+    return Bags(held, hashtags, lengths < MIN_WORDS, is_repetitive)
 
 
 def with_places(words: Bags, rows: Ints, place_ids: Ints) -> Bags:
@@ -55,7 +61,7 @@ def with_places(words: Bags, rows: Ints, place_ids: Ints) -> Bags:
 
 
 def terms_of(tokens: pl.Series) -> pl.DataFrame:
-    """Return `row`, `word` and `term` for each term of each token, with `word` fit to show.
+    """Return `row`, `term`, `is_hashtag` and a `word` fit to show, for each term of each token.
 
     #امطار_الكويت gives its words. So does #HighParkFire, and itself too, to meet #highparkfire.
     A word of one or two letters is a stop word in nearly every language, so it gives no term.
@@ -67,9 +73,9 @@ def terms_of(tokens: pl.Series) -> pl.DataFrame:
     run_on = tags.filter(word.list.len() > 1, ~token.str.contains("_"))
     words = pl.concat(
         [
-            numbered.filter(~is_tag).select("row", word=token),
-            tags.select("row", "word").explode("word"),
-            run_on.select("row", word=token.str.strip_prefix("#")),
+            numbered.filter(~is_tag).select("row", word=token, is_hashtag=False),
+            tags.select("row", "word", is_hashtag=word.list.len() == 1).explode("word"),
+            run_on.select("row", word=token.str.strip_prefix("#"), is_hashtag=True),
         ]
     )
     words = words.filter(word.str.len_chars() > 2).with_columns(word.str.to_lowercase())

@@ -77,6 +77,7 @@ class Window:
     weights: Floats
     chances: Floats
     is_place: Flags
+    is_hashtag: Flags
     merges: dict[int, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -102,6 +102,14 @@ def test_topics_that_converge_are_merged():
     assert len(set(fed(posts, [0] * 230, 30)[0])) == 1
 
 
+def test_a_hashtag_of_their_own_joins_two_ways_of_telling_one_event():
+    plain = texts("thick haze smog pollution masks", 60)
+    readings = [f"#sghaze {text}" for text in texts("index reading hourly update", 40)]
+    assert len(set(cluster(plain + readings))) == 2
+    tagged = [f"{text} #sghaze" for text in plain[:15]] + plain[15:]
+    assert len(set(cluster(tagged + readings))) == 1
+
+
 def test_posts_a_few_at_a_time_cluster_as_they_do_at_once_and_restarts_change_nothing():
     posts, truth = mixed({FIRE: 40, CRASH: 20})
     days = np.linspace(1, 2, 60)
@@ -113,7 +121,7 @@ def test_posts_a_few_at_a_time_cluster_as_they_do_at_once_and_restarts_change_no
 def test_a_word_in_every_days_posts_becomes_a_stop_word_but_one_long_event_does_not():
     posts = [f"migrants {text}" for text in texts("", 2000)]
     columns = np.array([*words_of("migrants"), *words_of(WORDS[0])])
-    for days, expected in ((20, [True, False]), (5, [False, False])):
+    for days, expected in ((40, [True, False]), (20, [False, False])):
         _, state = fed(posts, np.linspace(1, days, 2000), 400)
         assert state.vocabulary.is_stop_word(columns).tolist() == expected
 

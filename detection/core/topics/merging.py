@@ -1,0 +1,78 @@
+"""When two topics are one. The rules compare shares, so they hold for topics of any size.
+
+Two topics are one if their likeness to each other is at least 0.6 of the cohesion of the looser.
+So a tight group, such as one headline's variants, joins the event that it is about. They are also
+one if they have a hashtag to themselves. They never are if they name different places.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from detection.core.topics import sparse
+from detection.core.topics.assign import SURE_POSTS
+from detection.core.topics.sparse import Flags, Floats, Ints
+from detection.core.topics.window import CHATTER, Window
+
+SAME_TOPIC = 0.6
+PASSES = 4
+# A hashtag joins two topics if it is in these shares of their posts, and this much of it is theirs.
+HASHTAG_SHARES = 0.5, 0.15
+HASHTAG_OWNED = 0.8
+# A topic names a place if two of its posts share this many place terms, on average.
+PLACED = 0.2
+SAME_PLACE = 0.25
+
+
+def merge(window: Window) -> None:
+    """Move each topic into the nearest larger one that it is the same as."""
+    for _ in range(PASSES):
+        nearest, nearness = _nearest_same(window)
+        # A topic waits for the next pass if the one that it would join is itself moving.
+        moves = (nearness > 0) & (nearness[nearest] <= 0)
+        if not moves.any():
+            return
+        window.merge(np.where(moves, nearest, np.arange(len(moves))))
+
+
+def _nearest_same(window: Window) -> tuple[Ints, Floats]:
+    totals = window.totals()
+    cohesion, sizes = totals.cohesion, totals.sizes
+    repeated = sparse.only(totals.counts, totals.counts.data > 1)
+    shares = sparse.with_values(repeated, repeated.data / sparse.by_cell(repeated, sizes))
+    pairs = sparse.with_values(shares, shares.data * window.weights[shares.indices]) @ shares.T
+    pairs = sparse.only(pairs, pairs.data >= window.min_likeness)
+    one, other = sparse.rows_of(pairs), pairs.indices
+    rank = sizes - np.arange(len(sizes)) * 1e-6
+    is_allowed = (rank[one] < rank[other]) & (one != CHATTER) & (other != CHATTER)
+    is_same = is_allowed & (pairs.data >= SAME_TOPIC * np.minimum(cohesion[one], cohesion[other]))
+    is_sure = is_allowed & (sizes[one] >= SURE_POSTS)
+    is_same[is_sure] |= _own_a_hashtag(window, shares, sizes, one[is_sure], other[is_sure])
+    is_same[is_same] = ~_name_different_places(window, shares, one[is_same], other[is_same])
+    return sparse.row_best(pairs, is_same * pairs.data / np.sqrt(cohesion[other] + 1e-9))
+
+
+def _own_a_hashtag(
+    window: Window, shares: csr_array, sizes: Floats, one: Ints, other: Ints
+) -> Flags:
+    """Posts with an event's hashtag often leave out the words that the others need."""
+    if not len(one):
+        return np.zeros(0, bool)
+    tags = sparse.only(shares, window.is_hashtag[shares.indices])
+    commonest, share = sparse.row_best(tags, tags.data)
+    uses = sizes @ tags
+
+    def is_shared(first: Ints, second: Ints) -> Flags:
+        here, there = share[first].clip(0), tags[second, commonest[first]]
+        theirs = here * sizes[first] + there * sizes[second]
+        is_owned = theirs >= HASHTAG_OWNED * uses[commonest[first]]
+        return np.asarray(is_owned & (here >= HASHTAG_SHARES[0]) & (there >= HASHTAG_SHARES[1]))
+
+    return is_shared(one, other) | is_shared(other, one)
+
+
+def _name_different_places(window: Window, shares: csr_array, one: Ints, other: Ints) -> Flags:
+    places = sparse.only(shares, window.is_place[shares.indices])
+    of_topic = sparse.row_sums(places, places.data**2)
+    own = np.minimum(of_topic[one], of_topic[other])
+    shared = places[one].multiply(places[other]).sum(axis=1)
+    return np.asarray((own >= PLACED) & (shared < SAME_PLACE * own))
