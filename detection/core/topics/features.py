@@ -1,8 +1,5 @@
 """Measuring a topic's spatial and textual features."""
 
-from functools import cache
-from pathlib import Path
-
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
@@ -19,7 +16,6 @@ SAMPLE_POSTS = 500
 NEAR_DUPLICATE_COSINE = 0.8
 CAMPAIGN_HASHTAGS = 3
 _NEIGHBOURHOOD_DEGREES = 0.02  # About 2 km.
-_TRIGGER_WORDS = Path(__file__).parents[2] / "data" / "trigger_words.txt"
 
 
 def features(posts: pl.DataFrame) -> Features:
@@ -29,7 +25,7 @@ def features(posts: pl.DataFrame) -> Features:
     tokens, held = tokenise(texts), terms.bags(texts).terms
     tags = texts.str.to_lowercase().str.extract_all(r"#\w+").list.unique().list.sort()
     strengths = sentiment.strengths(tokens)
-    triggers = sparse.row_sums(held, np.isin(held.indices, _trigger_columns()).astype(int))
+    triggers = sparse.row_sums(held, np.isin(held.indices, terms.trigger_columns()).astype(int))
     neighbourhood, city, country = (_commonest(where) / size for where in _whereabouts(originals))
     return Features(
         neighbourhood,
@@ -69,9 +65,3 @@ def _near_duplicates(held: csr_array) -> int:
     cosines = vectors @ vectors.T
     alike = sparse.only(cosines, cosines.data >= NEAR_DUPLICATE_COSINE)
     return int(held.shape[0] - connected_components(alike)[0])
-
-
-@cache
-def _trigger_columns() -> sparse.Ints:
-    words = pl.Series(_TRIGGER_WORDS.read_text(encoding="utf-8").split())
-    return terms.columns(terms.terms_of(words)["term"])

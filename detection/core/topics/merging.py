@@ -2,7 +2,8 @@
 
 Two topics are one if their likeness to each other is at least 0.6 of the cohesion of the looser.
 So a tight group, such as one headline's variants, joins the event that it is about. They are also
-one if they have a hashtag to themselves. They never are if they name different places.
+one if they have a hashtag to themselves. They never are if they disagree on where it
+happened, or on what: a fire and a flood in one town share most of their words.
 """
 
 import numpy as np
@@ -18,9 +19,8 @@ PASSES = 4
 # A hashtag joins two topics if it is in these shares of their posts, and this much of it is theirs.
 HASHTAG_SHARES = 0.5, 0.15
 HASHTAG_OWNED = 0.8
-# A topic names a place if two of its posts share this many place terms, on average.
-PLACED = 0.2
-SAME_PLACE = 0.25
+_SAYS_SOMETHING = 0.2
+_SAYS_THE_SAME = 0.25
 
 
 def merge(window: Window) -> None:
@@ -47,7 +47,10 @@ def _nearest_same(window: Window) -> tuple[Ints, Floats]:
     is_same = is_allowed & (pairs.data >= SAME_TOPIC * np.minimum(cohesion[one], cohesion[other]))
     is_sure = is_allowed & (sizes[one] >= SURE_POSTS)
     is_same[is_sure] |= _own_a_hashtag(window, shares, sizes, one[is_sure], other[is_sure])
-    is_same[is_same] = ~_name_different_places(window, shares, one[is_same], other[is_same])
+    is_same[is_same] = ~_disagree(shares, window.is_place, one[is_same], other[is_same])
+    # A few posts may all dwell on one side of an event, so only many can show another kind.
+    is_sure &= is_same
+    is_same[is_sure] = ~_disagree(shares, window.is_trigger, one[is_sure], other[is_sure])
     return sparse.row_best(pairs, is_same * pairs.data / np.sqrt(cohesion[other] + 1e-9))
 
 
@@ -70,9 +73,16 @@ def _own_a_hashtag(
     return is_shared(one, other) | is_shared(other, one)
 
 
-def _name_different_places(window: Window, shares: csr_array, one: Ints, other: Ints) -> Flags:
-    places = sparse.only(shares, window.is_place[shares.indices])
-    of_topic = sparse.row_sums(places, places.data**2)
-    own = np.minimum(of_topic[one], of_topic[other])
-    shared = places[one].multiply(places[other]).sum(axis=1)
-    return np.asarray((own >= PLACED) & (shared < SAME_PLACE * own))
+def _disagree(shares: csr_array, kind: Flags, one: Ints, other: Ints) -> Flags:
+    of_kind = sparse.only(shares, kind[shares.indices])
+    within = sparse.row_sums(of_kind, of_kind.data**2)
+    return disagree(within[one], within[other], of_kind[one].multiply(of_kind[other]).sum(axis=1))
+
+
+def disagree(within_one: Floats, within_other: Floats, between: Floats) -> Flags:
+    """Whether two groups each use terms of some kind, such as places, but not the same ones.
+
+    The figures are how many such terms two posts share, on average.
+    """
+    within = np.minimum(within_one, within_other)
+    return np.asarray((within >= _SAYS_SOMETHING) & (between < _SAYS_THE_SAME * within))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from detection.core.topics import sparse
-from detection.core.topics.merging import SAME_TOPIC
+from detection.core.topics.assign import SURE_POSTS
+from detection.core.topics.merging import SAME_TOPIC, disagree
 from detection.core.topics.sparse import Flags, Floats, Ints
 from detection.core.topics.window import Window
 
@@ -34,17 +35,20 @@ def split(window: Window) -> None:
         sparse.rows_of(terms)[cells >= 0], cells[cells >= 0], (len(posts), counts.nnz)
     )
 
-    def mean_likeness(one: Floats, other: Floats, pairs: Floats) -> Floats:
-        shared = one * other * window.weights[counts.indices]
-        return sparse.row_sums(counts, shared) / np.maximum(pairs, 1)
+    def likeness(one: Floats, other: Floats, pairs: Floats, weights: Floats | Flags) -> Floats:
+        return sparse.row_sums(counts, one * other * weights) / np.maximum(pairs, 1)
 
+    weights, is_trigger = window.weights[counts.indices], window.is_trigger[counts.indices]
     lowest, leaves = np.full(how_many, SAME_TOPIC), np.zeros(len(posts), bool)
     for rank in range(SPLITS_TRIED):
         holds = held @ (ranks == rank).astype(np.float32)
         a, n = holds @ held, np.bincount(topics, holds, how_many).astype(float)
         b, m = counts.data - a, sizes - n
-        own = np.minimum(mean_likeness(a, a - 1, n * (n - 1)), mean_likeness(b, b - 1, m * (m - 1)))
-        ratio = mean_likeness(a, b, n * m) / np.maximum(own, 1e-9)
+        pairs = (a, a - 1, n * (n - 1)), (b, b - 1, m * (m - 1)), (a, b, n * m)
+        within_a, within_b, between = (likeness(*pair, weights) for pair in pairs)
+        ratio = between / np.maximum(np.minimum(within_a, within_b), 1e-9)
+        are_two_kinds = disagree(*(likeness(*pair, is_trigger) for pair in pairs))
+        ratio[are_two_kinds & (np.minimum(n, m) >= SURE_POSTS)] /= 2
         is_better = (ratio < lowest) & (np.minimum(n, m) >= MIN_SPLIT_POSTS)
         lowest[is_better] = ratio[is_better]
         leaves = np.where(is_better[topics], holds > 0, leaves)

@@ -15,7 +15,7 @@ from detection.core.topics.merging import merge
 from detection.core.topics.seeding import seed
 from detection.core.topics.sparse import Flags, Floats, Ints
 from detection.core.topics.splitting import split
-from detection.core.topics.terms import COLUMNS, WORD_COLUMNS, Bags, wordings
+from detection.core.topics.terms import COLUMNS, WORD_COLUMNS, Bags, trigger_columns, wordings
 from detection.core.topics.vocabulary import Vocabulary
 from detection.core.topics.window import CHATTER, UNPLACED, Topics, Window
 
@@ -156,8 +156,9 @@ class Stream:
             replace(self.topics, counts=sparse.renumbered(counts, numbers, len(columns))),
             self.vocabulary.rarity(columns),
             self.vocabulary.chance(columns),
-            columns >= WORD_COLUMNS,
-            self.vocabulary.is_hashtag(columns),
+            is_place=columns >= WORD_COLUMNS,
+            is_hashtag=self.vocabulary.is_hashtag(columns),
+            is_trigger=np.isin(columns, trigger_columns()),
         )
         return window, columns, copy_of
 

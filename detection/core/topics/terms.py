@@ -4,6 +4,8 @@ Hashing keeps memory flat however many words a stream coins, and leaves no word 
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -20,6 +22,7 @@ WORD_COLUMNS = COLUMNS - 2**13  # The others are for places.
 MIN_WORDS = 5
 MAX_CHARACTERS = 1_000
 
+_TRIGGER_WORDS = Path(__file__).parents[2] / "data" / "trigger_words.txt"
 _WORD = r"#?[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*"
 _PART = r"\p{Lu}+\p{Ll}*|\p{Ll}+|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+"
 
@@ -88,6 +91,12 @@ def columns(terms: pl.Series) -> NDArray[np.int32]:
     keys = terms.cast(pl.Binary).to_list()
     hashes = np.fromiter(map(xxh3_64_intdigest, keys), np.uint64, len(keys))
     return (hashes % WORD_COLUMNS).astype(np.int32)
+
+
+@cache
+def trigger_columns() -> Ints:
+    """Return the terms that say what happened, such as "fire" and "إخلاء"."""
+    return columns(terms_of(pl.Series(_TRIGGER_WORDS.read_text(encoding="utf-8").split()))["term"])
 
 
 def spellings(texts: pl.Series) -> dict[int, str]:

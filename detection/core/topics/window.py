@@ -78,6 +78,7 @@ class Window:
     chances: Floats
     is_place: Flags
     is_hashtag: Flags
+    is_trigger: Flags
     merges: dict[int, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -75,6 +75,13 @@ def test_like_events_in_different_places_stay_apart_and_languages_meet():
     assert found == [1, 2] * 60 + [1]
 
 
+def test_a_fire_and_a_flood_in_one_place_stay_apart():
+    rng = random.Random(0)
+    themes = [f"{what} near Boulder Creek canyon Colorado" for what in ("wildfire", "flood")]
+    posts = [f"{theme} {' '.join(rng.sample(WORDS, 4))}" for theme in themes * 60]
+    assert cluster(posts) == [1, 2] * 60
+
+
 def test_a_short_post_joins_a_topic_only_under_best_and_a_repetitive_one_never():
     posts = [*texts(FIRE, 30), "warehouse fire", "fire fire fire fire warehouse smoke", ""]
     assert cluster(posts)[-4:] == [1, 1, None, None]
