@@ -39,7 +39,7 @@ class Gazetteer:
     `population`, `iso` (the country's code), and the ids of the `town`, `region` and `country`
     that it is or lies in. `radius_km` is null for countries and regions whose towns are listed.
 
-    `names` is the result of `names.index`.
+    `names` is the result of `names.index`, in order of key.
     """
 
     def __init__(self, places: pl.DataFrame, names: pl.DataFrame) -> None:
@@ -57,7 +57,7 @@ class Gazetteer:
         rest, found = self.names["key"], []
         while len(rest := rest.str.extract(r"^(.+) ").drop_nulls().unique()):
             found.append(rest)
-        return pl.concat(found).unique()
+        return pl.concat(found).unique().sort()
 
     @cached_property
     def famous(self) -> list[str]:
@@ -80,7 +80,11 @@ class Gazetteer:
 
     def meanings(self, keys: pl.Series) -> pl.DataFrame:
         """Return the columns of both tables for every place that has one of these `keys`."""
-        named = self.names.join(keys.unique().to_frame("key"), on="key", how="semi")
+        wanted, known = keys.drop_nulls().unique(), self.names["key"]
+        rows = pl.int_ranges(
+            known.search_sorted(wanted, "left"), known.search_sorted(wanted, "right"), eager=True
+        )
+        named = self.names[rows.explode().drop_nulls()]
         return named.hstack(self.describe(named["id"]).drop("id"))
 
     def label(self, place_id: int) -> str:
@@ -102,24 +106,32 @@ class Gazetteer:
     def enclosing(self, posts: pl.DataFrame) -> pl.DataFrame:
         """Add the `town`, `region` and `country` id for each `lon`, `lat` and `precision`.
 
-        Each is null where the post is not placed that finely.
+        Each is null where the post is not placed that finely. `place_id` is the finest place
+        that is known, which may be a neighbourhood.
         """
         keys = ["lon", "lat", "precision"]
         spots = posts.select(keys).drop_nulls().unique()
         near = self.nearest(spots["lon"], spots["lat"]).drop(keys)
         precision, km = pl.col("precision"), pl.col("km")
         in_town = precision.is_in(LOCAL) & (km <= pl.col("radius_km") + _TOWN_REACH_KM)
-        by_town = spots.hstack(near).select(
-            *keys,
-            town=pl.when(in_town).then("town"),
-            region=pl.when(precision != Precision.COUNTRY.value, km < _REMOTE_KM).then("region"),
-            country=pl.when(km < _REMOTE_KM).then("country"),
+        by_town = (
+            spots.hstack(near)
+            .select(
+                *keys,
+                town=pl.when(in_town).then("town"),
+                region=pl.when(precision != Precision.COUNTRY.value, km < _REMOTE_KM).then(
+                    "region"
+                ),
+                country=pl.when(km < _REMOTE_KM).then("country"),
+                place_id=pl.when(in_town).then("id"),
+            )
+            .with_columns(pl.coalesce("place_id", "region", "country"))
         )
         # The centre of a region or a country can be nearest to a town across its border.
-        wide = self.places.filter(pl.col("town").is_null()).select(by_town.columns)
-        known = pl.concat([wide.join(spots, on=keys, how="semi"), by_town]).unique(
-            keys, keep="first"
-        )
+        wide = self.places.filter(pl.col("town").is_null()).rename({"id": "place_id"})
+        known = pl.concat(
+            [wide.join(spots, on=keys, how="semi").select(by_town.columns), by_town]
+        ).unique(keys, keep="first")
         return posts.join(known, on=keys, how="left", maintain_order="left")
 
     def with_places(self, own: pl.DataFrame) -> "Gazetteer":
@@ -146,7 +158,9 @@ class Gazetteer:
         more = spellings.select(
             spelling.keys(spellings["name"]), "id", weight=_OWN_WEIGHT, is_code=False
         ).filter(pl.col("key") != "")
-        return Gazetteer(self.places, pl.concat([self.names, name_index.with_rivals(more)]))
+        return Gazetteer(
+            self.places, self.names.merge_sorted(name_index.with_rivals(more), "key").rechunk()
+        )
 
 
 def world() -> Gazetteer:

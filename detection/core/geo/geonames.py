@@ -17,7 +17,8 @@ _TOWN_KM = (2, 25)
 # A town is a neighbourhood of one that has this many people, and three times its own.
 _CITY_PEOPLE = 200_000
 _CITY_STATE_KM2 = 3000
-_LEAST_PEOPLE = {Precision.CITY.value: 1000, Precision.NEIGHBOURHOOD.value: 15_000}
+# Many places have no population on record. A neighbourhood gets a share of its city's.
+_LEAST_PEOPLE, _SHARE_OF_CITY, _MOST_GUESSED = 1000, 200, 40_000
 
 
 class _Town(msgspec.Struct, gc=False):
@@ -85,11 +86,10 @@ def _towns() -> pl.DataFrame:
     )
     built_up_km = (pl.col("population") / _PEOPLE_PER_KM2 / np.pi).sqrt().clip(*_TOWN_KM)
     towns = _with_cities(_with_usual_names(towns).with_columns(radius_km=built_up_km))
+    people = pl.col("population")
+    guess = (people.gather("town_row") // _SHARE_OF_CITY).clip(_LEAST_PEOPLE, _MOST_GUESSED)
     return towns.with_columns(
-        pl.col("rare_names").str.split("|"),
-        population=pl.max_horizontal(
-            "population", pl.col("precision").replace_strict(_LEAST_PEOPLE)
-        ),
+        pl.col("rare_names").str.split("|"), population=pl.max_horizontal(people, guess)
     )
 
 

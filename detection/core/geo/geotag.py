@@ -35,6 +35,8 @@ class Geotagger:
     def in_fields(self, fields: pl.Series) -> pl.DataFrame:
         """Do as `in_texts` for short fields that should hold a place, such as "leeds, uk"."""
         distinct = fields.drop_nulls().unique()
+        if distinct.is_empty():
+            return self.gazetteer.places.clear(len(fields)).with_columns(is_pinned=False)
         found = self._choose(distinct, expectation=_IN_FIELD).with_columns(field=distinct)
         rows = fields.to_frame("field").join(found, on="field", how="left", maintain_order="left")
         return rows.drop("field")

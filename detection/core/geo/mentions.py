@@ -111,14 +111,19 @@ def _spans(words: pl.DataFrame, gazetteer: Gazetteer) -> pl.DataFrame:
     runs = words.select("start", stop=pl.col("start") + 1, key="word")
     # The word after a text's last is null, which ends a run.
     following, tried = words["after"], [runs]
-    while len(runs := runs.join(gazetteer.openings.to_frame("key"), on="key", how="semi")):
+    while len(runs := _among(runs, gazetteer.openings)):
         runs = runs.with_columns(
             key=pl.col("key") + " " + following.gather(runs["stop"] - 1), stop=pl.col("stop") + 1
         ).drop_nulls("key")
         tried.append(runs)
-    every = pl.concat(tried)
-    known = gazetteer.names.select("key").join(every.select(pl.col("key").unique()), on="key")
-    return every.join(known, on="key", how="semi")
+    return _among(pl.concat(tried), gazetteer.names["key"])
+
+
+def _among(runs: pl.DataFrame, sorted_keys: pl.Series) -> pl.DataFrame:
+    """Return the runs whose key is one of these. Unlike a join, this is quick for a few texts."""
+    distinct = runs["key"].unique()
+    nearest = sorted_keys[sorted_keys.search_sorted(distinct, "left").clip(0, len(sorted_keys) - 1)]
+    return runs.filter(pl.col("key").is_in(distinct.filter(distinct == nearest).implode()))
 
 
 def _longest(spans: pl.DataFrame) -> pl.DataFrame:

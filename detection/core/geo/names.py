@@ -49,10 +49,10 @@ def index(places: pl.DataFrame) -> pl.DataFrame:
 
 
 def arabic_names(places: pl.DataFrame) -> pl.DataFrame:
-    """Return the `id` and `arabic_name` of Arab places: the commonest, with its article if any."""
+    """Return the `id` and `arabic_name` of Arab places and of all countries: the commonest."""
     name = pl.col("name")
     names = (
-        places.filter("speaks_arabic")
+        places.filter(pl.col("speaks_arabic") | (pl.col("precision") == Precision.COUNTRY.value))
         .select("id", name=pl.concat_list("names", pl.col("rare_names").fill_null([])))
         .explode("name")
         .with_columns(arabic.tidy(name))

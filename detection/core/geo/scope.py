@@ -91,10 +91,8 @@ class Scope:
         held.scatter(named.filter(self.is_inside.gather(named["id"]))["row"].unique(), True)
         unlocated_tags = posts.select(pl.when(pl.col("lon").is_null()).then("place")).to_series()
         for field in (unlocated_tags, posts["profile_location"]):
-            if field.count():
-                held |= self.is_inside.gather(self.geotagger.in_fields(field)["id"]).fill_null(
-                    False
-                )
+            found = self.geotagger.in_fields(field)["id"]
+            held |= self.is_inside.gather(found).fill_null(False)
         return held
 
     def covers(self, posts: pl.DataFrame) -> pl.Series:
@@ -102,8 +100,7 @@ class Scope:
         if not posts["lon"].count():
             return pl.repeat(False, len(posts), eager=True)
         around = self.gazetteer.enclosing(posts.select("lon", "lat", "precision"))
-        finest = around.select(pl.coalesce("town", "region", "country")).to_series()
-        return self.is_inside.gather(finest).fill_null(False)
+        return self.is_inside.gather(around["place_id"]).fill_null(False)
 
     @cached_property
     def keywords(self) -> list[str]:

@@ -43,9 +43,7 @@ def elsewhere(sent: pl.DataFrame, geotagger: Geotagger) -> Majority | None:
     At least three of them, and a tenth, must name it.
     """
     named = geotagger.named_in_texts(sent["text"])
-    origins = geotagger.gazetteer.describe(
-        sent.select(pl.coalesce(_LEVELS)).to_series()[named["row"]]
-    )
+    origins = geotagger.gazetteer.describe(sent["place_id"][named["row"]])
     pairs = named.hstack(origins.select(pl.all().name.suffix("_2")))
     are_towns = pl.col("town").is_not_null() & pl.col("town_2").is_not_null()
     is_near = are_towns & (km_between("", "_2") < _SAME_PLACE_KM)

@@ -18,13 +18,17 @@ from detection.models.gazetteer import OwnPlace
 from detection.pipelines import region
 from detection.sources import pipes
 from detection.sources.files import InputFile
-from eventsite.roles import Role, requires
+from eventsite.jobs import queue
+from eventsite.models.job import Job
+from eventsite.roles import Role, person, requires
 
 _MAX_TRIAL_CHARACTERS = 500
 
 
 @requires(Role.ADMIN)
 def region_page(request: HttpRequest) -> HttpResponse:
+    if "place_again" in request.POST:
+        return redirect("job", queue.start(Job.Kind.PLACE_AGAIN, person(request)).id)
     if request.method == "POST":
         try:
             messages.success(request, _change(request))

@@ -52,6 +52,14 @@ def test_which_posts_are_in_west_yorkshire(post, expected):
     assert scope("West Yorkshire").holds(pl.DataFrame([post])).to_list() == [expected]
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"), [("Hackney", [True, False]), ("London", [True, True])]
+)
+def test_a_neighbourhood_covers_less_than_its_city(name, expected):
+    points = pl.DataFrame({"lon": [-0.051, -0.3], "lat": [51.55, 51.51], "precision": "point"})
+    assert scope(name).covers(points).to_list() == expected
+
+
 def test_search_words_are_in_both_languages_and_leave_out_ordinary_words():
     saudi = scope("Saudi Arabia")
     assert {"Saudi Arabia", "السعودية", "Jeddah", "جدة"} <= set(saudi.keywords)
