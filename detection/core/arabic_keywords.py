@@ -73,6 +73,7 @@ def _attached(word: str) -> Iterator[str]:
         endings += [word + ending for ending in (*_PRONOUNS, "ا")]
     bodies = [preposition + ending for preposition, ending in product(_PREPOSITIONS, endings)]
     bodies += [article + word for article in _ARTICLES]
-    if word.startswith("ال"):
+    # Three letters have no article: الم, pain without its hamza, must not find عالم, the world.
+    if word.startswith("ال") and len(word) > 3:
         bodies += [article + word[2:] for article in _ARTICLES]
     yield from (conjunction + body for conjunction, body in product(_CONJUNCTIONS, bodies))

@@ -38,6 +38,7 @@ class Matcher:
             pl.col("alias").str.strip_chars(" .!?:؟"),
             excepted=pl.col("alias").str.starts_with(EXCEPT),
         )
+        worded = _with_numbers_respelt(worded)
         is_arabic = pl.col("alias").str.contains(HAS_ARABIC)
         self._arabic = ArabicMatcher(worded.filter(is_arabic))
         self._patterns = _patterns(worded.filter(~is_arabic))
@@ -77,6 +78,15 @@ class Matcher:
             .filter(pl.col("hits") > 0)
             .select("row", "group_id")
         )
+
+
+def _with_numbers_respelt(aliases: pl.DataFrame) -> pl.DataFrame:
+    """Give a word and its number both spellings: covid-19 and covid19."""
+    respelt = (
+        aliases.with_columns(pl.col("alias").str.replace_all(r"(\p{L})[ _-]?(\p{N})", spelling))
+        for spelling in ("${1} ${2}", "${1}${2}")
+    )
+    return pl.concat([aliases, *respelt]).unique(maintain_order=True)
 
 
 def _patterns(aliases: pl.DataFrame) -> pl.DataFrame:

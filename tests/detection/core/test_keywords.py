@@ -31,6 +31,8 @@ def matches(aliases, text):
         ("#lockdown", "#Lockdown"),
         ("lockdown!", "lockdown again"),
         ("h1n1", "#H1N1Flu"),
+        ("covid-19", "COVID19 again"),
+        ("covid19", "Covid-19 again"),
         ("can't breathe", "I can’t breathe"),
         ("can't breathe", "cant breathe"),
         ("café", "CAFE\u0301"),
@@ -132,6 +134,7 @@ def test_the_shipped_groups_are_the_papers_and_every_alias_finds_its_group():
         ("التهاب حلق", "مصاب بالتهاب الحلق"),
         ("الدفاع المدني", "شكرا للدفاع المدني"),
         ("كوفيد 19", "#كوفيد١٩"),
+        ("كوفيد 19", "مصاب بكوفيد19"),
     ],
 )
 def test_arabic_matches_through_what_is_attached(alias, text):
@@ -142,6 +145,7 @@ def test_arabic_matches_through_what_is_attached(alias, text):
     ("aliases", "text"),
     [
         pytest.param(["ألم"], "العالم", id="inside another word"),
+        pytest.param(["الم"], "عالم", id="written without its hamza"),
         pytest.param(["حمى"], "حمية", id="diet is not fever with a pronoun"),
         pytest.param(["التهاب حلق"], "التهاب، حلق", id="across a comma"),
         pytest.param(["التهاب حلق"], "حلق التهاب", id="out of order"),
@@ -165,6 +169,11 @@ def test_arabic_sentiment():
 def test_common_arabic_words_that_look_like_symptoms_match_no_shipped_group():
     groups = read_keywords(InputFile(shipped.KEYWORDS))
     matcher = Matcher({number: group.aliases for number, group in enumerate(groups)})
-    assert matcher.match(
-        pl.Series(["المهم", "الأم", "الأمة", "شهود عيان", "حبة", "غرامة"])
-    ).is_empty()
+    texts = ["المهم", "الأم", "الأمة", "شهود عيان", "حبة", "غرامة", "الم يحن الوقت", "حمى الوطن"]
+    assert matcher.match(pl.Series([*texts, "عار وخزي"])).is_empty()
+
+
+def test_a_title_of_respect_is_not_happiness():
+    (happy,) = (g for g in read_keywords(InputFile(shipped.KEYWORDS)) if g.name == "happy")
+    assert not matches(happy.aliases, "استقبل سعادة السفير")
+    assert matches(happy.aliases, "سعادتي لا توصف")
