@@ -79,8 +79,8 @@ class AxisJudge:
         elif is_proven or (is_likelier and 2 * min(swapped.near, given.far) > len(sample)):
             x, y, _ = sample.row(0)[:3]
             raise self._file.error(
-                f"lon and lat may be swapped: points such as lon {x:g}, lat {y:g} fit towns only "
-                "the other way round; say which with --axes swapped or --axes as-named"
+                f"lon and lat may be swapped: points such as lon {x:.1f}, lat {y:.1f} fit towns "
+                "only the other way round; say which with --axes swapped or --axes as-named"
             )
 
 

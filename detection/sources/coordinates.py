@@ -6,7 +6,9 @@ from detection.core.places import PlacedBy, Precision
 from detection.sources import cells
 from detection.sources.problems import about, flag
 
-_NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
+_NUMBER = r"-?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?"
+# Within a pair, what says which number is which: a name before it, or a hemisphere after it.
+_MARKS = {"lon": ("lng|lon|long|longitude", "EW"), "lat": ("lat|latitude", "NS")}
 _PLACE_TYPES = {
     **dict.fromkeys(("poi", "neighborhood"), "neighbourhood"),
     **{"city": "city", "admin": "region", "country": "country"},
@@ -16,15 +18,34 @@ _PLACE_TYPES = {
 def with_numbers(batch: pl.DataFrame) -> pl.DataFrame:
     """Add `x` and `y`, the numbers that the row gives as its longitude and latitude."""
     if batch["coordinates"].count():
-        pair = pl.col("coordinates").str.replace("−", "-").str.extract_all(_NUMBER)
-        is_wanted = pl.col("lon").is_null() & pl.col("lat").is_null()
-        is_bad = is_wanted & ~pair.list.len().is_in([0, 2])
-        batch = flag(batch, (is_bad, about("coordinates", "is not a longitude and a latitude")))
-        batch = batch.with_columns(
-            pl.when(is_wanted).then(pair.list.get(n, null_on_oob=True)).otherwise(name).alias(name)
-            for n, name in enumerate(("lon", "lat"))
-        )
+        batch = _with_pair_split(batch)
     return batch.with_columns(x=_degrees("lon", "EW"), y=_degrees("lat", "NS"))
+
+
+def _with_pair_split(batch: pl.DataFrame) -> pl.DataFrame:
+    """Fill `lon` and `lat` from `coordinates`, whose first is the longitude unless it says not."""
+    cell = pl.col("coordinates").str.replace_all("−", "-")
+    pair = cell.str.extract_all(_NUMBER)
+    is_marked = cell.str.contains(r"(?i:lat)|(?:^|\P{L})[NS](?:$|\P{L})")
+    axes = {
+        name: pl.when(is_marked)
+        .then(
+            pl.coalesce(
+                cell.str.extract(rf"""(?i)\b(?:{names})["':= ]+({_NUMBER})"""),
+                cell.str.extract(rf"({_NUMBER}[° ]*[{hemispheres}])\b"),
+            )
+        )
+        .otherwise(pair.list.get(place, null_on_oob=True))
+        for place, (name, (names, hemispheres)) in enumerate(_MARKS.items())
+    }
+    is_wanted = pl.col("lon").is_null() & pl.col("lat").is_null() & (pair.list.len() > 0)
+    is_bad = (pair.list.len() != 2) | axes["lon"].is_null() | axes["lat"].is_null()
+    # The reason does not quote the cell, since a job's page shows it.
+    batch = flag(batch, (is_wanted & is_bad, "coordinates is not a longitude and a latitude"))
+    return batch.with_columns(
+        pl.when(is_wanted).then(pl.when(~is_bad).then(axis)).otherwise(name).alias(name)
+        for name, axis in axes.items()
+    )
 
 
 def located(batch: pl.DataFrame) -> pl.DataFrame:

@@ -6,6 +6,11 @@ _SCIENTIFIC = r"^[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}$"
 _LONG = r"^[0-9]{16,}$"
 
 
+def unwrapped(cell: pl.Expr) -> pl.Expr:
+    """Return an id without what keeps a spreadsheet from rounding it: `'12` or `="12"`."""
+    return cell.str.replace(r"""^(?:'([0-9]+)|="([0-9]+)")$""", "$1$2")
+
+
 def sound(cell: pl.Expr) -> pl.Expr:
     """Return the id, or null for one such as `1.36e+18`. pandas writes 12 as 12.0."""
     return pl.when(~cell.str.contains(_SCIENTIFIC)).then(cell.str.strip_suffix(".0"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from detection.core.errors import UserError, printable
-from detection.core.keywords import EXCEPT
+from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.text.tokens import tokenise
 from detection.sources import cells, tables
 from detection.sources.columns import Columns
@@ -51,6 +51,8 @@ def _checked(rows: pl.DataFrame) -> pl.DataFrame:
         .str.to_lowercase()
         .str.replace_all(r"\s+", " ")
     )
+    # A spreadsheet makes a formula of an exception, and a word processor lengthens its minus.
+    rows = rows.with_columns(pl.col("alias").str.replace("^(?:=-|[–—−])", EXCEPT))
     alias = pl.col("alias")
     words = tokenise(rows["alias"]).list.join("")
     return flag(
@@ -59,6 +61,14 @@ def _checked(rows: pl.DataFrame) -> pl.DataFrame:
         *(
             (pl.col(name).str.len_chars() > MAX_CHARACTERS, about(name, "is too long"))
             for name in COLUMNS.required
+        ),
+        (
+            alias.is_in(["#name?", "#error!"]),
+            about("alias", "is a spreadsheet's error; type an exception as '-hay fever"),
+        ),
+        (
+            alias.str.starts_with("sentiment:") & ~alias.is_in(SENTIMENT_ALIASES.keys()),
+            about("alias", f"is not {' or '.join(SENTIMENT_ALIASES)}"),
         ),
         (alias.str.contains("[,;|،؛]"), about("alias", "is a list; give each alias its own row")),
         (alias.str.contains(r"\*"), about("alias", "has a wildcard; list each form of the word")),

@@ -9,9 +9,11 @@ from pathlib import PurePath
 from detection.sources.files import Findings, InputFile, OtherContentError, refuse_bomb
 from detection.sources.formats import Format, is_archived_tweets, recognise
 
-_DATA = re.compile(
-    r"(?i)\.(?:csv|tsv|txt|js|jsonl?|ndjson|parquet|xlsx|zip|gz|bz2|xz)$|^part-[^.]*$"
-)
+_READ = "csv|tsv|tab|psv|txt|js|jsonl?|ndjson|parquet|pq|xls[xm]|zip|gz|bz2|xz"
+# These cannot be read, but may hold posts, so the user must hear that they were passed over.
+_UNREAD = "xls|ods|tar|tgz|7z|rar|zst"
+# A rotated log has a number or a date after its suffix.
+_DATA = re.compile(rf"(?i)\.(?:{_READ}|{_UNREAD})(?:[.-][0-9_-]+)?$|^part-[^.]*$")
 _HIDDEN = (".", "~$", "__MACOSX")
 
 

@@ -6,6 +6,12 @@ from detection.sources import cells
 from detection.sources.columns import Columns, fold
 from detection.sources.networks.twitter import ENTITIES
 
+
+def _inside_objects(names: str) -> str:
+    outers = ("location", "geo", "coordinates")
+    return " ".join(f"{outer}.{name}" for outer in outers for name in names.split())
+
+
 _SPELLINGS = {
     "created_at": "timestamp datetime posted_at created date_created published_at date time",
     "text": "full_text tweet_text tweet post_text content raw_content message body post",
@@ -13,8 +19,8 @@ _SPELLINGS = {
     "id": "post_id tweet_id status_id",
     "author": "author_id user_id_str user_id user author.did",
     "author_name": "username screen_name user_screen_name author.username handle",
-    "lon": "lng long longitude location.lon location.lng geo.lon geo.lng coordinates.lon",
-    "lat": "latitude location.lat geo.lat coordinates.lat",
+    "lon": "lng long longitude " + _inside_objects("lon lng longitude"),
+    "lat": "latitude " + _inside_objects("lat latitude"),
     "coordinates": "coordinates.coordinates geo.coordinates.coordinates coords_coords",
     "box": "bbox geo.geo.bbox place.bounding_box.coordinates",
     "place": "place_full_name place_name geo.full_name",
@@ -37,6 +43,8 @@ COLUMNS = Columns(
     other_names=OTHER_NAMES,
     may_be_lists=("coordinates", "box", "referenced_tweets"),
 )
+
+_TIME_OF_DAY = r"^\u200f?\d{1,2}(?::\d{2}|[.h]\d{2}(?:[.m]\d{2})?(?: |$)| ?[AaPp]\.?[Mm])"
 
 # A column that gives away which tool wrote a table, and so how its text is escaped.
 _TWARC = {"twarcversion", "publicmetricsretweetcount"}
@@ -64,6 +72,6 @@ def with_time_of_day(batch: pl.DataFrame) -> pl.DataFrame:
     # A workbook's date has a midnight after it, and its time of day has a day zero before it.
     date = pl.col("created_at").str.strip_suffix(" 00:00:00")
     time = pl.col("time").str.replace(r"^(?:1899-12-3[01]|1904-01-01) ", "")
-    is_split = time.str.contains(r"^[0-9]{1,2}:[0-9]{2}") & ~date.str.contains(":", literal=True)
+    is_split = time.str.contains(_TIME_OF_DAY) & ~date.str.contains(":", literal=True)
     joined = pl.when(is_split).then(date + " " + time).otherwise("created_at")
     return batch.with_columns(created_at=joined)

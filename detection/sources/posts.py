@@ -29,6 +29,7 @@ SCHEMA = pl.Schema(
 EARLIEST = datetime(1990, 1, 1, tzinfo=UTC)
 MAX_AHEAD = timedelta(days=1)
 
+_NO_RETWEET_ID = r"(?i)^(?:(?:0|-1)(?:\.0)?|false|no)$"
 _SHORT_FIELDS = ("id", "author", "place", "profile_location", "lang")
 _AS_WRITTEN = ("id", "created_at", "text", "author", "lon", "lat", "place", "lang")
 
@@ -81,7 +82,7 @@ def _prepared(batch: pl.DataFrame) -> pl.DataFrame:
     batch = batch.with_columns(cells.known(pl.col(name)).alias(name) for name in filled)
     author = pl.coalesce(ids.sound(pl.col("author")), "author_name", "author")
     batch = with_time_of_day(batch).with_columns(
-        id=cells.unguarded(pl.coalesce("id_str", "id")),
+        id=ids.unwrapped(cells.unguarded(pl.coalesce("id_str", "id"))),
         text=pl.coalesce("full_text", "text"),
         author=author.str.normalize("NFC"),
     )
@@ -100,7 +101,7 @@ def _typed(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:
     )
     is_retweet = pl.any_horizontal(
         cells.truth(pl.col("is_retweet")),
-        pl.col("retweet_id") != "0",
+        ~pl.col("retweet_id").str.contains(_NO_RETWEET_ID),
         pl.col("referenced_tweets").str.contains(r"""["']type["']:\s*["']retweeted"""),
         text.str.contains(r"^'?RT @\w"),
     )

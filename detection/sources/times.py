@@ -26,13 +26,27 @@ _LOCAL_FORMATS = (
     *("%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p", "%Y/%m/%d %H:%M:%S", "%Y/%m/%d %H:%M"),
 )
 _SERIAL_OF_1970 = 25_569
-_UNIX_SECONDS = r"^([0-9]{9,10})(?:(?:[0-9]{3}){1,3}|\.[0-9]+)?$"
-# Arabic Windows writes its own digits, its own AM and PM, and marks of direction.
+_UNIX_SECONDS = r"^([0-9]{9,10})(?:[0-9]{3}){0,3}(?:\.[0-9]+)?$"
+_ARABIC_MONTHS = "يناير فبراير مارس أبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر"
+# Arabic Windows writes its own months, digits, AM and PM, and marks of direction.
 _ARABIC = {
+    **{
+        f" {month}": f" {english[0]}"
+        for month, english in zip(_ARABIC_MONTHS.split(), parser.parserinfo.MONTHS, strict=True)
+    },
     **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
     **{" ص": " AM", " م": " PM", "\u200e": "", "\u200f": "", "\u202f": " ", "\xa0": " "},
 }
 _YEAR_LAST = r"^([0-9]{1,2})([/.-])([0-9]{1,2})(?:[/.-]([0-9]{4})|[/.]([0-9]{2}))\b"
+_DASHED_SHORT_YEAR = r"^([0-9]{1,2})-([0-9]{1,2})-([0-9]{2})\b"
+_IN_FIGURES = r"[0-9]{1,4}[/.-][0-9]{1,2}[/.-][0-9]{1,4}"
+_RESPELLINGS = {
+    rf"^\p{{L}}+\.?,? +({_IN_FIGURES})": "$1",  # A weekday first.
+    rf"^([0-9]{{1,2}}:[0-9:]+(?: ?[AaPp][Mm])?),? +({_IN_FIGURES})": "$2 $1",  # The time first.
+    rf"^({_IN_FIGURES}),?[ T_]([0-9]{{1,2}})[.-]([0-9]{{2}})[.-]([0-9]{{2}})\b": "$1 $2:$3:$4",
+    rf"^({_IN_FIGURES}),?[ T_]([0-9]{{1,2}})[.-]([0-9]{{2}})\b": "$1 $2:$3",
+}
+_ASK_FOR_ORDER = "say which with --date-order dmy or --date-order mdy"
 _ZONE_HOURS = {
     **{"UT": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
@@ -67,7 +81,12 @@ class TimeReader:
         self._order = file.date_order
 
     def read(self, batch: pl.DataFrame) -> pl.DataFrame:
-        texts = batch[self._column].str.replace_many(_ARABIC)
+        texts = _respelt(batch[self._column])
+        if self._file.date_order:
+            texts = texts.str.replace(_DASHED_SHORT_YEAR, "$1/$2/$3")
+        elif (is_open := texts.str.contains(_DASHED_SHORT_YEAR)).any():
+            cause = f"could have the year first; if it has the day or month, {_ASK_FOR_ORDER}"
+            batch = flag(batch, (pl.lit(is_open), about(self._column, cause)))
         times = parse_times(self._year_first(texts), self._file.time_zone)
         return with_times(batch, times)
 
@@ -103,14 +122,24 @@ class TimeReader:
         example = texts.filter(texts.str.contains(_YEAR_LAST))[0]
         raise self._file.error(
             f"{self._column} {example[:40]!r} could have the day or the month first; "
-            "say which with --date-order dmy or --date-order mdy"
+            f"{_ASK_FOR_ORDER}"
         )
 
     def _this_then_all(self, texts: pl.Series) -> Iterator[pl.Series]:
         yield texts
         if self._columns:
             for batch in tables.read_batches(self._file.unwatched(), self._columns):
-                yield batch[self._column].str.replace_many(_ARABIC)
+                yield _respelt(batch[self._column])
+
+
+def _respelt(texts: pl.Series) -> pl.Series:
+    """Put a date in figures first, and give the time after it colons."""
+    if texts.str.contains(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[[:ascii:]]*$").all():
+        return texts
+    texts = texts.str.replace_many(_ARABIC, leftmost=True)
+    for pattern, replacement in _RESPELLINGS.items():
+        texts = texts.str.replace(pattern, replacement)
+    return texts
 
 
 def _date_parts(texts: pl.Series) -> pl.DataFrame:
@@ -175,8 +204,10 @@ def _parse_freely(text: str, time_zone: str) -> datetime | None:
 
     It is read twice, with opposite assumptions about what is missing and what comes first.
     """
-    if len(text) > 60:
+    if len(text) > 100:
         return None
+    # JavaScript and Java name the zone after its offset, and Twitter's pages put a dot in between.
+    text = re.sub(r"(?<=[+-][0-9]{4}) \(.*\)$|(?<=[+-][0-9]{2}:[0-9]{2})\[.*\]$| ·", "", text)
     # People mean GMT+1 to be east of Greenwich. dateutil follows POSIX, where it is west.
     text = re.sub(r"\s*(?:GMT|UTC)(?=[+-][0-9])", " ", text)
     weekday_free = re.sub(r"^[^\W\d]+\.?,\s*(?=[0-9]{1,2}\s)", "", text)

@@ -37,7 +37,7 @@ def test_swapped_axes_are_mended_and_right_ones_left(write, rows):
 
 def test_points_at_sea_with_no_other_sign_need_the_option(write):
     content = table((LEEDS[::-1],), (CARDIFF[::-1],))
-    with pytest.raises(UserError, match=r"lon 53\.8, lat -1\.55 .* --axes swapped"):
+    with pytest.raises(UserError, match=r"lon 53\.8, lat -1\.6 .* --axes swapped"):
         read(write(content))
     assert points(write(content, axes="swapped")) == ([LEEDS, CARDIFF], 0)
     assert points(write(content, axes="as-named")) == ([LEEDS[::-1], CARDIFF[::-1]], 0)

@@ -104,6 +104,16 @@ def test_a_folder_gives_its_posts_and_names_what_it_passed_over(write, tmp_path)
     assert (shares, shares[-1]) == (sorted(shares), 1)
 
 
+def test_no_file_of_posts_in_a_folder_is_left_out_unsaid(write, tmp_path):
+    for name in ("a.tab", "a.csv.1", "a.csv.2021-05-13"):
+        write(CSV, name)
+    write(b"\xd0\xcf\x11\xe0", "old.xls")
+    contents = Contents()
+    assert len(read(InputFile(tmp_path), contents)[0]) == 3
+    (cause,) = contents.passed_over
+    assert "old.xls: an old or password-protected Office file" in cause
+
+
 def test_of_an_account_archive_only_the_tweets_are_read(write):
     scripts = {
         f"data/{name}.js": f"window.YTD.{name}.part0 = " + json.dumps([{"tweet": tweet(text=name)}])

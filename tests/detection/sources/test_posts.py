@@ -47,6 +47,8 @@ def read(file):
         ("short_row.csv", CLEAN.replace("place,,", "place")),
         ("r.csv", CLEAN.replace("place,,", "place,NA,NA")),
         ("null_island.csv", CLEAN.replace("place,,", "place,0,0")),
+        ("id_as_text.csv", CLEAN.replace("\n2,", "\n'2,")),
+        ("id_as_formula.csv", CLEAN.replace("\n2,", '\n"=""2""",')),
         ("nul.csv", CLEAN.replace("No place", "No\0 place")),
         (
             "german.csv",
@@ -78,6 +80,7 @@ def test_another_encoding_is_refused_until_it_is_named(write, encoding):
     ("row", "reason"),
     [
         ("9,soon,hi,,", 'created_at "soon" is not a date'),
+        ("9,13-05-21,hi,,", 'created_at "13-05-21" could have the year first'),
         ("9,,hi,,", "no created_at"),
         ("9,2021-02-30,hi,,", 'created_at "2021-02-30" is not a date'),
         ("9,1970-01-01,hi,,", "created_at is before 1990"),
@@ -160,3 +163,42 @@ def test_any_text_survives_any_batch_size(write, monkeypatch, texts, batch_chara
     csv.writer(content).writerows([("created_at", "text"), *(("2021-05-13", t) for t in texts)])
     posts, rejections = read(write(content.getvalue()))
     assert ([post[2] for post in posts], rejections) == (texts, [])
+
+
+def test_a_placeholder_for_a_retweeted_id_marks_no_retweet(write):
+    rows = "".join(f"2021-05-13,flu,{cell}\n" for cell in ("0", "0.0", "-1", "False", "", "77"))
+    posts = pl.concat(read_posts(write("date,text,retweet_id\n" + rows), now=NOW))
+    assert posts["is_retweet"].to_list() == [*[False] * 5, True]
+
+
+@pytest.mark.parametrize("time", ["22:00", "22.00", "22.00.00", "22h00", "10 PM", "١٠:٠٠ م"])
+def test_a_separate_time_is_never_dropped(write, time):
+    (post,), _ = read(write(f"date,time,text\n2021-05-13,{time},flu\n"))
+    assert post[1] == datetime(2021, 5, 13, 22, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "[-.55, 51.5]",
+        "51.5° N, 0.55° W",
+        "0.55W 51.5N",
+        "{'latitude': 51.5, 'longitude': -0.55}",
+        "Coordinates(longitude=-0.55, latitude=51.5)",
+    ],
+)
+def test_a_pair_in_one_cell_keeps_its_signs_and_order(write, cell):
+    (post,), _ = read(write(f'date,text,coordinates\n2021-05-13,flu,"{cell}"\n', axes="as-named"))
+    assert post[3:] == (-0.55, 51.5)
+
+
+@pytest.mark.parametrize("cell", ["N51.5 W0.55", "51°30'N 0°33'W", "51.5"])
+def test_any_other_pair_is_rejected_without_being_quoted(write, cell):
+    rejection = "f, row 2: coordinates is not a longitude and a latitude"
+    assert read(write(f"date,text,coordinates\n2021-05-13,flu,{cell}\n")) == ([], [rejection])
+
+
+def test_a_point_inside_an_object_is_read(write):
+    point = '"coordinates": {"longitude": -4.25, "latitude": 55.86}'
+    (post,), _ = read(write(f'{{"date": "2021-05-13", "content": "flu", {point}}}', "p.jsonl"))
+    assert post[3:] == (-4.25, 55.86)

@@ -20,6 +20,8 @@ def test_keywords_are_grouped_without_regard_to_case_or_repeats(write):
         ("a,flu,", "no alias"),
         ("a,flu,!!", "has no word"),
         ("a,flu,vomit*", "has a wildcard"),
+        ("a,flu,#NAME?", "is a spreadsheet's error"),
+        ("a,flu,sentiment:sad", "is not sentiment:positive or"),
         ("a,flu,@nhs", "is a mention"),
         ('a,flu,"flu, cold"', "is a list"),
         ("a,fever,-hay fever", "has only exceptions"),
@@ -29,6 +31,12 @@ def test_keywords_are_grouped_without_regard_to_case_or_repeats(write):
 def test_an_alias_that_could_not_work_refuses_the_file(write, row, cause):
     with pytest.raises(UserError, match=f"row 3: .*{cause}"):
         read_keywords(write(f"type,group,alias\na,flu,flu\n{row}\n"))
+
+
+@pytest.mark.parametrize("minus", ["'-", "=-", "–"])
+def test_an_exception_survives_what_office_programs_do_to_its_minus(write, minus):
+    (group,) = read_keywords(write(f"type,group,alias\na,b,fever\na,b,{minus}hay fever\n"))
+    assert group.aliases == ["fever", "-hay fever"]
 
 
 def test_counts_keep_the_day_as_written_and_an_empty_count_as_missing(write):

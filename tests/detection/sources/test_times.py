@@ -25,7 +25,10 @@ def read(text, **options):
         "Thu, 13 May 2021 11:30:00 CEST",
         "Thu May 13 2021 10:30:00 GMT+0100",
         "Qui, 13 Mai 2021 06:30:00 -0300",
+        "Thu May 13 2021 10:30:00 GMT+0100 (British Summer Time)",
+        "2021-05-13T10:30:00+01:00[Europe/London]",
         "1620898200",
+        "1620898200123.0",
         "1620898200123",
         "1620898200123456",
         # The rest name no zone, so they are in London's summer time.
@@ -35,6 +38,11 @@ def read(text, **options):
         "5/13/21 10:30 AM",
         "13 May 2021 10:30",
         "13-May-21 10:30",
+        "13.05.2021 10.30",
+        "13.05.2021 10.30.00",
+        "2021-05-13 10-30-00",
+        "10:30 AM · May 13, 2021",
+        "١٣ مايو ٢٠٢١ ١٠:٣٠ ص",
         "44329.4375",
         "١٣/٠٥/٢٠٢١ ١٠:٣٠ ص",
     ],
@@ -60,8 +68,9 @@ def test_nothing_is_guessed(text):
 
 
 @pytest.mark.parametrize(("order", "month"), [("dmy", 4), ("mdy", 3)])
-def test_the_option_settles_the_order(order, month):
-    assert read("03/04/2021", date_order=order).month == month
+@pytest.mark.parametrize("text", ["03/04/2021", "03-04-21", "Sat 03/04/2021", "10:30 03/04/2021"])
+def test_the_option_settles_the_order(text, order, month):
+    assert read(text, date_order=order).month == month
 
 
 def test_an_hour_that_came_twice_is_the_first():
