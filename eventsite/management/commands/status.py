@@ -1,9 +1,12 @@
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
 
+from detection.core.errors import printable
 from detection.models import Area, Day, Event, KeywordGroup, Stage
+from detection.models.source import Source
 from eventsite import database, site_lock
 from eventsite.embedded import postgres, valkey
 from eventsite.management.base import PlainCommand
@@ -25,6 +28,7 @@ class Command(PlainCommand):
         if has_database:
             database.prepare()
             self._data()
+            self._sources()
             self._stages()
 
     def _line(self, name: str, value: str) -> None:
@@ -48,11 +52,22 @@ class Command(PlainCommand):
         events, alarms = Event.objects.events().count(), Event.objects.alarms().count()
         self._line("Events", f"{events:,} among {alarms:,} alarms")
 
+    def _sources(self) -> None:
+        for source in Source.objects.current():
+            state = f"{source.name}: {source.state(timezone.now()).label.lower()}"
+            if source.complete_to:
+                state += f", complete up to {_clock(source.complete_to)}"
+            self._line("Source", printable(state + (source.error and f"; {source.error}")))
+
     def _stages(self) -> None:
         stages = Stage.objects.in_bulk()
-        for name in ("detection", "summaries", "feeds"):
+        for name in ("detection", "topics", "summaries", "notices", "feeds"):
             stage = stages.get(name, Stage())
             state = "never ran"
             if stage.succeeded_at:
-                state = f"last ran {timezone.localtime(stage.succeeded_at):%Y-%m-%d %H:%M %Z}"
+                state = f"last ran {_clock(stage.succeeded_at)}"
             self._line(name.capitalize(), state + (stage.error and f"; then failed: {stage.error}"))
+
+
+def _clock(instant: datetime) -> str:
+    return f"{timezone.localtime(instant):%Y-%m-%d %H:%M %Z}"
