@@ -30,6 +30,7 @@ class Gist:
 
     The baseline also has the flags of `Contrast`. `keywords` are the group's name,
     then its aliases. `excess` is the share of the posts that were not expected.
+    `address` is the area's name, and after commas those of what it lies in.
     """
 
     def __init__(
@@ -37,10 +38,10 @@ class Gist:
         posts: pl.DataFrame,
         baseline: pl.DataFrame,
         keywords: Sequence[str],
-        area_name: str,
+        address: str,
         excess: float,
     ) -> None:
-        self._posts, self._keywords, self._area_name = posts, keywords, area_name
+        self._posts, self._keywords, self._address = posts, keywords, address
         self._excess = excess
         self._reading = read(pl.concat([posts["text"], baseline["text"]]))
         self._in_gist = np.arange(self._reading.size) < len(posts)
@@ -49,7 +50,7 @@ class Gist:
         authors = pl.concat([posts["author"], baseline["author"]])
         self._person = voices.people(authors) * 2 + self._in_gist
         self._parts = [np.pad(baseline[flag], (len(posts), 0)) for flag in BASELINE_PARTS]
-        self._place = stems_of(area_name)
+        self._place = stems_of(address)
         self._panel = Panel(
             self._reading, len(posts), self._text, self._person, stems_of(*keywords)
         )
@@ -69,7 +70,7 @@ class Gist:
         copied = self._most_copied()
         is_notable = copied.sum() >= max(NOTABLE_COPIES * len(self._posts), MIN_COPIES)
         pools = [causes.holders(cause) for cause in by_cause] + [copied] * int(is_notable)
-        place_word = max(re.findall(r"\w+", self._area_name), key=len, default="")
+        place_word = max(re.findall(r"\w+", self._address.split(",")[0]), key=len, default="")
         clues = find_clues(contrast, self._panel.subject, stems_of(place_word))
         return Explanation(
             gist_top=self._panel.choose(contrast.typicality, [self._in_gist]),

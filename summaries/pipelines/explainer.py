@@ -5,10 +5,13 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
+from detection.core.errors import UserError
+from detection.core.geo.scope import look_up
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.method import Method
 from detection.models import Event
 from detection.models.day import local_days, span
+from detection.pipelines import region
 from detection.pipelines.event_posts import series_posts
 from summaries.core import titles, tnt
 from summaries.core.explanation import Explanation
@@ -88,7 +91,7 @@ def _by_voices(summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explana
     event = summary.event
     if summary.is_thin and event.standing != Event.Standing.EVENT:
         no_baseline = gist.with_columns(**dict.fromkeys(BASELINE_PARTS, False)).clear()
-        return _gist(event, gist, no_baseline).explain_thinly()
+        return Gist(gist, no_baseline, _keywords(event), "", 1).explain_thinly()
     baseline = evidence.widened_baseline(event, len(gist))
     summary.baseline, summary.baseline_size = baseline.kind, baseline.size
     contrasted = _gist(event, gist, baseline.posts)
@@ -97,16 +100,28 @@ def _by_voices(summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explana
 
 
 def _gist(event: Event, posts: pl.DataFrame, baseline: pl.DataFrame) -> Gist:
-    names = [event.group.name, *event.group.aliases] if event.group else []
-    keywords = [
-        name for name in names if not (name.startswith(EXCEPT) or name in SENTIMENT_ALIASES)
-    ]
     excess = 1 - event.expected_count / max(event.post_count, 1)
-    return Gist(posts, baseline, keywords, _area_name(event), excess)
+    return Gist(posts, baseline, _keywords(event), _address(event), excess)
+
+
+def _keywords(event: Event) -> list[str]:
+    names = [event.group.name, *event.group.aliases] if event.group else []
+    return [name for name in names if not (name.startswith(EXCEPT) or name in SENTIMENT_ALIASES)]
 
 
 def _area_name(event: Event) -> str:
     return "" if event.area.is_everywhere else event.area.name
+
+
+def _address(event: Event) -> str:
+    """Return the area's name, then those of its region and country, which explain nothing."""
+    if not (name := _area_name(event)):
+        return ""
+    gazetteer = region.load_scope().gazetteer
+    try:
+        return f"{name}, {gazetteer.label(look_up(name, gazetteer))}"
+    except UserError:
+        return name
 
 
 def _began(event: Event, posts: pl.DataFrame, explanation: Explanation) -> datetime | None:

@@ -111,6 +111,12 @@ def test_news_of_a_far_town_is_no_match_which_differs_from_no_news(study):
     assert report().news_state == "no_match"
 
 
+def test_the_name_of_the_areas_country_is_no_term(study):
+    rows = [row for text in saying(30, "flood", "England", "weir") for row in posts_on(20, 1, text)]
+    study.analyse(background(range(21)) + rows)
+    assert report().terms == ["weir", "flood"]
+
+
 def test_a_summary_of_purged_days_stays_as_it_is(study):
     study.analyse(background(range(21)) + burst(20))
     Summary.objects.update(title="as it was")
