@@ -75,7 +75,7 @@ class Gist:
         return Explanation(
             gist_top=self._panel.choose(contrast.typicality, [self._in_gist]),
             summary_top=self._panel.choose(np.sqrt(contrast.news_value), pools)
-            if _tell(contrast, found, self._excess)
+            if self._tell(contrast, found)
             else [],
             terms=[phrase.term for phrase in causes.in_turn(by_cause)],
             news=link_resembling(contrast, clues, place_word, newsstand),
@@ -106,10 +106,14 @@ class Gist:
         sizes = np.bincount(self._text[self._in_gist], minlength=1)
         return np.asarray(self._in_gist & (self._text == sizes.argmax()))
 
+    def _tell(self, contrast: Contrast, found: list[Phrase]) -> bool:
+        """Whether the phrases account for the rise.
 
-def _tell(contrast: Contrast, found: list[Phrase], excess: float) -> bool:
-    """Whether the phrases account for the rise. Often the keyword itself is what happened."""
-    if not found:
-        return False
-    share, _ = contrast.shares_of(causes.holders(found))
-    return share >= TELLING * excess or found[0].term.p_value < BEYOND_DOUBT
+        Often the keyword itself is what happened, and only a phrase that holds it says more.
+        """
+        if not found:
+            return False
+        share, _ = contrast.shares_of(causes.holders(found))
+        holds_keyword = not found[0].stems.isdisjoint(self._panel.subject)
+        is_sure = found[0].term.p_value < BEYOND_DOUBT
+        return share >= TELLING * self._excess or holds_keyword or is_sure

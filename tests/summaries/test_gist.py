@@ -49,6 +49,15 @@ def test_the_usual_talk_has_no_terms():
     assert title("Asthma", explanation) == "Asthma"
 
 
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [("autumn", "Asthma"), ("thunderstorm asthma", "Asthma: thunderstorm asthma")],
+)
+def test_a_term_of_few_posts_is_in_the_title_only_if_it_holds_the_keyword(said, expected):
+    explanation = explain(saying(6, "asthma", said) + saying(60, "asthma"))
+    assert (terms(explanation), title("Asthma", explanation)) == ([said], expected)
+
+
 def test_a_copied_petition_counts_once_even_with_words_added():
     petitions = [f"{comment} {PETITION}" for comment in saying(200, "asthma")]
     explanation = explain(petitions + SMOG)
