@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polib
 import pytest
+from django.template import Context, Template
 from django.utils import translation
 from django.utils.translation.template import templatize
 
@@ -109,3 +110,9 @@ def test_a_noun_agrees_with_its_number(count, words):
     with translation.override("ar"):
         pattern = translation.ngettext("%(count)s event", "%(count)s events", count)
     assert pattern % {"count": count} == words
+
+
+def test_arabic_numbers_have_a_decimal_point():
+    with translation.override("ar"):
+        shown = Template('{{ n }} {{ n|floatformat:"2g" }}').render(Context({"n": 1234.5}))
+    assert shown == "1234.5 1,234.50"
