@@ -67,7 +67,6 @@ def test_events_whose_posts_are_all_erased_keep_none_of_their_words(study, monke
     named = Post.objects.filter(external_id__in=[row["id"] for row in rows])
     removal.erase(removal.found(named))
     study.detect()
-    erasure.clear_withdrawn()
     assert holding("zanzibar") + holding("canal") == []
 
 
