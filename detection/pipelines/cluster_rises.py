@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from itertools import groupby
 
+import numpy as np
 import polars as pl
 from django.utils import timezone
 
@@ -45,8 +46,9 @@ class Spell:
         return sum(day.voices * day.usual_share for day in self.rises) / self.voices
 
     def severity(self, counted_share: float = 1) -> float:
-        """That of its strongest day, if only this share of its voices counts."""
-        return max(rise.severity(day.voices * counted_share, day.usual_share) for day in self.rises)
+        """If only this share of its voices counts."""
+        voices, usual_shares = np.array([(day.voices, day.usual_share) for day in self.rises]).T
+        return rise.severity(voices * counted_share, usual_shares)
 
 
 def update_rises() -> list[date]:

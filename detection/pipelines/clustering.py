@@ -13,6 +13,7 @@ from detection.core.method import Method
 from detection.core.text.tokens import tokenise
 from detection.core.topics import rise, storage, terms
 from detection.core.topics.rise import TermCounts
+from detection.core.topics.sparse import Ints
 from detection.core.topics.stream import Posts, Step, Stream, final_ids
 from detection.core.topics.texts import DAY_SECONDS, prepare
 from detection.models.day import local_days
@@ -124,11 +125,16 @@ def _store(changes: _Changes, new: pl.DataFrame) -> None:
     Cluster.objects.bulk_create(
         c for id_, c in changes.clusters.items() if id_ not in changes.merges
     )
-    if len(new) >= bulk.MANY_ROWS:
+    if len(new) >= max(bulk.MANY_ROWS, _rows_when_analysed() / 4):
         bulk.execute("ANALYZE detection_clusterpost (created_at, cluster)")
 
 
-def _merge(old: np.ndarray, new: np.ndarray) -> list[date]:
+def _rows_when_analysed() -> float:
+    query = "SELECT reltuples FROM pg_class WHERE oid = 'detection_clusterpost'::regclass"
+    return float(bulk.read(query, {}, {"rows": pl.Float64}).item())
+
+
+def _merge(old: Ints, new: Ints) -> list[date]:
     return _changed_days(
         """
         UPDATE detection_clusterpost SET cluster = new

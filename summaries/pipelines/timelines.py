@@ -32,7 +32,9 @@ _SCHEMA: bulk.Schema = {
 def frames_of(event: Event, method: Method) -> list[dict[str, Any]]:
     """Frames are hours, or the shortest longer stretch that gives no more than ten."""
     own, others = _posts(event)
-    local = pl.col("created_at").dt.convert_time_zone(timezone.get_default_timezone_name())
+    # On the clock's face, since a frame may begin at a time that a change of clocks skips.
+    zone = timezone.get_default_timezone()
+    local = pl.col("created_at").dt.convert_time_zone(str(zone)).dt.replace_time_zone(None)
     for length in _FRAME_LENGTHS:
         start = local.dt.truncate(length).alias("start")
         frames = own.group_by(start).len().filter(pl.col("len") >= MIN_FRAME_POSTS).sort("start")
@@ -51,8 +53,8 @@ def frames_of(event: Event, method: Method) -> list[dict[str, Any]]:
     told = digests(posts["text"], documents, wanted, is_best=method.is_best)
     return [
         {
-            "start": frame["start"].isoformat(),
-            "stop": frame["stop"].isoformat(),
+            "start": frame["start"].replace(tzinfo=zone).isoformat(),
+            "stop": frame["stop"].replace(tzinfo=zone).isoformat(),
             "posts": frame["len"],
             "terms": [(word, round(count / frame["sampled"], 3)) for word, count in digest.terms],
             "top": [

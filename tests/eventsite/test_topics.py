@@ -60,6 +60,17 @@ def test_the_page_tells_how_a_topic_developed(study):
     assert "<td>In one town or city</td><td>100%</td>" in page
 
 
+def test_a_timeline_on_a_day_with_no_midnight(study, settings):
+    settings.TIME_ZONE = "Asia/Beirut"  # Its clocks went from 00:00 to 01:00 on 28 March 2021.
+    hours = range(-2, 140, 12)
+    study.analyse(
+        [row for hour in hours for row in topic_posts(27, FIRE, 12, hour=hour)]
+        + quiet_days(range(20))
+    )
+    frames = Event.objects.get(kind="topic").timeline.frames
+    assert (frames[0]["start"], frames[0]["posts"]) == ("2021-03-28T00:00:00+02:00", 24)
+
+
 def test_a_topic_finds_an_event_once_and_only_with_most_of_its_posts():
     ranking = [["a", "a", None], ["a"], ["b", None], ["b", "b", "a"]]
     gains = scores.gains_of(ranking, {"a": 1, "b": 3, "c": 2})

@@ -125,10 +125,14 @@ def has_risen(voices: int, usual_share: float) -> bool:
     return voices >= MIN_DAY_VOICES and usual_share * MIN_RISE <= 1
 
 
-def severity(voices: float, usual_share: float) -> float:
-    """Return deviations above the expected, which varies as a Poisson count and by a quarter."""
-    expected = voices * usual_share
-    return float((voices - expected) / np.sqrt(1 + expected + (expected / 4) ** 2))
+def severity(voices: Floats, usual_shares: Floats) -> float:
+    """Return the deviations above the expected of a spell's strongest day, or of all together.
+
+    Each day's count varies by itself, as a Poisson count and by a quarter of the expected.
+    """
+    expected = voices * usual_shares
+    excess, variance = voices - expected, expected + (expected / 4) ** 2
+    return float(max(*excess / np.sqrt(1 + variance), excess.sum() / np.sqrt(1 + variance.sum())))
 
 
 def spells(days: Sequence[date]) -> Iterator[slice]:

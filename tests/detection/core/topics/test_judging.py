@@ -54,9 +54,18 @@ def test_three_quiet_days_end_a_spell():
     assert list(rise.spells(days)) == [slice(0, 3), slice(3, 4)]
 
 
-def test_severity_counts_deviations_above_the_expected():
-    # 4 expected; the variance is 1 + 4 + 1.
-    assert rise.severity(40, 0.1) == pytest.approx(36 / 6**0.5)
+@pytest.mark.parametrize(
+    ("usual_shares", "expected"),
+    [
+        # A day with 4 expected has the variance 4 + 1, and 1 more is added.
+        pytest.param([0.1], 36 / 6**0.5, id="one day"),
+        pytest.param([0.1, 0.1], 72 / 11**0.5, id="days add up"),
+        pytest.param([0.1, 0.5], 36 / 6**0.5, id="a weak day takes nothing away"),
+    ],
+)
+def test_severity_of_forty_posts_a_day(usual_shares, expected):
+    voices = np.full(len(usual_shares), 40)
+    assert rise.severity(voices, np.array(usual_shares)) == pytest.approx(expected)
 
 
 def test_features_of_four_posts_and_a_retweet():
