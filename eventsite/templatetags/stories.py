@@ -1,12 +1,12 @@
 """The parts of an event's page that explain it: its terms, its news and its story."""
 
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django import template
 from django.template import Context
-from django.utils.timesince import timesince
+from django.utils.translation import ngettext
 
 from detection.models import Event
 from detection.models.event import EventQuerySet
@@ -44,7 +44,7 @@ def event_news(context: Context, report: Report) -> dict[str, Any]:
         "links": [(link, mine.get(link.article_id)) for link in report.news],
         "others": [(link, mine.get(link.article_id)) for link in others if context["can_annotate"]],
         "first": lead is not None and _first(lead),
-        "gap": lead and _about(abs(lead), report.event.created_at),
+        "gap": lead and _about(abs(lead)),
     }
 
 
@@ -85,11 +85,14 @@ def _first(posts_lead: timedelta) -> str:
     return "posts" if posts_lead > timedelta(0) else "news"
 
 
-def _about(gap: timedelta, now: datetime) -> str:
+def _about(gap: timedelta) -> str:
     """Return "3 hours": the gap in one unit, rounded."""
-    units = timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
-    unit = next((unit for unit in units if gap >= unit), units[-1])
-    return timesince(now - round(gap / unit) * unit, now, depth=1)
+    minutes, hours, days = (round(gap.total_seconds() / unit) for unit in (60, 3_600, 86_400))
+    if minutes < 60:
+        return ngettext("%(count)s minute", "%(count)s minutes", minutes) % {"count": minutes}
+    if hours < 48:
+        return ngettext("%(count)s hour", "%(count)s hours", hours) % {"count": hours}
+    return ngettext("%(count)s day", "%(count)s days", days) % {"count": days}
 
 
 def _user_id(context: Context) -> int:

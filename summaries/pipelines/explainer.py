@@ -87,9 +87,9 @@ def on_risen_days(posts: pl.DataFrame, event: Event) -> pl.DataFrame:
 
 
 def _by_voices(summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explanation:
-    """A few posts can show a clear term, but are searched for one only if they are an event."""
+    """A weak alarm of a few posts is not searched for terms. A topic has no other name."""
     event = summary.event
-    if summary.is_thin and event.standing != Event.Standing.EVENT:
+    if summary.is_thin and event.group and event.standing != Event.Standing.EVENT:
         no_baseline = gist.with_columns(**dict.fromkeys(BASELINE_PARTS, False)).clear()
         return Gist(gist, no_baseline, _keywords(event), "", 1).explain_thinly()
     baseline = evidence.widened_baseline(event, len(gist))

@@ -126,7 +126,8 @@ def test_a_summary_of_purged_days_stays_as_it_is(study):
     assert report().title == "as it was"
 
 
-def test_an_arabic_topic_finds_news_that_spells_its_words_otherwise(study):
+@pytest.mark.parametrize("standing", ["event", "alarm"])
+def test_an_arabic_topic_finds_news_that_spells_its_words_otherwise(study, standing):
     texts = saying(20, "الأمطار", "انهيار", "جسر")
     study.add(background(range(3)) + [row for text in texts for row in posts_on(3, 1, text)])
     study.add_news(
@@ -134,13 +135,14 @@ def test_an_arabic_topic_finds_news_that_spells_its_words_otherwise(study):
         f"{day(3)},افتتاح معرض الكتاب قرب الجسر,https://example.org/2\n"
     )
     topic = Topic.objects.create(event=bare_event(3))
+    Event.objects.update(standing=standing)
     for post in Post.objects.filter(text__in=texts):
         TopicPost.objects.create(topic=topic, created_at=post.created_at, post_id=post.id)
     summarise_events(Method())
     (explained,) = reports(with_explanations(Event.objects.all()))
     assert sorted(explained.title.split("، ")) == sorted(["الأمطار", "انهيار", "جسر"])
     assert [link.article.url[-1] for link in explained.news] == ["1"]
-    assert explained.story.title == explained.title
+    assert (explained.story is not None) == (standing == "event")
 
 
 def test_the_article_index_spells_arabic_as_posts_do(db):
