@@ -8,10 +8,13 @@ from django.core.management import call_command
 from django.template import Context, Template
 
 from detection.core.errors import UserError
+from detection.core.method import Method
 from detection.models import Event, Label
 from detection.pipelines import classifiers
+from detection.pipelines.topics import detect_topics
 from eventsite.dashboard.views.event import report_of
 from eventsite.lab.topics import scores
+from summaries.pipelines.topic_summaries import summarise_topics
 from tests.study import NOW, day
 from tests.topic_posts import CRASH, FIRE, LunchFilter, quiet_days, texts, topic_posts
 
@@ -63,10 +66,10 @@ def test_the_page_tells_how_a_topic_developed(study):
 def test_a_timeline_on_a_day_with_no_midnight(study, settings):
     settings.TIME_ZONE = "Asia/Beirut"  # Its clocks went from 00:00 to 01:00 on 28 March 2021.
     hours = range(-2, 140, 12)
-    study.analyse(
-        [row for hour in hours for row in topic_posts(27, FIRE, 12, hour=hour)]
-        + quiet_days(range(20))
-    )
+    fire = [row for hour in hours for row in topic_posts(27, FIRE, 12, hour=hour)]
+    study.add(quiet_days(range(20)) + fire)
+    detect_topics(Method(), now=NOW)
+    summarise_topics(Method())
     frames = Event.objects.get(kind="topic").timeline.frames
     assert (frames[0]["start"], frames[0]["posts"]) == ("2021-03-28T00:00:00+02:00", 24)
 
