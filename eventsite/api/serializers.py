@@ -43,6 +43,11 @@ class EventSerializer(Shape):
     keyword_group = serializers.CharField(source="event.group.name", allow_null=True)
     area = AreaSerializer(source="event.area")
     scope = serializers.ChoiceField(Event.Scope.values, source="event.scope")
+    neighbour_ids = serializers.ListField(
+        child=serializers.IntegerField(),
+        source="event.neighbour_ids",
+        help_text="A cluster's other areas.",
+    )
     start = serializers.DateField(source="event.start")
     end = serializers.DateField(source="event.end")
     post_count = serializers.IntegerField(source="event.post_count")
