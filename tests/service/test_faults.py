@@ -135,9 +135,11 @@ def test_a_restart_and_a_rerun_leave_no_trace_of_a_kill(rig):
         trial.restart()
         trial.finish("import")
         trial.finish("cycle", timed=victim == "importer")
-        assert trial.state() == undisturbed, (run, victim, moment)
+        story = f"run {run}, {victim} {moment}\n{trial.worker.errors.read_text()[-5000:]}"
+        assert rig.sql("SELECT * FROM detection_stage WHERE error <> ''") == [], story
+        assert trial.state() == undisturbed, story
         queued = {str(id) for (id,) in rig.sql("SELECT id FROM eventsite_notice")}
-        assert set(rig.delivered()) == queued, (run, victim, moment)
+        assert set(rig.delivered()) == queued, story
         moments[f"{victim} {moment}"] += 1
         repeats += len(rig.delivered()) - len(queued)
     print(f"\nKilled: {dict(sorted(moments.items()))}. Notices that came twice: {repeats}.")
