@@ -20,6 +20,7 @@ from psycopg import pq
 from detection.core.errors import UserError
 from eventsite.embedded import layout, processes, runtime
 
+FAST_SHUTDOWN_SECONDS = 20
 SETTINGS = {
     "listen_addresses": "",
     "port": layout.PORT,
@@ -55,7 +56,11 @@ def _start(home: Path) -> None:
     data, log, account = home / "postgres", home / "postgres.log", layout.postgres_account()
     with FileLock(home / "postgres.lock"):
         layout.claim(layout.socket_folder(home), account)
-        if is_running(home) and _is_ready(home):
+        # A server that has lost one of its processes refuses connections while it recovers.
+        processes.wait_until(
+            lambda: not is_running(home) or _is_ready(home), "PostgreSQL to recover"
+        )
+        if is_running(home):
             return
         _end_server(data)
         _vacate_socket(home)
@@ -85,8 +90,11 @@ def stop(home: Path) -> None:
 
 
 def _end_server(data: Path) -> None:
+    """A fast shutdown can hang if asked for during recovery. An immediate one loses nothing."""
     if _is_in_use(data):
         _interrupt(data / "postmaster.pid")
+        if not processes.comes_true(lambda: not _is_in_use(data), FAST_SHUTDOWN_SECONDS):
+            _interrupt(data / "postmaster.pid", signal.SIGQUIT)
         processes.wait_until(lambda: not _is_in_use(data), "PostgreSQL to stop")
 
 
@@ -99,10 +107,10 @@ def _vacate_socket(home: Path) -> None:
     lock.unlink(missing_ok=True)
 
 
-def _interrupt(lock_file: Path) -> None:
-    """Ask for a fast shutdown from the process named on the file's first line, if it is there."""
+def _interrupt(lock_file: Path, how: signal.Signals = signal.SIGINT) -> None:
+    """Ask for a shutdown from the process named on the file's first line, if it is there."""
     with suppress(FileNotFoundError, ProcessLookupError):
-        os.kill(int(lock_file.read_text().split()[0]), signal.SIGINT)
+        os.kill(int(lock_file.read_text().split()[0]), how)
 
 
 def _is_in_use(data: Path) -> bool:

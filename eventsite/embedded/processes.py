@@ -21,11 +21,17 @@ def is_listening(path: Path) -> bool:
 
 
 def wait_until(is_done: Callable[[], bool], what: str) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    if not comes_true(is_done, PATIENCE_SECONDS):
+        raise UserError(f"gave up waiting for {what}")
+
+
+def comes_true(is_done: Callable[[], bool], within_seconds: float) -> bool:
+    deadline = time.monotonic() + within_seconds
     while not is_done():
         if time.monotonic() > deadline:
-            raise UserError(f"gave up waiting for {what}")
+            return False
         time.sleep(0.02)
+    return True
 
 
 def options_for(account: pwd.struct_passwd | None) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+import psycopg
 import redis
 
 from eventsite.embedded import layout
@@ -38,6 +39,7 @@ STATE = {
         FROM eventsite_notice n JOIN eventsite_mention ON notice_id = n.id
         JOIN detection_event e ON e.id = event_id GROUP BY n.id""",
 }
+WRITER = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'"
 
 
 class Trial:
@@ -93,6 +95,8 @@ class Trial:
         for pid in pids:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
+        if victim == "postgres":
+            wait_for(lambda: not self._has_writer(pids))
         self.importer.wait(180)
         assert "Traceback" not in self.importer.errors.read_text()
         return moment
@@ -104,11 +108,15 @@ class Trial:
         if victim != "postgres":
             return []
         # Losing the server's writer of logs makes it end every connection at once, and recover.
-        ((writer,),) = self.rig.sql(
-            "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'"
-        )
+        ((writer,),) = self.rig.sql(WRITER)
         server = int((self.rig.home / "postgres" / "postmaster.pid").read_text().split()[0])
         return chance.choice([[server], [writer], [writer, server]])
+
+    def _has_writer(self, pids):
+        """A server takes a moment to notice that its writer has died, and seems well until then."""
+        with suppress(psycopg.OperationalError):
+            return self.rig.sql(WRITER) == [(pids[0],)]
+        return False
 
     def restart(self):
         """A worker that was not killed must find its way back to the servers by itself."""

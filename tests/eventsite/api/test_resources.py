@@ -20,6 +20,13 @@ def test_an_events_posts_come_once_each_without_authors_or_coordinates(api, even
     assert len(every(api, f"{address}?dropped=true")) == 42
 
 
+def test_an_events_places_are_the_gazetteers(api, event):
+    places = api.get(f"/api/v1/events/{event.id}/places/").json()
+    assert (places["posts"], places["unplaced"], places["about"]) == (42, 0, None)
+    assert places["sent_from"]["name"] == "Leeds"
+    assert (places["sent_from"]["lon"], places["sent_from"]["lat"]) != (-1.55, 53.80)
+
+
 def test_areas_are_geojson(api, event):
     collection = api.get("/api/v1/areas/").json()
     areas = {feature["properties"]["name"]: feature for feature in collection["features"]}
