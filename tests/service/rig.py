@@ -70,8 +70,8 @@ class Rig(ExitStack):
     def reset(self, template="template0"):
         self.sql(f"DROP DATABASE IF EXISTS {DATABASE} WITH (FORCE)", "postgres")
         self.sql(f"CREATE DATABASE {DATABASE} TEMPLATE {template}", "postgres")
-        # Until a checkpoint, a copied sequence counts on values that it logged in the original, and a
-        # crash would take it back.
+        # Until a checkpoint, a copied sequence counts on values that it logged in the original,
+        # and a crash would take it back.
         self.sql("CHECKPOINT")
         self.receiver.requests.clear()
         self.inbox.messages.clear()

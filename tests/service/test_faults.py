@@ -1,5 +1,6 @@
 """`kill -9` at a random moment. FAULT_RUNS sets how many runs there are, and FAULT_SEED which."""
 
+import math
 import os
 import random
 import signal
@@ -78,10 +79,10 @@ class Trial:
         wait_for(has_ended, self.worker)
         assert self.importer.returncode == 0, self.importer.errors.read_text()
         if timed:
-            self.seconds[phase] = time.monotonic() - began
+            self.seconds[phase] = min(time.monotonic() - began, self.seconds.get(phase, math.inf))
 
     def disturb(self, victim, chance):
-        """Kill the victim somewhere in the time that a phase last took. Return where that was."""
+        """Kill the victim somewhere in the least time a phase has taken. Return where that was."""
         phase = chance.choice(PHASES[victim])
         if phase != "import":
             self.finish("import", timed=True)
