@@ -15,6 +15,8 @@ def onset(times: pl.Series, start: datetime, stop: datetime) -> datetime | None:
     if times.is_empty():
         return None
     times = times.sort()
-    elapsed = (times - start).dt.total_seconds().to_numpy() / (stop - start).total_seconds()
+    elapsed = (times.dt.epoch("s").to_numpy() - start.timestamp()) / (
+        stop.timestamp() - start.timestamp()
+    )
     first: datetime = times[int(np.argmin(np.arange(len(times)) - elapsed * len(times) / 2))]
     return first

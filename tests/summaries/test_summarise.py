@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import polars as pl
 import pytest
 from django.db.models import Value
@@ -150,3 +152,10 @@ def test_the_article_index_spells_arabic_as_posts_do(db):
     Area.objects.everywhere()
     expected = pl.select(arabic.normalise(pl.lit(text))).item()
     assert Area.objects.values_list(folded(Value(text)), flat=True).first() == expected
+
+
+def test_days_in_another_time_zone_are_summarised_and_linked(study, settings):
+    settings.TIME_ZONE = "Asia/Beirut"
+    study.add_news(news_on(20))
+    study.analyse(background(range(21)) + burst(20))
+    assert report().posts_lead == timedelta(hours=3)
