@@ -64,13 +64,13 @@ def _parquet(posts: pl.DataFrame, path: Path, number: int) -> None:
 
 def _twitter(posts: pl.DataFrame, path: Path, number: int) -> None:
     """Version 1.1's stream, padded to the 2.5 kB that a real tweet has."""
-    padding = {f"profile_field_{n}": pl.lit("x" * 30) for n in range(40)}
+    padding = [pl.lit("x" * 30).alias(f"profile_field_{n}") for n in range(40)]
     point = pl.struct(type=pl.lit("Point"), coordinates=pl.concat_list("lon", "lat"))
     tweets = posts.select(
         "text",
         created_at=pl.col("created_at").dt.strftime("%a %b %d %H:%M:%S +0000 %Y"),
         id_str=(10**17 + number * 10**8 + pl.int_range(pl.len())).cast(pl.String),
-        user=pl.struct(id_str=pl.col("author"), location=pl.lit(""), **padding),
+        user=pl.struct(*padding, id_str=pl.col("author"), location=pl.lit("")),
         coordinates=pl.when(pl.col("lon").is_not_null()).then(point),
         lang=pl.lit("en"),
     )

@@ -68,7 +68,8 @@ def during_an_import(home: Home, client: httpx.Client, paths: list[str], posts: 
     with home.started("import_posts", posts) as importer:
 
         def browse(seed: int) -> list[float]:
-            rng, times = random.Random(seed), []
+            rng = random.Random(seed)
+            times: list[float] = []
             time.sleep(rng.uniform(0, READING_SECONDS[1]))
             while importer.poll() is None or not times:
                 try:

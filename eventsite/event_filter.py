@@ -5,7 +5,8 @@ from typing import Any
 
 from django import forms
 from django.contrib.gis.geos import MultiPolygon, Polygon
-from django.db.models import Exists, Func, OuterRef, Q, TextField
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet, TextField
 from django.db.models.lookups import IContains
 from django.utils.translation import gettext_lazy as _
 
@@ -79,7 +80,6 @@ class EventFilter(forms.Form):
         """Return what a valid form selects."""
         chosen = self.cleaned_data
         lookups = {
-            "area__name__iexact": chosen["area"],
             "group__event_type__name__iexact": chosen["event_type"],
             "group__name__iexact": chosen["keyword_group"],
             "kind": chosen["kind"],
@@ -90,11 +90,18 @@ class EventFilter(forms.Form):
         events = Event.objects.alarms() if chosen["all_alarms"] else Event.objects.events()
         events = events.filter(**{name: v for name, v in lookups.items() if v not in (None, "")})
         if chosen["bbox"]:
-            events = events.filter(area__in=Area.objects.filter(shape__intersects=chosen["bbox"]))
+            events = events.filter(within(Area.objects.filter(shape__intersects=chosen["bbox"])))
+        if chosen["area"]:
+            events = events.filter(within(Area.objects.filter(name__iexact=chosen["area"])))
         if state := chosen["state"]:
             untouched = Q(triage=None) if state == Triage.State.NEW else Q()
             events = events.filter(Q(triage__state=state) | untouched)
         return events.filter(*map(_mentions, chosen["q"].split()))
+
+
+def within(areas: QuerySet[Area]) -> Q:
+    """An event that spreads over neighbouring areas is in each of them."""
+    return Q(area__in=areas) | Q(neighbour_ids__overlap=ArraySubquery(areas.values("id")))
 
 
 def _mentions(word: str) -> Q:

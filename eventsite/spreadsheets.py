@@ -1,6 +1,6 @@
 """Tables for spreadsheets, in which users' text stays text."""
 
-from typing import IO
+from typing import IO, Any
 
 import polars as pl
 import xlsxwriter
@@ -10,6 +10,7 @@ from detection.core.errors import UserError
 # Without it, Excel opens a downloaded CSV file with its Arabic garbled.
 BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}".encode()
 MAX_XLSX_ROWS = 1_048_576
+MAX_CELL_CHARACTERS = 32_767
 
 
 def write_csv(table: pl.DataFrame, out: IO[bytes], *, header: bool = True) -> None:
@@ -27,8 +28,14 @@ def write_xlsx(table: pl.DataFrame, out: IO[bytes]) -> None:
     with xlsxwriter.Workbook(out, {"in_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
         # Left to itself, `write` makes formulas and links out of text that looks like them.
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.add_write_handler(str, _write_text)
         for number, row in enumerate([table.columns, *table.iter_rows()]):
             sheet.write_row(number, 0, row)
         sheet.freeze_panes(1, 0)
         sheet.autofit(400)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: object) -> object:
+    """A text too long for a cell would lose the rest of its row."""
+    fitted = text if len(text) <= MAX_CELL_CHARACTERS else text[: MAX_CELL_CHARACTERS - 1] + "…"
+    return sheet.write_string(row, column, fitted, *style)

@@ -59,3 +59,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "get") return;
   for (const [name, value] of [...detail.formData]) if (value === "") detail.formData.delete(name);
 });
+
+// A heat map too wide for the screen opens on its latest days.
+const heat = document.querySelector(".scrolls:has(.heat)");
+if (heat) heat.scrollLeft = (document.dir === "rtl" ? -1 : 1) * heat.scrollWidth;

@@ -12,7 +12,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from detection.models import Area
+from detection.models import Area, Event
 from detection.models.area import AreaQuerySet
 from detection.models.event import EventQuerySet
 from eventsite.dashboard import levels
@@ -76,8 +76,18 @@ def _marks(events: EventQuerySet) -> dict[int, dict[str, Any]]:
     )
     marks: dict[int, dict[str, Any]] = {}
     for event in strongest:
-        first = {"count": event.in_area, "level": levels.level(event.severity), "events": []}
-        url = reverse("event", args=[event.id])
-        listed = {"title": title_of(event), "days": days_of(event), "url": url}
-        marks.setdefault(event.area_id, first)["events"].append(listed)
+        _mark(marks, event.area_id, event)["count"] = event.in_area
+    spread = events.exclude(neighbour_ids=[]).select_related("group", "area", "summary")
+    for cluster in spread.defer("area__shape").strongest_first():
+        for area_id in cluster.neighbour_ids:
+            _mark(marks, area_id, cluster)["count"] += 1
     return marks
+
+
+def _mark(marks: dict[int, dict[str, Any]], area_id: int, event: Event) -> dict[str, Any]:
+    mark = marks.setdefault(area_id, {"count": 0, "level": 0, "events": []})
+    mark["level"] = max(mark["level"], levels.level(event.severity))
+    if len(mark["events"]) < LISTED_EVENTS:
+        url = reverse("event", args=[event.id])
+        mark["events"].append({"title": title_of(event), "days": days_of(event), "url": url})
+    return mark

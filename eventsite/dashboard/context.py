@@ -55,5 +55,7 @@ def installation(request: HttpRequest) -> dict[str, object]:
 
 
 def _links(names: dict[str, str], here: str) -> list[Link]:
-    current = max((path for path in names if here.startswith(path)), key=len, default=None)
+    here = "/" if here.startswith(("/events/", "/stories/")) else here
+    above = (path for path in names if path == here or (path != "/" and here.startswith(path)))
+    current = max(above, key=len, default=None)
     return [Link(path, name, path == current) for path, name in names.items()]

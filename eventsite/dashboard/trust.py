@@ -72,6 +72,12 @@ class Trust:
             lines.append(StageLine(str(name), stage.succeeded_at, bool(stage.error), is_stale))
         return lines
 
+    @property
+    def judged_at(self) -> datetime:
+        """Any event that is found from now on will be stamped later than this."""
+        finders = (stage for stage in self.stages[:2] if not stage.has_failed)
+        return min((s.succeeded_at for s in finders if s.succeeded_at), default=self.now)
+
     @cached_property
     def sources(self) -> list[tuple[Source, Source.State]]:
         return [(source, source.state(self.now)) for source in Source.objects.current()]
@@ -107,16 +113,3 @@ class Trust:
         if self.stalled or self.backlog or has_recent_gap or self.source_gaps:
             return "warning"
         return "good" if self.reaches_today else ""
-
-    def why_empty(self, since: date | None, until: date | None, history_days: int) -> str:
-        """Say which reason an empty list has, given the days of history that detection needs."""
-        chosen = [day for day in self.days if (since or date.min) <= day <= (until or date.max)]
-        if not chosen:
-            return "not_collected" if self.days else "no_posts"
-        if self.failed:
-            return "failed"
-        if chosen[-1] < self.days[min(history_days, len(self.days)) - 1] or (
-            len(self.days) < history_days
-        ):
-            return "short_history"
-        return "waiting" if set(chosen) & set(self.waiting) - {self.today} else "quiet"

@@ -31,7 +31,7 @@ _PROGRESS_SECONDS = 0.5
 
 
 def run_jobs() -> None:
-    waiting = Job.objects.exclude(state__in=[Job.State.DONE, Job.State.FAILED]).order_by("id")
+    waiting = Job.objects.unfinished().order_by("id")
     while waiting.exists():
         with held_if_free(Lock.JOBS) as is_ours:
             if not is_ours:

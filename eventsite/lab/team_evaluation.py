@@ -5,12 +5,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import Q
+
 from detection.core.method import Method
-from detection.models import Day, Event, Label
+from detection.models import Action, Day, Event, Label
 from eventsite.lab import agreement
 from eventsite.lab.sweep import MU_MAX_STEPS, Judged, Outcome, best, sweep
 
 FALSE_EVENT_STEPS = (10, 5, 2, 1, 0.5, 0.2, 0.1, 0.01, 0.001)
+STORED_UP_TO = 10  # Times the false events allowed.
 # Such an alarm only repeats another, so no threshold catches or misses it.
 _REPEATS = (Event.SetAside.LOCAL, Event.SetAside.NATIONWIDE)
 
@@ -22,6 +25,7 @@ class Setting:
     value: float
     outcome: Outcome
     events_a_day: float
+    is_floor: bool  # The weakest alarms that it would raise are not stored.
     is_current: bool
     is_best: bool
 
@@ -32,25 +36,39 @@ class TeamEvaluation:
         self.threshold_name = "false_events_per_month" if method.is_best else "min_mu_max"
         # Fewer false events is stricter, so that figure is swept with its sign changed.
         self._sign = -1 if method.is_best else 1
-        self.labels = list(Label.objects.select_related("user").order_by("id"))
+        self.labels = list(Label.objects.select_related("user", "event").order_by("id"))
 
     @cached_property
     def verdicts(self) -> dict[int, dict[str, bool]]:
-        """For each alarm, who said that it is an event or that it is not."""
-        by_event: dict[int, dict[str, bool]] = defaultdict(dict)
-        for label in self.labels:
-            if label.verdict != Label.Verdict.UNSURE:
-                by_event[label.event_id][label.user.username] = label.verdict == Label.Verdict.EVENT
-        return by_event
+        """For each alarm, who says that it is an event or that it is not.
+
+        A label passes to the alarm that its own merged into, unless the person labelled that too.
+        """
+        in_order = sorted(self.labels, key=lambda label: label.event.merged_into_id is None)
+        return _sure(
+            {(stands_for(label), label.user.username): label.verdict for label in in_order}
+        )
 
     @cached_property
     def pairs(self) -> list[agreement.Pair]:
-        return agreement.pairs(self.verdicts.values())
+        """Agreement is of first verdicts, since later ones were given in sight of the others'."""
+        changes = Action.objects.filter(kind=Action.Kind.LABEL).order_by("id")
+        first: dict[tuple[int, str], str] = {}
+        for event_id, name, after in changes.values_list("event", "user__username", "after"):
+            if after is None:  # A slip, undone.
+                first.pop((event_id, name), None)
+            else:
+                first.setdefault((event_id, name), after["verdict"])
+        standing = {(label.event_id, label.user.username): label.verdict for label in self.labels}
+        return agreement.pairs(_sure(standing | first).values())
 
     @cached_property
-    def ties(self) -> list[int]:
-        """The alarms that one more label would settle."""
-        return [pk for pk, by in self.verdicts.items() if agreement.majority(by.values()) is None]
+    def disagreements(self) -> list[int]:
+        """The alarms on which people differ, those that are evenly split first."""
+        split = [pk for pk, by in self.verdicts.items() if len(set(by.values())) > 1]
+        return sorted(
+            split, key=lambda pk: agreement.majority(self.verdicts[pk].values()) is not None
+        )
 
     def tally(self, answer: str) -> Counter[str]:
         return Counter(getattr(label, answer) for label in self.labels if getattr(label, answer))
@@ -69,8 +87,7 @@ class TeamEvaluation:
         """From the most lenient to the strictest."""
         current = getattr(self.method, self.threshold_name)
         steps = FALSE_EVENT_STEPS if self.method.is_best else MU_MAX_STEPS
-        # Alarms weaker than this are not stored, so nothing is known of laxer settings.
-        values = {current, *(s for s in steps if not self.method.is_best or s <= 10 * current)}
+        values = {current, *steps}
         outcomes = sweep(self.judged, sorted(self._sign * value for value in values))
         days, winner = Day.objects.count() or 1, best(outcomes)
         return [
@@ -78,6 +95,7 @@ class TeamEvaluation:
                 self._sign * outcome.threshold,
                 outcome,
                 events_a_day=sum(f >= outcome.threshold for f in self._figures.values()) / days,
+                is_floor=self.method.is_best and -outcome.threshold > STORED_UP_TO * current,
                 is_current=self._sign * outcome.threshold == current,
                 is_best=outcome is winner,
             )
@@ -87,8 +105,15 @@ class TeamEvaluation:
     @cached_property
     def _figures(self) -> dict[int, float]:
         """Each standing alarm's strength; minus infinity if another rule bars it."""
-        alarms = (
-            Event.objects.alarms().filter(kind=Event.Kind.ALARM).exclude(set_aside__in=_REPEATS)
+        counted = ~Q(standing=Event.Standing.WITHDRAWN)
+        if self.method.is_best:
+            # A strict setting withdraws weak alarms. What it misses must stay in sight.
+            too_weak = STORED_UP_TO * self.method.false_events_per_month
+            counted |= Q(
+                false_events_per_month__gt=too_weak, merged_into=None, group__is_watched=True
+            )
+        alarms = Event.objects.filter(counted, kind=Event.Kind.ALARM).exclude(
+            set_aside__in=_REPEATS
         )
         figure = "false_events_per_month" if self.method.is_best else "mu_max"
         rows = alarms.values_list("id", figure, "set_aside", "posts_per_author")
@@ -98,3 +123,15 @@ class TeamEvaluation:
             for pk, value, set_aside, ratio in rows
             if value is not None
         }
+
+
+def stands_for(label: Label) -> int:
+    return label.event.merged_into_id or label.event_id
+
+
+def _sure(verdicts: dict[tuple[int, str], str]) -> dict[int, dict[str, bool]]:
+    by_event: dict[int, dict[str, bool]] = defaultdict(dict)
+    for (event_id, name), verdict in verdicts.items():
+        if verdict != Label.Verdict.UNSURE:
+            by_event[event_id][name] = verdict == Label.Verdict.EVENT
+    return by_event

@@ -24,6 +24,11 @@ _FIGURES = {
 _SHOWN_IF_NONE = ("stored", "rejected", "groups")
 
 
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> "JobQuerySet":
+        return self.exclude(state__in=[Job.State.DONE, Job.State.FAILED])
+
+
 class Job(models.Model):
     class Kind(models.TextChoices):
         POSTS = "posts", _("Import posts")
@@ -57,6 +62,8 @@ class Job(models.Model):
     progress = models.FloatField(null=True, help_text="The share of its file that has been read.")
     report = models.JSONField(default=dict)
     error = models.TextField(default="")
+
+    objects = JobQuerySet.as_manager()
 
     @property
     def is_finished(self) -> bool:

@@ -4,8 +4,9 @@ from django import template
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.utils import timezone
+from django.utils.translation import gettext
 
-from detection.models import Event
+from detection.models import EVERYWHERE, Event
 from eventsite.dashboard import levels, wording
 from eventsite.reports import title_of
 
@@ -25,6 +26,11 @@ def size(event: Event) -> str:
 @register.filter
 def level_name(severity: float) -> str:
     return str(levels.NAMES[levels.level(severity)])
+
+
+@register.filter
+def area_name(name: str) -> str:
+    return gettext("Everywhere") if name == EVERYWHERE else name
 
 
 @register.filter

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from detection.models import Event
-from eventsite import exports
+from eventsite import exports, spreadsheets
 from eventsite.spreadsheets import write_csv, write_xlsx
 from tests.study import background, posts_on
 
@@ -77,3 +77,10 @@ def test_exported_keywords_import_again_unchanged(study):
     assert study.watch(shipped).changed == 55
     assert written(exports.write_keywords).decode() == shipped
     assert "fever,'-hay fever" in shipped
+
+
+def test_a_text_too_long_for_a_cell_is_cut_and_the_row_kept():
+    out = io.BytesIO()
+    spreadsheets.write_xlsx(pl.DataFrame({"text": ["a" * 40_000], "kept": [True]}), out)
+    _, (text, kept) = openpyxl.load_workbook(out).active.values
+    assert (text, kept) == ("a" * 32_766 + "…", True)

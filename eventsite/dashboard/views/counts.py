@@ -19,6 +19,7 @@ from detection.pipelines.series_days import series_days
 from eventsite.dashboard import choices
 from eventsite.dashboard.chart import collected_within, count_chart
 from eventsite.dashboard.heat_map import heat_map
+from eventsite.event_filter import within
 
 HEAT_MAP_DAYS, HEAT_MAP_AREAS = 35, 40
 SERIES_DAYS = 91
@@ -96,9 +97,15 @@ def series(request: HttpRequest) -> HttpResponse:
     ]
     if days := context.get("days"):
         group, area = context["group"], context["area"]
-        standing = Event.objects.alarms().filter(group=group, area=area)
+        standing = Event.objects.alarms().filter(
+            within(Area.objects.filter(id=area.id)), group=group
+        )
         shown = standing.filter(end__gte=days[0], start__lte=days[1])
-        alarms = list(shown.select_related("summary", "triage").newest_first())
+        alarms = list(
+            shown.select_related("group", "area", "summary", "triage")
+            .defer("area__shape")
+            .newest_first()
+        )
         chart = count_chart(series_days([(group.id, area.id)], *days), alarms)
         context |= {"alarms": alarms, "chart": chart, "latest": chart.bars[-1]}
     status = 400 if context["choice"].errors else 200

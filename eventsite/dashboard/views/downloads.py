@@ -24,7 +24,7 @@ def events(request: HttpRequest) -> HttpResponseBase:
         return _refused(event_filter.errors.as_text())
     chosen = event_filter.events()
     if request.GET.get("new") == "true":
-        visit = Visit.objects.filter(user=request.user.pk).values("previous_ended_at")
+        visit = Visit.objects.filter(user=request.user.pk).values("new_after")
         chosen = chosen.filter(updated_at__gt=visit[:1])
     return _file(
         request, "events", exports.EVENT_WRITERS, lambda *to: exports.write_events(chosen, *to)

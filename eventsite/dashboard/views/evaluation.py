@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from detection.models import Event, Label
-from eventsite.lab.team_evaluation import TeamEvaluation
+from eventsite.lab.team_evaluation import TeamEvaluation, stands_for
 from eventsite.roles import Role, has_role, person, requires
 from eventsite.thresholds import current_method
 
@@ -18,7 +18,7 @@ LISTED = 20
 @require_safe
 def evaluation(request: HttpRequest) -> HttpResponse:
     team, user = TeamEvaluation(current_method()), person(request)
-    own = {label.event_id for label in team.labels if label.user_id == user.id}
+    own = {stands_for(label) for label in team.labels if label.user_id == user.id}
     # Naming a missed event gives its labels away. An admin must see them to choose a threshold.
     may_see_all = has_role(user, Role.ADMIN)
     missed = [
@@ -26,12 +26,13 @@ def evaluation(request: HttpRequest) -> HttpResponse:
         for setting in team.settings
     ]
     named = Event.objects.select_related("group", "area", "summary").defer("area__shape")
-    events = named.in_bulk({*team.ties[:LISTED], *(pk for ids in missed for pk in ids)})
+    events = named.in_bulk({*team.disagreements[:LISTED], *(pk for ids in missed for pk in ids)})
     context = {
         "team": team,
         "labelled": len({label.event_id for label in team.labels}),
-        "ties": [
-            (events[pk], team.verdicts[pk] if pk in own else None) for pk in team.ties[:LISTED]
+        "disagreements": [
+            (events[pk], team.verdicts[pk] if pk in own else None)
+            for pk in team.disagreements[:LISTED]
         ],
         "fit": _shares(team, "posts_fit", Label.Fit),
         "better": _shares(team, "better_posts", Label.Better),

@@ -12,14 +12,13 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from detection.models import Area, Event
-from eventsite.dashboard import area_map, choices, levels, ranking
+from eventsite.dashboard import area_map, choices, emptiness, levels, ranking
 from eventsite.dashboard.sparklines import sparklines
 from eventsite.dashboard.timeline import timeline
 from eventsite.dashboard.trust import Trust
 from eventsite.event_filter import EventFilter
 from eventsite.models import Visit
 from eventsite.roles import person
-from eventsite.thresholds import current_method
 
 ORDER_NAMES = {
     "urgent": gettext_lazy("Most urgent first"),
@@ -28,13 +27,12 @@ ORDER_NAMES = {
 }
 # In the address but not in the form, which must pass them on.
 _CARRIED = ("order", "new", "bbox", "min_severity")
-_SEARCHES = ("q", "state", "new", "bbox", "min_severity")
 
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     trust, query = Trust(timezone.now()), request.GET
-    last_visit = Visit.record(person(request), now=trust.now)
+    last_visit = Visit.record(person(request), now=trust.now, judged_at=trust.judged_at)
     event_filter = EventFilter(query)
     events = on_any_day = Event.objects.none()
     if event_filter.is_valid():
@@ -46,7 +44,6 @@ def overview(request: HttpRequest) -> HttpResponse:
     order = order if order in ORDER_NAMES else "urgent"
     page, rows = ranking.story_page(events, order, trust.today, query.get("page"))
     since, until, area = (event_filter.cleaned_data.get(n) for n in ("since", "until", "area"))
-    history_days = current_method().history_days
     is_empty = not rows and not event_filter.errors
     context = {
         "trust": trust,
@@ -56,7 +53,6 @@ def overview(request: HttpRequest) -> HttpResponse:
         "groups": choices.groups(),
         "periods": _periods(trust),
         "is_narrowed": any(query[name] for name in query if name not in ("order", "page")),
-        "is_searched": any(query.get(name) for name in _SEARCHES),
         "is_only_new": is_only_new,
         "last_visit": last_visit,
         "new_count": new.count(),
@@ -67,8 +63,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "sparklines": sparklines([row.report.event for row in rows]),
         "event_count": events.count(),
         "everywhere_count": events.filter(area__shape=None).count(),
-        "why_empty": trust.why_empty(since, until, history_days) if is_empty else None,
-        "history_days": history_days,
+        "empty": emptiness.explain(event_filter, query, trust) if is_empty else None,
         "level_names": levels.NAMES,
         "map": area_map.map_data(events, with_quiet_areas=True, focus=area or ""),
         "timeline": timeline(on_any_day, trust, since, until),

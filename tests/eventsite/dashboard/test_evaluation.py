@@ -67,13 +67,30 @@ def test_the_page_sweeps_the_teams_labels(judged, settings, method, best, strict
     assert (rows[strict][0].outcome.precision, rows[strict][1]) == (1, [alarms[2]])
     # Of the four that both were sure of, three agree. Chance: 1/2 * 1/4 + 1/2 * 3/4.
     assert page["team"].pairs == [agreement.Pair("admin", "annotator", 4, 0.75, 0.5)]
-    assert [event for event, _ in page["ties"]] == [alarms[4]]
+    assert [event for event, _ in page["disagreements"]] == [alarms[4]]
     assert page["fit"][0][1:] == (10, 10)
+
+
+def test_what_a_strict_threshold_withdraws_is_still_missed(judged, settings):
+    (alarms, admin), settings.METHOD = judged, Method(false_events_per_month=0.001)
+    Event.objects.exclude(id=alarms[0].id).update(standing="withdrawn")
+    rows = {
+        row.value: (row, missed) for row, missed in admin.get("/evaluation/").context["settings"]
+    }
+    assert (rows[0.001][0].outcome.recall, rows[0.001][1]) == (0.5, [alarms[2]])
+    assert (rows[1][0].outcome.recall, rows[1][0].is_floor) == (1, True)
+
+
+def test_settling_a_disagreement_does_not_raise_kappa(judged):
+    alarms, admin = judged
+    set_label(alarms[4], admin.user.id, {"verdict": "event"}, now=NOW)
+    page = admin.get("/evaluation/").context
+    assert (page["disagreements"], page["team"].pairs[0].kappa) == ([], 0.5)
 
 
 def test_the_page_gives_no_label_away_to_an_annotator(judged, signed_in):
     page = signed_in("annotator", "third").get("/evaluation/").context
-    assert [verdicts for _, verdicts in page["ties"]] == [None]
+    assert [verdicts for _, verdicts in page["disagreements"]] == [None]
     assert not any(missed for _, missed in page["settings"])
 
 

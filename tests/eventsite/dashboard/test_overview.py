@@ -3,9 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
-from detection.models import Event, Stage, Triage
+from detection.models import Area, Event, Stage, Triage
 from eventsite import cycle
 from eventsite.dashboard import ranking, wording
 from eventsite.dashboard.trust import Trust
@@ -54,7 +53,7 @@ def test_a_bad_choice_is_explained(admin_client, db, query):
 
 def test_an_empty_list_says_why(admin_client, study, monkeypatch):
     def why(query=""):
-        return admin_client.get(f"/?{query}").context["why_empty"]
+        return admin_client.get(f"/?{query}").context["empty"].reason
 
     assert why() == "no_posts"
     study.analyse(background(range(5)))
@@ -65,11 +64,23 @@ def test_an_empty_list_says_why(admin_client, study, monkeypatch):
     assert why() == "quiet"
     assert why(f"since={day(5)}&until={day(6)}") == why(f"since={day(30)}") == "not_collected"
     assert why(f"until={day(8)}") == "short_history"
+    assert {why(query) for query in ("area=Leds", "keyword_group=x", "event_type=x")} == {"no_fit"}
+    assert "11 of these days were not collected" in admin_client.get(f"/?until={day(30)}").text
     monkeypatch.setattr(cycle, "summarise_events", lambda method: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         study.detect()
     assert why() == "failed"
     assert "Summaries: the last run failed" in admin_client.get("/").text
+
+
+def test_an_area_is_not_called_quiet_inside_a_wider_event(admin_client, event):
+    cardiff = Area.objects.get(name="Cardiff")
+    everywhere = copy_of(event, area=Area.objects.everywhere())
+    assert admin_client.get("/?area=Cardiff").context["empty"].reason == "everywhere"
+    Event.objects.filter(id=everywhere.id).update(area=event.area, neighbour_ids=[cardiff.id])
+    assert listed(admin_client, "area=Cardiff") == [everywhere.id]
+    marks = admin_client.get("/").context["map"]["marks"]
+    assert (marks[cardiff.id]["count"], marks[event.area_id]["count"]) == (1, 2)
 
 
 def test_trust_gives_the_latest_post_the_gaps_and_overdue_stages(event):
@@ -115,9 +126,11 @@ def test_more_events_take_no_more_queries(admin_client, event):
 
 
 def test_new_means_since_the_visit_before_this_one(admin_client, admin_user, event):
-    Visit.objects.create(user=admin_user, seen_at=NOW + timedelta(1))
+    Visit.objects.create(user=admin_user, seen_at=NOW + timedelta(1), seen_up_to=NOW)
     assert listed(admin_client, "new=true") == []
-    fresh = copy_of(event, created_at=timezone.now(), updated_at=timezone.now())
+    # Its run began before that visit, and ended after it.
+    began = NOW + timedelta(minutes=5)
+    fresh = copy_of(event, created_at=began, updated_at=began)
     assert listed(admin_client, "new=true") == listed(admin_client, "new=true") == [fresh.id]
     assert "New since your last visit: 1" in admin_client.get("/").text
     assert admin_client.get("/export/?new=true&format=json").getvalue().count(b'"kind"') == 1

@@ -90,6 +90,7 @@ def test_a_group_is_previewed_saved_with_its_past_and_stopped(admin_client, done
     assert admin_client.post(here, group | {"version": 1}).status_code == 409
     assert admin_client.post(here, group | {"version": 2, "aliases": "a*"}).status_code == 400
     assert admin_client.post("/settings/keywords/new/", group | {"version": 0}).status_code == 400
+    assert [admin_client.post(here, group | {"version": 2}).status_code for _ in "ab"] == [302, 409]
     done(f"{here}stop/")
     assert not Event.objects.alarms().filter(group__name="canal").exists()
 

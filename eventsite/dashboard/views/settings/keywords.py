@@ -79,9 +79,10 @@ def edit(request: HttpRequest, group_id: int | None = None) -> HttpResponse:
     form, status = GroupForm(request.POST if request.method == "POST" else None, group), 200
     is_preview = "HX-Request" in request.headers
     if form.is_valid() and not is_preview:
-        if request.POST.get("version") == str(version):
+        subject = form.definition.name
+        is_changing = Job.objects.unfinished().filter(subject=subject).exists()
+        if request.POST.get("version") == str(version) and not is_changing:
             definition = asdict(form.definition)
-            subject = form.definition.name
             job = queue.start(
                 Job.Kind.KEYWORD_GROUP, person(request), subject=subject, **definition
             )
@@ -95,7 +96,7 @@ def edit(request: HttpRequest, group_id: int | None = None) -> HttpResponse:
     context = {
         "form": form,
         "group": group,
-        "version": version,
+        "version": request.POST.get("version", version) if status == 400 else version,
         "types": EventType.objects.order_by("name"),
         "preview": preview(aliases) if aliases else None,
         "changes": group.changes.select_related("user")[:30] if group else [],

@@ -9,10 +9,12 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from detection.pipelines.locks import Lock, locked
+from eventsite.models import Token
 from eventsite.roles import Role, person, requires, role_of, set_role
 
 
@@ -56,13 +58,17 @@ class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_new_password(self) -> str:
         if password := self.cleaned_data["new_password"]:
-            password_validation.validate_password(password)
+            password_validation.validate_password(
+                password, User(username=self.cleaned_data.get("username", ""))
+            )
         return str(password)
 
     def store(self) -> None:
         if self.cleaned_data["new_password"]:
             self.instance.set_password(self.cleaned_data["new_password"])
         set_role(self.instance, self.cleaned_data["role"])
+        if not self.instance.is_active:
+            Token.objects.filter(user=self.instance).revoke(now=timezone.now())
 
 
 @requires(Role.ADMIN)
