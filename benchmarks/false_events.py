@@ -13,7 +13,7 @@ from detection.core.calibrated.watch import Watch
 
 POSTS_A_DAY = (0.1, 1, 10, 100, 1000)
 WEEK = np.array([1.1, 1.1, 1.1, 1.1, 1.1, 0.8, 0.7])
-DAYS, WARM_UP_DAYS, RUNS = 744, 14, 3
+DAYS, WARM_UP_DAYS, RUNS = 744, 14, 2
 
 
 def noise(rng: np.random.Generator, means: Array, spread: float, days: int = DAYS) -> Array:
@@ -44,7 +44,7 @@ def main() -> None:
     rng = np.random.default_rng(0)
     asked = RUNS * (DAYS - WARM_UP_DAYS) / evidence.DAYS_IN_MONTH
     print("| Series | Spread |", " | ".join(map(str, POSTS_A_DAY)), "|")
-    for shape in ((1,), (40,), (5, 39)):
+    for shape in ((1,), (40,), (1000,), (5, 39)):
         for spread in (0, 0.3):
             ratios = []
             for mean in POSTS_A_DAY:

@@ -16,7 +16,7 @@ LONGEST_DAYS = int(WINDOWS_DAYS[-1])
 # Long windows are many chances to look, so z² loses log n for a window of n days.
 _HANDICAP = np.log(WINDOWS_DAYS)
 # On noise, the best window passes a score this many times as often as the single day does.
-_SCORES, _LOOKS = (2.0, 3.0, 4.5), (1.0, 1.25, 2.0)
+_SCORES, _LOOKS = (2.0, 3.0, 4.5), (1.0, 1.25, 1.5)
 # Past this score the alarm is long raised, and the days before have nothing more to add.
 _SPENT = 7.0
 _MIN_POSTS = 2

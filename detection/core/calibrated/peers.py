@@ -42,16 +42,17 @@ class Peers:
             due = expected / dispersion
             all_seen, all_due = seen.sum(axis=1, keepdims=True), due.sum(axis=1, keepdims=True)
             factor = (all_seen + 0.5) / (all_due + 0.5)
-        self._today = all_seen, all_due, all_due**2 / ((due**2).sum(axis=1, keepdims=True) + 1e-12)
+        # What a family of one or two does is their own doing, and for their levels to learn.
+        members = all_due**2 / ((due**2).sum(axis=1, keepdims=True) + 1e-12)
+        self._today = all_seen, all_due, np.clip(members / 2 - 1, 0, 1)
         factor, variance = self._shrink(all_seen - seen, all_due - due)
         factor = np.minimum(factor, most)
         return factor, variance + _uneven(factor)
 
     def learn(self, weight: Array) -> None:
         """Learn from the day last given to `shift`, but from no more than an ordinary shift."""
-        seen, due, members = self._today
-        # What a family of one or two does is their own doing, and for their levels to learn.
-        weight = weight * np.clip(members / 2 - 1, 0, 1)
+        seen, due, is_family = self._today
+        weight = weight * is_family
         due = due + 1e-6
         usual = self.usual_shift
         noisy = usual**2 + 1 / due
@@ -67,7 +68,8 @@ class Peers:
         """An ordinary shift is shrunk by its noise; one far beyond that is taken as it is."""
         noise = 1 / np.maximum(due, 1e-9)
         lift = (seen - due) * noise
-        signal = np.maximum(self.usual_shift**2, lift**2 - 6 * noise * np.maximum(1 + lift, 1))
+        ordinary = self.usual_shift**2 * self._today[2]
+        signal = np.maximum(ordinary, lift**2 - 6 * noise * np.maximum(1 + lift, 1))
         gain = signal / (signal + noise)
         factor = np.maximum(1 + gain * lift, 0.01)
         return factor, gain * noise / np.maximum(factor, 1)

@@ -20,11 +20,12 @@ class Forecast:
     freedom: Array
 
     def deviate(self, count: Array) -> Array:
-        """Return the z whose normal tail is the count's mid-p value.
+        """Return the z whose normal tail is the count's, less part of its own probability.
 
         It is Barndorff-Nielsen's r* = r + log(u / r) / r, where r is the signed root of the
         deviance, read as Student's t by Wallace's formula. Unlike the exact tail, it is cheap
-        and never underflows.
+        and never underflows. It takes no continuity correction: whole counts then pass a limit
+        as often as they should, on average over the mean.
         """
         r, _ = self._root(count)
         z: Array = np.sign(r) * np.sqrt((self.freedom - 0.5) * np.log1p(r * r / self.freedom))
@@ -50,7 +51,6 @@ class Forecast:
         grown = np.log1p(np.maximum((count - mean) / (mean + size), 1e-15 - 1))
         tilt = np.log(count / mean) - grown
         r = np.sqrt(np.maximum(2 * (count * tilt - size * grown), 1e-12))
-        u = 2 * np.abs(count - mean) / (count + mean + 2 * count * mean / size)
-        u *= np.sqrt(count * (1 + count / size))
+        u = np.abs(tilt) * np.sqrt(count * (1 + count / size))
         correction = np.log(np.maximum(u / r, 1e-12)) * r / np.maximum(r * r, 1)
         return np.where(count > mean, r + correction, -r), np.maximum(tilt, 1e-9) / (r * unit)

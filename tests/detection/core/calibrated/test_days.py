@@ -30,12 +30,12 @@ def signal_days(*args, **options):
 
 
 @pytest.mark.parametrize(("mean", "dispersion", "count"), [(0.1, 1, 4), (2, 1.5, 12), (50, 3, 112)])
-def test_a_deviate_is_that_of_the_exact_mid_p_value(mean, dispersion, count):
+def test_a_deviate_lies_between_the_exact_tails_with_and_without_the_count(mean, dispersion, count):
     size = mean / (dispersion - 1 + 1e-9)
     exact = stats.nbinom(size, size / (size + mean))
     forecast = Forecast(np.array(mean), np.array(mean * dispersion), np.array(1e9))
     z = forecast.deviate(np.array(count))
-    assert z == pytest.approx(stats.norm.isf(exact.sf(count) + exact.pmf(count) / 2), abs=0.03)
+    assert exact.sf(count) < stats.norm.sf(z) < exact.sf(count - 1)
     assert forecast.count_at(z) == pytest.approx(count, rel=1e-3)
 
 
@@ -44,6 +44,10 @@ def test_a_deviate_is_that_of_the_exact_mid_p_value(mean, dispersion, count):
 def test_noise_gives_about_the_false_events_asked_for(mean, spread):
     counts = noise(np.random.default_rng(1), np.full(500, mean), spread, days=14 + 91)
     assert 45 <= table_events(counts, workload=30) <= 180
+
+
+def test_a_lone_busy_series_is_held_to_the_same_rate():
+    assert 12 <= table_events(poisson(1000, days=744)) <= 48
 
 
 def test_it_works_from_fourteen_days_even_with_a_burst_among_them():
