@@ -5,11 +5,11 @@ from datetime import date
 import numpy as np
 import polars as pl
 from django.db.models import FloatField, Func
+from scipy.sparse import csr_array
 
 from detection.core import sphere
 from detection.core.calibrated import collection, memory, scan
 from detection.core.calibrated.collection import Collected
-from detection.core.calibrated.tails import Array
 from detection.core.calibrated.watch import Watch, WatchedDay
 from detection.models import Area, Day
 from detection.models.day import span
@@ -84,7 +84,7 @@ def _collected(watched: Watched, today: Today | None) -> Collected:
     return collected
 
 
-def _zones(watched: Watched) -> Array:
+def _zones(watched: Watched) -> csr_array:
     def measure(template: str) -> Func:
         return Func("shape", template=template % "%(expressions)s", output_field=FloatField())
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from datetime import date, datetime
 
-from django.db.models import Case, Exists, OuterRef, When
+from django.db.models import Case, Exists, OuterRef, Q, When
 
 from detection.core import succession
-from detection.models import Event, Label
+from detection.models import Event, Label, Triage
 from detection.models.overrule import Overrule
 
 _FINDINGS = (
@@ -49,12 +49,17 @@ def reconcile(found: list[Event], *, ending_from: date, starting_from: date, now
 
 def _stored(ending_from: date, starting_from: date) -> list[Event]:
     """Return the alarms, those whose ids most need to last first."""
+    in_hand = Triage.objects.filter(
+        Q(state__in=[Triage.State.ESCALATED, Triage.State.MONITORING]) | Q(owner__isnull=False),
+        event=OuterRef("pk"),
+    )
     return list(
         Event.objects.filter(kind=Event.Kind.ALARM, end__gte=ending_from, start__gte=starting_from)
         .annotate(is_overruled=Exists(Overrule.objects.filter(event=OuterRef("pk"))))
         .select_related("area")
         .defer("area__shape")
         .order_by(
+            ~Exists(in_hand),
             ~Exists(Label.objects.filter(event=OuterRef("pk"))),
             "-is_overruled",
             Case(When(standing=Event.Standing.WITHDRAWN, then=1), default=0),

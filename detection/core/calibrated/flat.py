@@ -22,7 +22,8 @@ def score_days(counts: Array, collected: Collected, false_events_per_month: floa
         if verdict.is_judged.any():
             chance = evidence.daily_chance(false_events_per_month, verdict.is_live.sum())
             limit = evidence.limit_for(chance)
-            expected, deviation, threshold, score = verdict.figures(today[None], limit)[:, 0]
+            expected, threshold, score, _ = verdict.figures(today[None], limit)[:, 0]
+            deviation = np.sqrt(verdict.windows.forecast.variance[0, 0])
             figures[:, :, day] = expected, deviation, threshold, score
             signal[:, day] = score > limit
     expected, deviation, threshold, score = figures

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.sparse import csr_array
+from scipy.spatial import KDTree
 
 from detection.core.calibrated.tails import Array, Forecast
 from detection.core.calibrated.tracker import Verdict
@@ -25,27 +26,33 @@ class Cluster:
     score: float
 
 
-def zones_of(centres_km: Array, radii_km: Array) -> Array:
+def zones_of(centres_km: Array, radii_km: Array) -> csr_array:
     """Return which areas (columns) each zone holds: an area and its nearest neighbours.
 
     Centres are points in space. No zone holds over half the areas, which would be "everywhere".
     """
-    distance = cdist(centres_km, centres_km)
-    is_near = distance - radii_km - radii_km[:, None] <= _MAX_GAP_KM
-    zones = {
-        tuple(sorted(nearest[is_near[area, nearest]][:size]))
-        for area, nearest in enumerate(np.argsort(distance, axis=1, kind="stable"))
-        for size in _ZONE_SIZES
-        if size <= len(distance) / 2
-    }
-    members = [np.isin(range(len(distance)), zone) for zone in sorted(zones) if len(zone) > 1]
-    return np.array(members, float).reshape(len(members), len(distance))
+    zones = set()
+    if sizes := [size for size in _ZONE_SIZES if size <= len(centres_km) / 2]:
+        distance, nearest = KDTree(centres_km).query(centres_km, k=max(sizes))
+        is_near = distance - radii_km[nearest] - radii_km[:, None] <= _MAX_GAP_KM
+        near = [areas[chosen] for areas, chosen in zip(np.asarray(nearest), is_near, strict=True)]
+        zones = {tuple(sorted(each[:size])) for each in near for size in sizes if len(each) > 1}
+    members = sorted(zones)
+    areas = np.array([area for zone in members for area in zone], int)
+    starts = np.cumsum([0, *map(len, members)])
+    return csr_array((np.ones(len(areas)), areas, starts), shape=(len(members), len(centres_km)))
+
+
+def zone_sums(zones: csr_array, values: Array) -> Array:
+    """Return values whose last axis is areas, with zones in its place."""
+    sums: Array = (zones @ values.reshape(-1, values.shape[-1]).T).T
+    return sums.reshape(*values.shape[:-1], zones.shape[0])
 
 
 def clusters(
     verdict: Verdict,
     counts: Array,
-    zones: Array,
+    zones: csr_array,
     *,
     weak_limit: float,
     limit: float,
@@ -59,18 +66,21 @@ def clusters(
     areas, windows = np.s_[..., : zones.shape[1]], verdict.windows
     each = [windows.earlier + counts, windows.forecast.mean, windows.forecast.variance]
     cells = np.where(verdict.is_judged, [figure[_WINDOWS] for figure in each], 0)[areas]
-    posts, mean, variance = cells @ zones.T
+    posts, mean, variance = zone_sums(zones, cells)
     lift = (posts - mean) / np.sqrt(variance + 1e-9)
     found = np.nonzero((lift > weak_limit) & (lift[0] > 1) & (posts > 2))
     window, group, zone = found
-    freedom = np.where(zones[zone], windows.forecast.freedom[areas][group], np.inf).min(axis=1)
+    zone_areas = [zones.indices[zones.indptr[n] : zones.indptr[n + 1]] for n in zone]
+    freedom = np.array(
+        [windows.forecast.freedom[g, each].min() for g, each in zip(group, zone_areas, strict=True)]
+    )
     z = Forecast(mean[found], variance[found], freedom).deviate(posts[found])
     scores = np.sqrt(np.maximum(z * z - np.log(2) * window, 0)) / verdict.scale
     own = np.maximum(verdict.scores.max(axis=0), windows.peak[_WINDOWS] / verdict.scale)
     own = np.where(verdict.is_judged, own, 0)[areas]
     taken = np.zeros(own.shape[1:], bool)
     for n in np.argsort(-scores, kind="stable")[: (scores > weak_limit).sum()]:
-        w, g, members = window[n], group[n], np.flatnonzero(zones[zone[n]])
+        w, g, members = window[n], group[n], zone_areas[n]
         rival = own[w, g, members].max()
         if (
             taken[g, members].any()

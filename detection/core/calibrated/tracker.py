@@ -47,14 +47,13 @@ class Verdict:
         return Forecast(of.mean[at], of.variance[at], of.freedom[row, column])
 
     def figures(self, counts: Array, limit: float) -> Array:
-        """Return the expected count, its deviation, the threshold and the score, or NaN."""
+        """Return the expected count, the threshold, the score and the day's own, or NaN."""
         score, threshold = self.scores.max(axis=0), self.windows.threshold(limit * self.scale)
         # The threshold is found to within a rounding error, which must not contradict the score.
         threshold = np.where(
             score > limit, np.minimum(threshold, counts - 0.01), np.maximum(threshold, counts)
         )
-        deviation = np.sqrt(self.windows.forecast.variance[0])
-        return np.where(self.is_judged, [self.expected, deviation, threshold, score], np.nan)
+        return np.where(self.is_judged, [self.expected, threshold, score, self.scores[0]], np.nan)
 
 
 @dataclass(frozen=True)

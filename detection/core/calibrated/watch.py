@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from detection.core.calibrated import evidence, scan
 from detection.core.calibrated.collection import Collected
@@ -20,7 +21,7 @@ _ZONE_TESTS = 0.6
 # An unfinished day is looked at again and again.
 _LOOKS_AT_UNFINISHED_DAY = 3
 # Signals up to this many times as common as an event are kept, unless they are everyday ones.
-_WEAK_TIMES, _WEAK_CHANCE = 10, 0.005
+WEAK_TIMES, _WEAK_CHANCE = 10, 0.005
 # During a rise everywhere, an area is an event of its own if it has risen this much more.
 _HOT_SPOT = 2
 _MANY_AREAS, _MANY_AREAS_SHARE = 5, 1 / 3
@@ -60,7 +61,7 @@ class _Budget:
 
     @property
     def weak_limit(self) -> float:
-        chance = evidence.daily_chance(self.workload * _WEAK_TIMES, self.tests)
+        chance = evidence.daily_chance(self.workload * WEAK_TIMES, self.tests)
         return min(self.limit, evidence.limit_for(min(chance, _WEAK_CHANCE)))
 
     def signal(
@@ -92,7 +93,7 @@ class Watch:
         day: int,
         counts: Array,
         collected: Collected,
-        zones: Array,
+        zones: csr_array,
         workload: float,
         so_far: Array | None = None,
     ) -> WatchedDay:
@@ -104,9 +105,10 @@ class Watch:
         local = self.areas.step(
             day, local_counts, collected.until(None if so_far is None else so_far[:, None])
         )
-        shares = _SHARES * [1, located.size > 0, len(zones) > 0]
+        shares = _SHARES * [1, located.size > 0, zones.nnz > 0]
         tests = [nation.is_live.sum(), local.is_live[:, :-1].sum(), 0]
-        tests[2] = _ZONE_TESTS * (local.is_live[:, :-1] @ zones.T > 1).sum()
+        if zones.nnz:
+            tests[2] = _ZONE_TESTS * (scan.zone_sums(zones, local.is_live[:, :-1]) > 1).sum()
         looks = 1 if so_far is None else _LOOKS_AT_UNFINISHED_DAY
         wide, narrow, zonal = (
             _Budget(workload, looks * max(n, 1) * shares.sum() / share)
@@ -114,16 +116,14 @@ class Watch:
         )
         figures = local.figures(local_counts, narrow.limit)
         figures[..., -1] = nation.figures(everywhere[None], wide.limit)[:, 0]
-        figures[1] = np.column_stack([local.scores[0, :, :-1], nation.scores[0, 0]])
-        figures[1, np.isnan(figures[0])] = np.nan
 
         signals = [s for s in _signals(local, local_counts, narrow) if s.area < located.shape[1]]
-        if len(zones):
+        if zones.nnz:
             signals = _with_clusters(signals, local, local_counts, zones, zonal, narrow)
         for s in _signals(nation, everywhere[None], wide):
             whole = replace(s, group=s.area, area=located.shape[1])
             signals = _apportion(whole, signals, nation, local, local_counts, wide)
-        return WatchedDay(np.array([counts, *figures[[0, 2, 3, 1]]]), signals)
+        return WatchedDay(np.array([counts, *figures], np.float32), signals)
 
 
 def _signals(verdict: Verdict, counts: Array, budget: _Budget) -> Iterator[Signal]:
@@ -137,7 +137,12 @@ def _signals(verdict: Verdict, counts: Array, budget: _Budget) -> Iterator[Signa
 
 
 def _with_clusters(
-    signals: list[Signal], local: Verdict, counts: Array, zones: Array, zonal: _Budget, own: _Budget
+    signals: list[Signal],
+    local: Verdict,
+    counts: Array,
+    zones: csr_array,
+    zonal: _Budget,
+    own: _Budget,
 ) -> list[Signal]:
     """Put each cluster in place of the weaker signals of its areas."""
     limits = {"weak_limit": zonal.weak_limit, "limit": zonal.limit, "own_limit": own.limit}

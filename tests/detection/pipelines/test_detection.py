@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from detection.core.method import Method
-from detection.models import Day, Event, Label
+from detection.models import Day, Event, Label, Triage
 from detection.pipelines.events import detect_events
 from detection.pipelines.labels import set_label
 from tests.study import NOW, background, burst, day, posts_on
@@ -92,10 +92,15 @@ def test_an_event_keeps_its_id_as_it_grows_and_is_untouched_otherwise(study):
     assert study.alarms()[0].revision == grown.revision
 
 
-def test_when_a_late_day_joins_two_events_the_labelled_one_lasts(study):
+@pytest.mark.parametrize("work", ["label", "triage"])
+def test_when_a_late_day_joins_two_events_the_one_that_was_worked_on_lasts(study, work):
     study.analyse(background([*range(15), 16]) + burst(14) + burst(16))
     early, late = study.alarms()
-    set_label(late, User.objects.create(username="a").id, {"verdict": Label.Verdict.EVENT}, now=NOW)
+    user = User.objects.create(username="a")
+    if work == "label":
+        set_label(late, user.id, {"verdict": Label.Verdict.EVENT}, now=NOW)
+    else:
+        Triage.objects.create(event=late, state=Triage.State.ESCALATED)
     study.add(background([15]) + burst(15))
     study.detect()
     (joined,) = study.alarms()

@@ -64,7 +64,7 @@ def test_a_thin_rise_is_found_in_neighbouring_areas_but_not_in_scattered_ones():
 
 
 def test_distant_areas_are_no_zone():
-    assert len(scan.zones_of(np.arange(8)[:, None] * 500.0, np.full(8, 5))) == 0
+    assert scan.zones_of(np.arange(8)[:, None] * 500.0, np.full(8, 5)).nnz == 0
 
 
 def test_more_posts_of_every_group_from_one_town_raise_no_local_event():
