@@ -98,6 +98,9 @@ class Event(models.Model):
     def __str__(self) -> str:
         where = "everywhere" if self.area.is_everywhere else f"in {self.area.name}"
         what = self.group.name if self.group else "topic"
+        # Titles are stored, so the name's language decides, not the reader's.
+        if any("ء" <= letter <= "ي" for letter in what):
+            where = "في كل المناطق" if self.area.is_everywhere else f"في {self.area.name}"
         return f"{what[:1].upper()}{what[1:]} {where}"
 
     @property
