@@ -184,6 +184,10 @@ def _copy_json(file: InputFile, path: Path) -> tuple[str, str | None]:
         raise file.error(f"not valid JSON: {error}") from error
     if not isinstance(document, dict) or not isinstance(document.get("type"), str):
         raise _unknown_format(file)
+    features = document.get("features")
+    for number, feature in enumerate(features if isinstance(features, list) else [], 1):
+        if not isinstance(feature, dict) or feature.get("type") != "Feature":
+            raise file.error(f'the type of feature {number} is not "Feature"')
     path.write_text(json.dumps(document))
     driver = "TopoJSON" if document["type"] == "Topology" else "GeoJSON"
     code = re.search(r"(?i)EPSG\b.*?([0-9]{4,6})\b", named[0]) if named else None

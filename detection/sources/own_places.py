@@ -60,7 +60,7 @@ def read_places(file: InputFile) -> pl.DataFrame:
     )
     others = pl.col("other_names").fill_null("").str.extract_all(r"[^|;,،\s][^|;,،]*")
     return all_good(file, rows).select(
-        "name",
+        pl.col("name").str.replace_all(r"[\s\p{Cc}]+", " "),
         other_names=others.list.eval(pl.element().str.strip_chars().str.head(MAX_NAME_CHARACTERS)),
         lon=x,
         lat=y,

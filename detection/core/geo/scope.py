@@ -110,8 +110,13 @@ class Scope:
             *self.ids,
             *towns.top_k(_KEYWORD_TOWNS, by="population").sort("population", descending=True)["id"],
         ]
-        places = self.gazetteer.places[ids].with_columns(is_chosen=pl.col("id").is_in(self.ids))
-        names = places.select("id", "is_chosen", name=pl.concat_list("name", "arabic_name"))
+        # Nobody types "As Sālimīyah".
+        is_typed = pl.col("arabic_name").is_null() | pl.col("name").str.contains(r"^[ -~]+$")
+        names = self.gazetteer.places[ids].select(
+            "id",
+            is_chosen=pl.col("id").is_in(self.ids),
+            name=pl.concat_list(pl.when(is_typed).then("name"), "arabic_name"),
+        )
         names = names.explode("name").drop_nulls()
         names = names.with_columns(spelling.keys(names["name"]))
         is_plain = pl.col("weight") > pl.col("rival")

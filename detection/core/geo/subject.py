@@ -40,7 +40,7 @@ def senders(posts: pl.DataFrame, geotagger: Geotagger) -> pl.DataFrame:
 def elsewhere(sent: pl.DataFrame, geotagger: Geotagger) -> Majority | None:
     """Return the place that most of these `senders` name when they name one far from themselves.
 
-    At least three of them, and a tenth, must name it.
+    At least three of them, and a tenth, must name it, and most must not be from there.
     """
     named = geotagger.named_in_texts(sent["text"])
     origins = geotagger.gazetteer.describe(sent["place_id"][named["row"]])
@@ -51,4 +51,7 @@ def elsewhere(sent: pl.DataFrame, geotagger: Geotagger) -> Majority | None:
     # A county is a region of its own, though it lies in England.
     region = pl.when(pl.col("precision") == Precision.REGION.value).then("id").otherwise("region")
     found = majority(far.with_columns(region=region))
-    return found if found and found.posts >= max(_MIN_POSTS, _MIN_SHARE * len(sent)) else None
+    if found is None or found.posts < max(_MIN_POSTS, _MIN_SHARE * len(sent)):
+        return None
+    sent_from_it = sent.filter(pl.any_horizontal(pl.col(_LEVELS) == found.place_id))
+    return found if 2 * len(sent_from_it) <= len(sent) else None

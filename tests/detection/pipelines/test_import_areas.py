@@ -151,6 +151,7 @@ def test_neighbours_of_one_name_are_joined_and_distant_namesakes_are_not(write):
         (geojson(({}, LEEDS))[:-9], {}, "not valid JSON"),
         ('{"type": "invoice"}', {}, "cannot be read as boundaries"),
         (geojson(({}, shapely.Point(0, 0))), {}, "no polygons"),
+        (geojson(({}, LEEDS)).replace('"Feature"', '"feature"'), {}, "type of feature 1"),
         (geojson(), {}, "no polygons"),
         (geojson(({"a": "b"}, LEEDS)), {"name_field": "c"}, 'no field "c"; its fields are: a'),
         (geojson(({}, LEEDS)), {"crs": "grid"}, "is not known"),
