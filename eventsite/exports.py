@@ -10,7 +10,8 @@ from detection.core import shipped
 from detection.core.annotation import with_areas
 from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
-from detection.pipelines import matches, post_store
+from detection.pipelines import post_store
+from detection.pipelines.locator import load_locator
 from detection.sources.times import INSTANT
 from eventsite.api.serializers import EventSerializer
 from eventsite.event_posts import posts_of
@@ -56,7 +57,7 @@ def write_event_posts(event: Event, file_format: str, out: IO[bytes]) -> None:
 
 def write_posts(out: IO[bytes]) -> None:
     write_csv(pl.DataFrame(schema=POST_COLUMNS), out)
-    locator = matches.load_locator()
+    locator = load_locator()
     names = dict(Area.objects.on_map().values_list("id", "name"))
     area = pl.col("area_id").replace_strict(names, default=None, return_dtype=pl.String)
     for posts in post_store.batches(list(post_store.SCHEMA)):

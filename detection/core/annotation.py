@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from detection.core import filters, places
+from detection.core import filters
 from detection.core.areas import Locator
 from detection.core.keywords import Matcher
 
@@ -34,10 +34,4 @@ class Annotator:
 
 
 def with_areas(posts: pl.DataFrame, locator: Locator) -> pl.DataFrame:
-    """Add `area_id`. A post on a region's or country's centre lands in no area."""
-    points = posts.select(
-        pl.when(pl.col("precision").is_in(places.LOCAL)).then(pl.col(axis)).alias(axis)
-        for axis in ("lon", "lat")
-    )
-    area_ids = locator.locate(points["lon"].to_numpy(), points["lat"].to_numpy())
-    return posts.with_columns(area_id=pl.Series(area_ids, dtype=pl.Int64))
+    return posts.with_columns(area_id=locator.locate_posts(posts))

@@ -3,24 +3,14 @@
 from collections.abc import Sequence
 
 import polars as pl
-import shapely
 
 from detection.core.annotation import MATCH_COLUMNS, Annotator, with_areas
-from detection.core.areas import Locator
 from detection.core.keywords import Matcher
 from detection.models import Area, Day, KeywordGroup, Match
 from detection.models.erasure import first_kept_day
 from detection.pipelines import bulk, classifiers, post_store
+from detection.pipelines.locator import load_locator
 from detection.sources.times import INSTANT
-
-
-def load_locator() -> Locator:
-    shapes = {
-        area.id: shapely.from_wkb(bytes(area.shape.wkb))
-        for area in Area.objects.current()
-        if area.shape
-    }
-    return Locator(shapes, outside_id=Area.objects.everywhere().id)
 
 
 def load_annotator(groups: Sequence[KeywordGroup]) -> Annotator:

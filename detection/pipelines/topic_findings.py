@@ -14,8 +14,9 @@ from detection.core.topics import verdict
 from detection.models import Area, Event
 from detection.models.day import span
 from detection.models.erasure import first_kept_day
-from detection.pipelines import bulk, matches, post_store
+from detection.pipelines import bulk, post_store
 from detection.pipelines.cluster_rises import Spell
+from detection.pipelines.locator import load_locator
 from detection.pipelines.place_areas import area_for_posts
 from detection.pipelines.topic_ranking import fastest_growing
 from detection.sources.times import INSTANT
@@ -137,7 +138,7 @@ class Describer:
 
     @cached_property
     def _locator(self) -> Locator:
-        return matches.load_locator()
+        return load_locator()
 
     @cached_property
     def _everywhere(self) -> Area:

@@ -182,3 +182,27 @@ def test_stored_posts_move_into_the_areas_and_a_repeat_changes_nothing(study, wr
     study.detect()
     assert list(study.counts(area="District").values()) == [3]
     assert AreaSet.objects.count() == 1
+
+
+def test_a_post_placed_only_in_a_city_lands_in_no_small_part_of_it(study, write):
+    study.watch()
+    load(
+        write(
+            geojson(
+                ({"name": "Borough"}, shapely.box(-0.2, 51.48, -0.03, 51.56)),
+                ({"name": "District"}, LEEDS),
+            )
+        )
+    )
+    study.add(
+        [
+            row
+            for town in ("London", "Hackney, London", "Leeds")
+            for row in posts_on(0, 1, f"flood in {town}", {})
+        ]
+    )
+    study.detect()
+    counts = [
+        sum(study.counts(area=area).values()) for area in ("Borough", "District", "Everywhere")
+    ]
+    assert counts == [1, 1, 3]
