@@ -7,13 +7,13 @@ from functools import cached_property
 
 from django.db.models import Q
 
+from detection.core.calibrated.watch import WEAK_TIMES
 from detection.core.method import Method
 from detection.models import Action, Day, Event, Label
 from eventsite.lab import agreement
 from eventsite.lab.sweep import MU_MAX_STEPS, Judged, Outcome, best, sweep
 
 FALSE_EVENT_STEPS = (10, 5, 2, 1, 0.5, 0.2, 0.1, 0.01, 0.001)
-STORED_UP_TO = 10  # Times the false events allowed.
 # Such an alarm only repeats another, so no threshold catches or misses it.
 _REPEATS = (Event.SetAside.LOCAL, Event.SetAside.NATIONWIDE)
 
@@ -95,7 +95,7 @@ class TeamEvaluation:
                 self._sign * outcome.threshold,
                 outcome,
                 events_a_day=sum(f >= outcome.threshold for f in self._figures.values()) / days,
-                is_floor=self.method.is_best and -outcome.threshold > STORED_UP_TO * current,
+                is_floor=self.method.is_best and -outcome.threshold > WEAK_TIMES * current,
                 is_current=self._sign * outcome.threshold == current,
                 is_best=outcome is winner,
             )
@@ -108,7 +108,7 @@ class TeamEvaluation:
         counted = ~Q(standing=Event.Standing.WITHDRAWN)
         if self.method.is_best:
             # A strict setting withdraws weak alarms. What it misses must stay in sight.
-            too_weak = STORED_UP_TO * self.method.false_events_per_month
+            too_weak = WEAK_TIMES * self.method.false_events_per_month
             counted |= Q(
                 false_events_per_month__gt=too_weak, merged_into=None, group__is_watched=True
             )
