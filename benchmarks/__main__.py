@@ -27,8 +27,11 @@ def measure_size(size: str, options: argparse.Namespace) -> None:
         commands.disk(home, rows)
         commands.one_more_day(home, posts, loop, posts.study.posts_a_day)
         commands.start_up(home)
-        _pages(home, posts)
+        with web.serving(home) as (client, paths):
+            web.each_page(client, paths)
         commands.whole_history(home, rows, loop)
+        home.run("detect", "--only", *commands.KEYWORD_STAGES)
+        _crowd(home, posts)
     fewer = Posts.about(min(SIZES[size][0], MOST_TEXTS), 90, options.seed)
     variants = [(fewer, file_format, "") for file_format in WRITERS if file_format != "csv"]
     if options.texts:
@@ -51,13 +54,15 @@ def measure_study(options: argparse.Namespace) -> None:
         rows = commands.import_file(home, posts, "parquet", loop)
         commands.detect(home, rows, loop, topics=False)
         commands.disk(home, rows)
-        _pages(home, posts)
+        commands.one_more_day(home, posts, loop, DAY_POSTS, topics=False)
+        with web.serving(home) as (client, paths):
+            web.each_page(client, paths)
+        _crowd(home, posts)
 
 
-def _pages(home: Home, posts: Posts) -> None:
+def _crowd(home: Home, posts: Posts) -> None:
     more, _ = Posts.about(MOST_TEXTS, 3, posts.study.seed + 1).write(home.folder, "csv")
     with web.serving(home) as (client, paths):
-        web.each_page(client, paths)
         web.during_an_import(home, client, paths, more)
 
 

@@ -51,14 +51,21 @@ def detect(home: Home, rows: int, loop: Baseline, *, topics: bool = True) -> flo
     return cost.seconds
 
 
-def one_more_day(home: Home, posts: Posts, loop: Baseline, posts_a_day: int) -> None:
+def one_more_day(
+    home: Home, posts: Posts, loop: Baseline, posts_a_day: int, *, topics: bool = True
+) -> None:
     day = posts.with_study(now=inputs.NOW + timedelta(1), days=1, posts_a_day=posts_a_day, seed=99)
     path, rows = day.write(home.folder, "csv")
-    stored, found = home.run("import_posts", path), home.run("detect")
+    stored, found = (
+        home.run("import_posts", path),
+        home.run("detect", *(() if topics else ("--only", *KEYWORD_STAGES))),
+    )
     cost = replace(
         max(stored, found, key=lambda c: c.megabytes), seconds=stored.seconds + found.seconds
     )
-    report.throughput(f"One more day of {rows:,}, topics included", cost, rows, loop)
+    report.throughput(
+        f"One more day of {rows:,}, topics {'included' if topics else 'apart'}", cost, rows, loop
+    )
 
 
 def whole_history(home: Home, rows: int, loop: Baseline) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 BASELINE_DAYS = 7
@@ -70,17 +69,21 @@ def _z_scores(counts: NDArray[np.float64], *, lag_days: int, min_deviation: Arra
     Tokars et al. (2009): without it, a quiet series signals on one day in twenty-five.
     """
     collected = ~np.isnan(counts)
-    # Close the gaps: each row's collected days come first, in order.
-    days = np.argsort(~collected, axis=1, kind="stable")
-    packed = np.take_along_axis(counts, days, axis=1)
-    padded = np.pad(packed, ((0, 0), (BASELINE_DAYS, 0)), constant_values=np.nan)
-    # Window k holds the seven days that end with the k-th collected one.
-    windows = sliding_window_view(padded, BASELINE_DAYS, axis=1)
-    known = np.pad(np.cumsum(collected, axis=1), ((0, 0), (lag_days, 0)))[:, :-lag_days]
-    oldest_day = np.take_along_axis(days, np.maximum(known - BASELINE_DAYS, 0), axis=1)
-    known[np.arange(counts.shape[1]) - oldest_day > MAX_BASELINE_AGE_DAYS] = 0
-    mean = np.take_along_axis(windows.mean(axis=-1), known, axis=1)
-    deviation = np.take_along_axis(windows.std(axis=-1, ddof=1), known, axis=1)
+    # Close the gaps: every collected day in one line, row after row. Window k ends with its k-th.
+    cells = np.flatnonzero(collected)
+    packed = np.concatenate([np.full(BASELINE_DAYS, np.nan), counts.ravel()[cells]])
+    days = [packed[n : n + len(cells) + 1] for n in range(BASELINE_DAYS)]
+    means = sum(days, start=np.zeros(len(cells) + 1)) / BASELINE_DAYS
+    squares = np.zeros(len(means))
+    for day in days:
+        squares += (day - means) ** 2
+    so_far = np.cumsum(collected).reshape(counts.shape)
+    window = np.pad(so_far, ((0, 0), (lag_days, 0)))[:, :-lag_days]
+    oldest = np.concatenate([np.full(BASELINE_DAYS, -1), cells])[window]
+    here = np.arange(counts.size).reshape(counts.shape)
+    # A window that begins in the row before, or too long ago, is none.
+    window = np.where(oldest >= np.maximum(here - MAX_BASELINE_AGE_DAYS, here[:, :1]), window, 0)
+    mean, deviation = means[window], np.sqrt(squares / (BASELINE_DAYS - 1))[window]
     deviation = np.maximum(deviation, min_deviation)
     z = (counts - mean) / deviation
     return Scores(mean, deviation, mean + Z_LIMIT * deviation, z, z > Z_LIMIT)
