@@ -32,18 +32,29 @@ def measure_size(size: str, options: argparse.Namespace) -> None:
         commands.whole_history(home, rows, loop)
         home.run("detect", "--only", *commands.KEYWORD_STAGES)
         _crowd(home, posts)
-    fewer = Posts.about(min(SIZES[size][0], MOST_TEXTS), 90, options.seed)
-    variants = [(fewer, file_format, "") for file_format in WRITERS if file_format != "csv"]
+    if SIZES[size][0] <= MOST_TEXTS:
+        _measure_formats(posts, loop, options)
+
+
+def _measure_formats(posts: Posts, loop: commands.Baseline, options: argparse.Namespace) -> None:
+    """The other formats, real texts, and the commands that need no database."""
+    variants = [(posts, file_format, "") for file_format in WRITERS if file_format != "csv"]
     if options.texts:
         real = pl.read_csv(options.texts, columns=["text"])["text"].drop_nulls()
-        variants.append((replace(fewer, real_texts=real), "csv", ", real texts"))
+        variants.append((replace(posts, real_texts=real), "csv", ", real texts"))
     for each, file_format, note in variants:
         with new_home(options.folder) as home:
             own_loop = commands.prepare(home, each)
             commands.import_file(home, each, file_format, own_loop, note)
     with new_home(options.folder) as home:
         commands.without_a_database(home, variants[-1][0], loop)
-        detectors.measure(home, detectors.SERIES * SIZES[size][0] // MOST_TEXTS, options.seed)
+
+
+def measure_detectors(options: argparse.Namespace) -> None:
+    for series in (detectors.SERIES // 10, detectors.SERIES):
+        report.heading(f"{series:,} series of {detectors.DAYS} days")
+        with new_home(options.folder) as home:
+            detectors.measure(home, series, options.seed)
 
 
 def measure_study(options: argparse.Namespace) -> None:
@@ -71,19 +82,21 @@ def main() -> None:
     parser.add_argument(
         "sizes",
         nargs="*",
-        default=["small", "usual"],
+        default=["small", "usual", "detectors"],
         metavar="SIZE",
-        help=f"{', '.join(SIZES)} or study (default: small usual)",
+        help=f"{', '.join(SIZES)}, detectors or study (default: small usual detectors)",
     )
     parser.add_argument("--texts", type=Path, help="a CSV file with real posts in a text column")
     parser.add_argument("--folder", type=Path, help="where to work; the study needs 40 GB")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    if unknown := set(options.sizes) - {*SIZES, "study"}:
+    if unknown := set(options.sizes) - {*SIZES, "study", "detectors"}:
         parser.error(f"no such size: {', '.join(unknown)}")
     for size in options.sizes:
         if size == "study":
             measure_study(options)
+        elif size == "detectors":
+            measure_detectors(options)
         else:
             measure_size(size, options)
 

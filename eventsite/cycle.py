@@ -27,9 +27,11 @@ def _detect(method: Method, now: datetime) -> None:
 
 
 def _summarise(method: Method, now: datetime) -> None:
-    summarise_topics(method)
-    summarise_events(method)
-    clear_withdrawn()
+    try:
+        summarise_topics(method)
+    finally:
+        summarise_events(method)
+        clear_withdrawn()
 
 
 STAGES: dict[str, Callable[[Method, datetime], object]] = {
@@ -53,6 +55,8 @@ def run_daily(*, now: datetime, only: Collection[str] = tuple(STAGES)) -> None:
                 with _recorded(name, now):
                     stage(method, now)
             except Exception as failure:
+                if failures:
+                    logger.exception("The %s stage failed too", name)
                 failures.append(failure)
     if failures:
         raise failures[0]

@@ -7,6 +7,7 @@ import tempfile
 
 import django
 import pytest
+from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
 for name in [name for name in os.environ if name.startswith("EVENTSITE_")]:
@@ -47,6 +48,11 @@ def stay_on_this_machine(monkeypatch):
         return connect(self, address)
 
     monkeypatch.setattr(socket.socket, "connect", guarded)
+
+
+@pytest.fixture(autouse=True)
+def forget_the_last_requests_language():
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -62,9 +62,11 @@ def stable_hash(rows: pl.DataFrame, *parts: pl.Expr) -> pl.Series:
 
 
 def keyed_hash(texts: pl.Series, key: bytes) -> pl.Series:
-    digests = [
-        blake2b(text, digest_size=8, key=key).digest() for text in texts.cast(pl.Binary).to_list()
-    ]
+    keyed, digests = blake2b(digest_size=8, key=key), []
+    for text in texts.cast(pl.Binary).to_list():
+        hasher = keyed.copy()  # Far cheaper than keying a new one.
+        hasher.update(text)
+        digests.append(hasher.digest())
     return pl.Series(np.frombuffer(b"".join(digests), "<i8"))
 
 

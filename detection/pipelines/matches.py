@@ -10,6 +10,7 @@ from detection.models import Area, Day, KeywordGroup, Match
 from detection.models.erasure import first_kept_day
 from detection.pipelines import bulk, classifiers, post_store
 from detection.pipelines.locator import load_locator
+from detection.pipelines.read_ahead import work_beside
 from detection.sources.times import INSTANT
 
 
@@ -49,8 +50,8 @@ def rematch(groups: Sequence[KeywordGroup]) -> None:
     if watched := [group for group in groups if group.is_watched]:
         annotator = load_annotator(watched)
         columns = ["created_at", "id", "author", "lon", "lat", "precision", "is_retweet", "text"]
-        for posts in post_store.batches(columns):
-            store(annotator.annotate(posts))
+        for found in work_beside(annotator.annotate, post_store.batches(columns)):
+            store(found)
     _mark_all_changed()
     for name, group_ids in _by_filter(watched).items():
         bulk.execute(_OVERRULE, {**key_ranges(), "groups": group_ids, "name": name})

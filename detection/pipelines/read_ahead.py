@@ -1,10 +1,11 @@
 """Overlapping the steps of a batch pipeline."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 def read_ahead(items: Iterator[T]) -> Generator[T]:
@@ -17,3 +18,18 @@ def read_ahead(items: Iterator[T]) -> Generator[T]:
         while (item := upcoming.result()) is not None:
             upcoming = thread.submit(next, items, None)
             yield item
+
+
+def work_beside(work: Callable[[T], U], items: Iterable[T]) -> Generator[U]:
+    """Yield `work` of each item, doing it in a thread while the caller's thread gets the next.
+
+    So the items may come from the database, and the work must not touch it.
+    """
+    with ThreadPoolExecutor(1) as thread:
+        under_way = None
+        for item in items:
+            finishing, under_way = under_way, thread.submit(work, item)
+            if finishing:
+                yield finishing.result()
+        if under_way:
+            yield under_way.result()
