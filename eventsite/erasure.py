@@ -1,6 +1,7 @@
 """Erasing a post or an author from everything that was made from it."""
 
 import re
+import unicodedata
 from datetime import datetime
 from functools import reduce
 from operator import or_
@@ -14,13 +15,13 @@ from detection.core.errors import UserError
 from detection.models import Event, Post, Stage
 from detection.models.correction import Example
 from detection.models.day import local_days
-from detection.models.erasure import Erasure, RemovedPost
+from detection.models.erasure import Erasure, RemovedPost, first_kept_day
 from detection.pipelines import bulk, erasure, topics
 from detection.pipelines.locks import Lock, locked
 from detection.sources.networks.bluesky import post_uri
 from detection.sources.times import INSTANT
+from eventsite import rejected_files
 from summaries.models import Story, Summary
-from summaries.models.topic_summary import Timeline
 from summaries.pipelines import outdated
 
 # A retweet is cut at 140 characters, of which "RT @name: " takes up to 21.
@@ -45,7 +46,7 @@ def find_post(name: str, *, at: datetime | None = None, containing: str = "") ->
 
 
 def author_named(name: str) -> int:
-    return int(erasure.digests([name.strip()])[0])
+    return int(erasure.digests([unicodedata.normalize("NFC", name.strip())])[0])
 
 
 def author_of(post: pl.DataFrame) -> int:
@@ -105,6 +106,7 @@ def clear_traces() -> None:
     rows = {"rows": bulk.array(removed["id"])}
     with locked(Lock.TOPICS):
         topics.forget(removed)
+        bulk.execute(_DELETE_TIMELINES, rows | {"first_kept_day": first_kept_day()})
         for table in _HOLDING_KEYS:
             bulk.execute(_DELETE_BY_KEY.format(table=table), rows)
     outdated.mark_stale(local_days(removed["created_at"]).unique())
@@ -117,13 +119,15 @@ def clear_withdrawn() -> None:
     if not removed or Stage.objects.filter(name__in=("detection", "topics")).exclude(error=""):
         return
     days = local_days(pl.Series(list(removed.values()), dtype=INSTANT)).unique()
-    events = Event.objects.filter(reduce(or_, (Q(start__lte=day, end__gte=day) for day in days)))
-    withdrawn = events.filter(standing=Event.Standing.WITHDRAWN)
+    on_those_days = reduce(or_, (Q(start__lte=day, end__gte=day) for day in days))
+    withdrawn = Event.objects.filter(on_those_days, standing=Event.Standing.WITHDRAWN)
     with locked(Lock.SUMMARIES):
-        for model in (Summary, Timeline):
-            model.objects.filter(event__in=withdrawn).delete()
-        for event in events.filter(in_story__isnull=False, in_story__story__lead=None):
-            Story.objects.filter(members__event=event).update(title=str(event))
+        Summary.objects.filter(event__in=withdrawn).delete()
+        for story in Story.objects.filter(on_those_days, lead=None):
+            # A merged story's events have gone to its successor.
+            events = Event.objects.filter(in_story__story=story.merged_into_id or story.id)
+            story.title = str(events.strongest_first().first() or "")
+            story.save(update_fields=["title"])
         RemovedPost.objects.filter(id__in=removed).delete()
 
 
@@ -131,6 +135,7 @@ def _erase(posts: pl.DataFrame) -> int:
     posts = with_retweets(posts)
     erasure.erase(posts)
     Example.objects.filter(text__in=posts["text"].to_list()).delete()
+    rejected_files.drop_erased(posts["text"].to_list())
     return len(posts)
 
 
@@ -145,6 +150,15 @@ def _shown_id(name: str) -> str:
     return str(erasure.shown_ids([name])[0])
 
 
+_DELETE_TIMELINES = """
+    DELETE FROM summaries_timeline WHERE event_id IN (
+        SELECT event.id FROM detection_removedpost r
+        JOIN detection_topicpost USING (created_at, post_id)
+        JOIN detection_topic topic ON topic.id = topic_id
+        JOIN detection_event event ON event.id = topic.event_id
+        WHERE r.id = ANY(%(rows)s::bigint[]) AND event.start >= %(first_kept_day)s
+    )
+"""
 _DELETE_BY_KEY = """
     DELETE FROM {table} t USING detection_removedpost r
     WHERE r.id = ANY(%(rows)s::bigint[]) AND (t.created_at, t.post_id) = (r.created_at, r.post_id)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from pathlib import Path
 
-from django.db.models import Count, Max, Min
+from django.db.models import Count, F, Max, Min
 from django.utils import timezone
 
 from detection.core.errors import UserError
@@ -11,14 +12,19 @@ from detection.models import Day, Event, Match, Post, TopicPost
 from detection.models.correction import Correction
 from detection.models.day import span
 from detection.models.erasure import Retention
+from detection.models.event import EventQuerySet
 from detection.models.source import Recheck, SourceDay
 from detection.pipelines import post_store
 from detection.pipelines.locks import Lock, locked
-from eventsite import cycle
+from eventsite import cycle, rejected_files
 from summaries.models import Summary
 
-# An event must be over, and have been seen, before its posts go.
 SHORTEST_DAYS, LONGEST_DAYS = 7, 36_500
+# An alarm is final once its first day is purged. So a purge waits for one that may still grow,
+# but only so long, since the period is a promise to the posts' authors.
+MAY_GROW = timedelta(days=3)
+LONGEST_WAIT = timedelta(days=28)
+_TOP_POSTS = ("gist_top", "summary_top")
 
 
 @dataclass(frozen=True)
@@ -32,9 +38,7 @@ class Plan:
 
 def plan(days: int, *, now: datetime) -> Plan | None:
     """Return what a purge would remove, if anything. Today and the `days` before it are kept."""
-    if not SHORTEST_DAYS <= days <= LONGEST_DAYS:
-        raise UserError(f"a retention period is from {SHORTEST_DAYS} to {LONGEST_DAYS:,} days")
-    stop = _start_of(_day(now) - timedelta(days))
+    stop = _start_of(held_from(days, now=now) or _first_day(days, now))
     old = Post.objects.filter(created_at__lt=stop).aggregate(
         posts=Count("*"), first=Min("created_at"), last=Max("created_at")
     )
@@ -46,15 +50,34 @@ def plan(days: int, *, now: datetime) -> Plan | None:
     return Plan(old["posts"], first, last, corrections, events)
 
 
+def held_from(days: int, *, now: datetime) -> date | None:
+    """Return the day from which older posts stay, for the sake of an alarm that is going on."""
+    first = _first_day(days, now)
+    earliest = max(first - LONGEST_WAIT, Retention.load().first_kept_day or date.min)
+    going_on = Event.objects.alarms().filter(
+        start__gte=earliest, start__lt=first, end__gte=_day(now) - MAY_GROW
+    )
+    return going_on.order_by("start").values_list("start", flat=True).first()
+
+
+def old_files(days: int, *, now: datetime) -> list[Path]:
+    """Return the files of rejected rows that a purge would delete."""
+    return rejected_files.written_before(_start_of(_first_day(days, now)))
+
+
 def purge(days: int, *, now: datetime) -> Plan | None:
     """Count, score and summarise the old days for the last time, then remove their posts."""
-    while planned := plan(days, now=now):
+    for path in old_files(days, now=now):
+        path.unlink(missing_ok=True)
+    while plan(days, now=now):
         cycle.run_daily(now=now)
         with locked(Lock.TOPICS), locked(Lock.SUMMARIES), locked(Lock.POSTS):
+            if not (planned := plan(days, now=now)):
+                break
             # Otherwise posts came in meanwhile, and must be counted first.
             is_counted = not Day.objects.filter(is_stale=True, day__lte=planned.last_day).exists()
             if is_counted:
-                _remove_before(planned.last_day + timedelta(1))
+                _remove_before(planned.last_day + timedelta(1), now)
                 return planned
     return None
 
@@ -69,15 +92,35 @@ def set_period(days: int | None) -> None:
     Retention.objects.update_or_create(pk=1, defaults={"days": days})
 
 
-def _remove_before(day: date) -> None:
+def _remove_before(day: date, now: datetime) -> None:
     stop = _start_of(day)
     Retention.objects.update_or_create(pk=1, defaults={"first_kept_day": day, "kept_from": stop})
     for model in (Match, TopicPost, Correction, Recheck):
         model.objects.filter(created_at__lt=stop).delete()
     SourceDay.objects.filter(day__lt=day).update(stored_bytes=0)
-    over = Summary.objects.filter(event__end__lt=day)
-    over.exclude(gist_top=[], summary_top=[]).update(gist_top=[], summary_top=[])
+    final = Event.objects.filter(start__lt=day)
+    final.filter(is_provisional=True).update(
+        is_provisional=False, revision=F("revision") + 1, updated_at=now
+    )
+    _drop_top_posts(final, stop)
     post_store.remove_before(stop)
+
+
+def _drop_top_posts(events: EventQuerySet, stop: datetime) -> None:
+    """This also tells the changes feed, which hears nothing of a month that is dropped whole."""
+    quoting = Summary.objects.filter(event__in=events).exclude(gist_top=[], summary_top=[])
+    summaries = list(quoting.only(*_TOP_POSTS))
+    for summary in summaries:
+        for name in _TOP_POSTS:
+            keys = getattr(summary, name)
+            setattr(summary, name, [key for key in keys if datetime.fromisoformat(key[0]) >= stop])
+    Summary.objects.bulk_update(summaries, _TOP_POSTS, batch_size=500)
+
+
+def _first_day(days: int, now: datetime) -> date:
+    if not SHORTEST_DAYS <= days <= LONGEST_DAYS:
+        raise UserError(f"a retention period is from {SHORTEST_DAYS} to {LONGEST_DAYS:,} days")
+    return _day(now) - timedelta(days)
 
 
 def _day(instant: datetime) -> date:

@@ -28,8 +28,10 @@ def current(now: datetime) -> list[Trouble]:
 
 
 def _stalled_stages(now: datetime) -> Iterator[Trouble]:
+    """An error can quote a post's row, and these messages reach every client and leave the site."""
     for stage in Stage.objects.order_by("name") or [Stage(name="detection")]:
-        name, why = f"stage {stage.name}", stage.error or "is a worker running, and beat?"
+        name = f"stage {stage.name}"
+        why = "`eventsite status` says why." if stage.error else "is a worker running, and beat?"
         if stage.succeeded_at is None:
             yield Trouble(name, f"The {stage.name} stage has never finished: {why}", STALLED_AFTER)
         elif now - stage.succeeded_at > STALLED_AFTER_BY_STAGE.get(stage.name, STALLED_AFTER):

@@ -3,12 +3,13 @@ from django.apps import apps
 from django.core.management import call_command
 
 from detection.core.errors import UserError
-from detection.models import Event, Post
+from detection.models import Event, Post, Stage
 from detection.pipelines import classifiers
 from detection.pipelines import erasure as removal
-from eventsite import erasure
-from summaries.models import Summary
-from tests.study import background, burst, day, posts_on
+from eventsite import cycle, erasure
+from summaries.models import Story, Summary
+from summaries.pipelines import story_edits
+from tests.study import NOW, background, burst, day, posts_on
 from tests.topic_posts import FIRE, LunchFilter, quiet_days, topic_posts
 
 TWEET = "1400000000000000123"
@@ -97,3 +98,37 @@ def test_a_row_number_erases_one_post_only(study, capsys):
     call_command("erase", post="7", containing="fir")
     study.add(posts_on(2, 1, "third", id=7))
     assert sorted(Post.objects.values_list("text", flat=True)) == ["second", "third"]
+
+
+def test_a_story_that_was_merged_into_another_keeps_no_erased_words(study, admin_user):
+    theirs = [posts_on(30, 1, f"flooded by zanzibar quay{n}")[0] for n in range(90)]
+    study.analyse(background(range(20)) + burst(19))
+    study.add(background(range(20, 31)) + theirs)
+    study.detect()
+    story_edits.merge(*Story.objects.current(), admin_user.id, now=NOW)
+    assert "zanzibar" in Story.objects.exclude(merged_into=None).get().title
+    removal.erase(removal.found(Post.objects.filter(text__contains="zanzibar")))
+    study.detect()
+    assert holding("zanzibar") == []
+
+
+def test_summaries_drop_erased_words_even_while_earlier_stages_fail(study, monkeypatch):
+    monkeypatch.setattr(classifiers, "event_filter", lambda method: LunchFilter())
+    rows = topic_posts(5, f"{FIRE} zanzibar", 40) + burst(20)
+    study.analyse(background(range(21)) + quiet_days(range(21)) + rows)
+    removal.erase(removal.found(Post.objects.all()))
+    with monkeypatch.context() as patch:
+        for name in ("detect_events", "detect_topics"):
+            patch.setattr(cycle, name, lambda *args, **kwargs: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            study.detect()
+    assert dict(Stage.objects.filter(name="summaries").values_list("name", "error")) == {
+        "summaries": ""
+    }
+    assert holding("zanzibar") + holding("canal") == []
+
+
+def test_an_author_is_found_however_their_accents_are_typed(study):
+    study.watch()
+    study.add(posts_on(0, 1, author="Zo\u00eb"))
+    assert erasure.erase_author(erasure.author_named("Zoe\u0308")) == 1

@@ -77,3 +77,31 @@ def test_kept_counts_are_still_a_baseline_and_uncounted_posts_are_counted_first(
     study.add(background([45]) + burst(45))
     study.detect()
     assert Event.objects.events().get().expected_count == pytest.approx(2, abs=0.5)
+
+
+def morning(number):
+    return span(day(number), day(number))[0] + timedelta(hours=13)
+
+
+def test_an_event_that_outlasts_the_period_goes_on_growing(study):
+    wave = {number: burst(number, 20 + 10 * (number - 30)) for number in range(30, 42)}
+    study.analyse(background(range(40)) + [row for n in range(30, 40) for row in wave[n]])
+    event = Event.objects.events().get(area__name="Leeds")
+    retention.purge(7, now=morning(39))
+    study.add(background([40, 41]) + wave[40] + wave[41])
+    study.detect()
+    event.refresh_from_db()
+    assert (event.start, event.end) == (day(30), day(41))
+    assert Post.objects.earliest("created_at").created_at.date() == day(30)
+    retention.purge(7, now=morning(46))
+    assert Post.objects.earliest("created_at").created_at.date() == day(39)
+
+
+def test_a_purge_waits_only_so_long_and_leaves_nothing_provisional(study):
+    study.analyse(background(range(45)) + burst(20))
+    Event.objects.update(end=day(60), is_provisional=True)
+    assert retention.held_from(7, now=morning(55)) is not None
+    Event.objects.update(end=day(100))
+    assert retention.held_from(7, now=morning(100)) is None
+    retention.purge(7, now=morning(100))
+    assert not Event.objects.filter(is_provisional=True).exists()

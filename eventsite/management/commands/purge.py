@@ -33,7 +33,11 @@ class Command(DatabaseCommand):
             raise UserError("no retention period is set, so every post is kept; give --days")
         now = timezone.now()
         planned = retention.plan(days, now=now)
-        self.stdout.write(_described(planned) if planned else f"No post is over {days} days old.")
+        self.stdout.write(_described(planned) if planned else "No post is due to be removed.")
+        if held := retention.held_from(days, now=now):
+            self.stdout.write(f"Posts from {held} stay for now: an alarm of that day is going on.")
+        if files := retention.old_files(days, now=now):
+            self.stdout.write(f"Files of rejected rows to delete from the home: {len(files):,}.")
         if not options["yes"]:
             say("Nothing was changed. Add --yes to go ahead.")
             return

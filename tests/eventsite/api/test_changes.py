@@ -1,5 +1,6 @@
 import random
 import re
+from datetime import UTC, datetime
 
 import psycopg
 import pytest
@@ -7,11 +8,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from detection.models import Area, Event, EventType, KeywordGroup, Post, Triage
-from eventsite import changes
+from eventsite import changes, retention
 from summaries.models import Article, NewsLink, Story, StoryEvent, Summary
 from tests.clients import Mirror
 from tests.made_events import make_event
-from tests.study import background, burst
+from tests.study import background, burst, posts_on
 
 
 def on_server(api):
@@ -104,3 +105,13 @@ def test_a_cursor_from_before_a_restore_is_refused(api):
     changes.void_cursors()
     assert api.get("/api/v1/changes/", {"cursor": cursor}).status_code == 410
     assert len(Mirror(api).catch_up()) == 1
+
+
+def test_a_mirror_drops_top_posts_that_a_purge_took_with_their_month(api, study):
+    study.analyse(background(range(33)) + burst(30, 200) + posts_on(31, 30))
+    mirror = Mirror(api)
+    mirror.catch_up()
+    retention.purge(7, now=datetime(2021, 4, 8, tzinfo=UTC))
+    mirror.catch_up()
+    assert mirror.events == on_server(api)
+    assert "canal bank gave way by" not in str(mirror.events)

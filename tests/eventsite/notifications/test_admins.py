@@ -49,3 +49,11 @@ def test_a_silent_source_reaches_an_admins_webhook_even_if_it_is_a_digest(subscr
 def test_a_worker_that_never_started_is_reported(admin_user, inbox):
     watch_at(0, 60)
     assert "has never finished" in inbox.messages[0]["Subject"]
+
+
+def test_a_warning_does_not_quote_a_stages_error(admin_user, inbox):
+    error = "IntegrityError('Failing row contains (-1.55, 53.8, my cellar)')"
+    Stage.objects.create(name="detection", succeeded_at=NOW, error=error)
+    watch_at(61, 70)
+    assert "`eventsite status` says why" in inbox.messages[0]["Subject"]
+    assert "cellar" not in str(inbox.messages[0])
