@@ -73,6 +73,7 @@ def _cluster(posts: pl.DataFrame, bags: terms.Bags, method: Method) -> _Changes:
             _recall(past, batch, changes.merges)
             changes.add(past.add(batch))
         stream.topics.next_id = past.topics.next_id
+        stream.follow(changes.merges)
     for batch in stream.batches(keys, days, bags, np.flatnonzero(~is_late)):
         changes.add(stream.add(batch))
     Clustering.objects.update(state=storage.dump(stream))

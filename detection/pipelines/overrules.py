@@ -26,11 +26,11 @@ def set_overruled(event: Event, user_id: int, is_overruled: bool, *, now: dateti
 
 
 def apply(*, now: datetime) -> None:
-    """Give each alarm that is set aside the standing that its overrule, or lack of one, asks.
+    """Give each alarm or topic that is set aside the standing that its overrule, or none, asks.
 
     Detection ends with this too, in case one was made while it ran.
     """
-    aside = Event.objects.filter(kind=Event.Kind.ALARM).exclude(set_aside="")
+    aside = Event.objects.exclude(set_aside="")
     change = {"revision": F("revision") + 1, "updated_at": now}
     event, alarm = Event.Standing.EVENT, Event.Standing.ALARM
     aside.filter(standing=alarm, overrule__isnull=False).update(standing=event, **change)

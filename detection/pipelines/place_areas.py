@@ -8,24 +8,19 @@ import shapely
 from django.contrib.staticfiles import finders
 
 from detection.core.geo import gazetteer, outlines, subject
-from detection.core.geo.scope import look_up
 from detection.models import Area
 
 
-def area_for_posts(posts: pl.DataFrame, *, min_share: float = 0.5) -> Area | None:
-    """Return the area of the smallest place that holds over this share of the located posts.
+def area_for_posts(posts: pl.DataFrame) -> Area | None:
+    """Return the area of the smallest place that holds over half of the located posts.
 
     The frame needs `lon`, `lat` and `precision`. A post placed only in a country counts against
     each of its towns. If no country holds enough, there is no area.
     """
     located = posts.select("lon", "lat", "precision").drop_nulls()
     around = gazetteer.world().enclosing(located).with_row_index("row")
-    found = subject.majority(around, min_share=min_share)
+    found = subject.majority(around)
     return area_of(found.place_id) if found else None
-
-
-def area_named(name: str) -> Area:
-    return area_of(look_up(name, gazetteer.world()))
 
 
 def area_of(place_id: int) -> Area:

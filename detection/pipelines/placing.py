@@ -7,7 +7,7 @@ import polars as pl
 
 from detection.core.geo import placer
 from detection.core.places import PlacedBy
-from detection.pipelines import bulk, matches, post_store, region
+from detection.pipelines import bulk, matches, post_store, region, topics
 from detection.pipelines.locks import Lock, locked
 
 Placer = Callable[[pl.DataFrame], pl.DataFrame]
@@ -42,6 +42,7 @@ def place_again() -> int:
             moved += len(changed)
         if moved:
             matches.relocate(matches.key_ranges())
+            topics.place_again()
     return moved
 
 

@@ -7,6 +7,7 @@ from django.db.models import Case, Exists, OuterRef, Q, When
 
 from detection.core import succession
 from detection.models import Event, Label, Triage
+from detection.models.event import EventQuerySet
 from detection.models.overrule import Overrule
 
 _FINDINGS = (
@@ -47,25 +48,27 @@ def reconcile(found: list[Event], *, ending_from: date, starting_from: date, now
     )
 
 
-def _stored(ending_from: date, starting_from: date) -> list[Event]:
-    """Return the alarms, those whose ids most need to last first."""
+def lasting_first(events: EventQuerySet) -> EventQuerySet:
+    """Order events of either kind by how much their ids need to last, and add `is_overruled`."""
     in_hand = Triage.objects.filter(
         Q(state__in=[Triage.State.ESCALATED, Triage.State.MONITORING]) | Q(owner__isnull=False),
         event=OuterRef("pk"),
     )
-    return list(
-        Event.objects.filter(kind=Event.Kind.ALARM, end__gte=ending_from, start__gte=starting_from)
-        .annotate(is_overruled=Exists(Overrule.objects.filter(event=OuterRef("pk"))))
-        .select_related("area")
-        .defer("area__shape")
-        .order_by(
-            ~Exists(in_hand),
-            ~Exists(Label.objects.filter(event=OuterRef("pk"))),
-            "-is_overruled",
-            Case(When(standing=Event.Standing.WITHDRAWN, then=1), default=0),
-            "id",
-        )
+    overruled = Overrule.objects.filter(event=OuterRef("pk"))
+    return events.annotate(is_overruled=Exists(overruled)).order_by(
+        ~Exists(in_hand),
+        ~Exists(Label.objects.filter(event=OuterRef("pk"))),
+        "-is_overruled",
+        Case(*(When(standing=standing, then=n) for n, standing in enumerate(Event.Standing))),
+        "id",
     )
+
+
+def _stored(ending_from: date, starting_from: date) -> list[Event]:
+    alarms = Event.objects.filter(
+        kind=Event.Kind.ALARM, end__gte=ending_from, start__gte=starting_from
+    )
+    return list(lasting_first(alarms).select_related("area").defer("area__shape"))
 
 
 def _by_series(events: list[Event]) -> dict[tuple[int | None, str], list[Event]]:

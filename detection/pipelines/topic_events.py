@@ -3,16 +3,16 @@
 from datetime import date, datetime, timedelta
 
 import polars as pl
-from django.db.models import Case, Exists, OuterRef, When
 from django.forms import model_to_dict
 from django.utils import timezone
 
 from detection.core.topics import rise
 from detection.core.topics.features import features
-from detection.models import Event, Label, Topic, TopicPost
+from detection.models import Event, Topic, TopicPost
 from detection.models.event import EventQuerySet
 from detection.models.topic import Clustering
 from detection.pipelines import bulk, cluster_rises
+from detection.pipelines.reconcile import lasting_first
 from detection.pipelines.topic_findings import Describer, Tally, posts_of, tallies
 
 _REACH = timedelta(days=rise.MAX_QUIET_DAYS + 1)
@@ -39,14 +39,8 @@ def judge_days(*, now: datetime) -> None:
 
 
 def _stored(first: date, last: date) -> EventQuerySet:
-    """Return the topic events of these days, those whose ids most need to last first."""
-    standing = Case(*(When(standing=s, then=rank) for rank, s in enumerate(Event.Standing)))
-    return (
-        Event.objects.filter(kind=Event.Kind.TOPIC, end__gte=first, start__lte=last)
-        .select_related("topic")
-        .exclude(topic=None)
-        .order_by(~Exists(Label.objects.filter(event=OuterRef("pk"))), standing, "id")
-    )
+    events = Event.objects.filter(topic__isnull=False, end__gte=first, start__lte=last)
+    return lasting_first(events).select_related("topic")
 
 
 def _findings(event: Event) -> tuple[object, ...]:

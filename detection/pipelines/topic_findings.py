@@ -10,6 +10,7 @@ import polars as pl
 from detection.core import severity
 from detection.core.annotation import with_areas
 from detection.core.areas import Locator
+from detection.core.geo import subject
 from detection.core.topics import verdict
 from detection.models import Area, Event
 from detection.models.day import span
@@ -21,7 +22,10 @@ from detection.pipelines.place_areas import area_for_posts
 from detection.pipelines.topic_ranking import fastest_growing
 from detection.sources.times import INSTANT
 
-_COLUMNS = ("created_at", "id", "author", "lon", "lat", "precision", "is_retweet", "text")
+_COLUMNS = (
+    *("created_at", "id", "author", "is_retweet", "text"),
+    *("lon", "lat", "precision", "placed_by"),
+)
 
 
 @dataclass(frozen=True)
@@ -124,15 +128,18 @@ class Describer:
         is_strong = verdict.is_event(
             event.severity, verdict.Features(**topic.features), topic.baseline_days
         )
-        is_event = is_strong and not event.set_aside
+        is_event = getattr(event, "is_overruled", False) if event.set_aside else is_strong
         event.standing = Event.Standing.EVENT if is_event else Event.Standing.ALARM
         event.merged_into = None
 
     def _area(self, posts: pl.DataFrame) -> Area:
         """The current area with most of the located posts, or else the place that has."""
+        posts = subject.witnesses(posts)
+        if posts.is_empty():
+            return self._everywhere
         ids = with_areas(posts, self._locator)["area_id"]
         tally = ids.filter(ids != self._everywhere.id).value_counts(sort=True)
-        if len(tally) and 2 * tally["count"][0] > posts["lon"].count():
+        if len(tally) and 2 * tally["count"][0] > len(posts):
             return Area.objects.defer("shape").get(id=tally["area_id"][0])
         return area_for_posts(posts) or self._everywhere
 

@@ -71,6 +71,14 @@ def correct_post(created_at: datetime, post_id: int) -> None:
         unread_posts.mark_unread(created_at, post_id)
 
 
+def place_again() -> None:
+    """Have the next run measure and place every topic afresh, as its posts may have moved."""
+    with locked(Lock.TOPICS):
+        ClusteredDay.objects.update(is_judged=False)
+        topics = Event.objects.filter(kind=Event.Kind.TOPIC, start__gte=first_kept_day())
+        topics.alarms().update(post_digest=0)
+
+
 def _adopt(method: Method) -> None:
     """Undo whatever was done under other settings. Events find their posts again, and last."""
     state = Clustering.load()

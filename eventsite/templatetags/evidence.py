@@ -34,7 +34,6 @@ def why_it_alarmed(context: Context, event: Event) -> dict[str, Any]:
         "event": event,
         "method": method,
         "is_strong": is_strong,
-        "is_overruled": bool(event.set_aside) and event.standing == Event.Standing.EVENT,
         "neighbours": Area.objects.filter(id__in=event.neighbour_ids).order_by("name").only("name"),
         "how_often": None if rate is None else _how_often(rate),
         "allowed": _how_often(method.false_events_per_month),

@@ -44,13 +44,13 @@ def topic_timeline(report: Report) -> dict[str, Any]:
     return {"frames": _frames(timeline.frames, report.news) if timeline else []}
 
 
-@register.inclusion_tag("topics/features.html")
-def topic_features(event: Event) -> dict[str, Any]:
+@register.inclusion_tag("topics/features.html", takes_context=True)
+def topic_features(context: Context, event: Event) -> dict[str, Any]:
     if not hasattr(event, "topic") or not event.topic.features:
         return {}
     features = verdict.Features(**event.topic.features)
     needed = verdict.plausibility_needed(event.topic.baseline_days)
-    return {
+    return {name: context.get(name) for name in ("request", "can_annotate")} | {
         "event": event,
         "features": features,
         "needed": needed,

@@ -20,15 +20,27 @@ class Majority:
     posts: int
 
 
-def majority(places: pl.DataFrame, *, min_share: float = 0.5) -> Majority | None:
-    """Return the smallest `town`, `region` or `country` that has over this share of the `row`s."""
+def majority(places: pl.DataFrame) -> Majority | None:
+    """Return the smallest `town`, `region` or `country` that has over half of the `row`s."""
     for level in _LEVELS:
         tally = places.drop_nulls(level).group_by(level).agg(pl.col("row").n_unique())
         if len(tally):
             best = Majority(*tally.sort("row", level).row(-1))
-            if best.posts > min_share * places["row"].n_unique():
+            if 2 * best.posts > places["row"].n_unique():
                 return best
     return None
+
+
+def witnesses(posts: pl.DataFrame) -> pl.DataFrame:
+    """Return the located posts that may speak for all of these: three or more, or else none.
+
+    A few senders are a sample of the rest, but a few texts that name a place only mention it.
+    """
+    located = posts.drop_nulls("lon")
+    is_named = located["placed_by"].eq_missing(PlacedBy.TEXT.value)
+    if is_named.sum() < _MIN_SHARE * len(posts):
+        located = located.filter(~is_named)
+    return located if len(located) >= _MIN_POSTS else located.clear()
 
 
 def senders(posts: pl.DataFrame, geotagger: Geotagger) -> pl.DataFrame:

@@ -123,6 +123,14 @@ class Stream:
         counts = sparse.renumbered(totals.counts[rows], columns, COLUMNS)
         return Step(window.merges, posts.keys, posts.topics, ids[rows], counts, totals.sizes[rows])
 
+    def follow(self, merges: dict[int, int]) -> None:
+        """Make the merges that another stream made of the same topics, lest this one undo them."""
+        if merges.keys().isdisjoint(self.topics.ids.tolist()):
+            return
+        ids, rows = np.unique(final_ids(self.topics.ids, merges), return_inverse=True)
+        self.topics = self.topics.pooled(rows, ids)
+        self.open = replace(self.open, topics=final_ids(self.open.topics, merges))
+
     def _pass_time(self, new: Posts) -> None:
         """Fade activity, and let go of what is idle, or too much to keep."""
         self._settle(self.open, self.open.days < new.days[0] - IDLE_DAYS)

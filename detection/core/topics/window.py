@@ -42,6 +42,14 @@ class Topics:
         figures = self.sizes[rows], self.activity[rows], self.last_days[rows]
         return Topics(self.ids[rows], self.counts[rows], *figures, self.next_id)
 
+    def pooled(self, rows: Ints, ids: Ints) -> "Topics":
+        """Return topics with these ids, each made of those for which `rows` gives its row."""
+        last_days = np.full(len(ids), -np.inf)
+        np.maximum.at(last_days, rows, self.last_days)
+        sizes, activity = (np.bincount(rows, n).astype(float) for n in (self.sizes, self.activity))
+        counts = sparse.pooled(self.counts, rows, len(ids))
+        return Topics(ids, counts, sizes, activity, last_days, self.next_id)
+
     def extend(self, ids: Ints, counts: csr_array, sizes: Floats, day: float) -> None:
         self.ids = np.append(self.ids, ids)
         self.counts = vstack([self.counts, counts], format="csr")
@@ -104,14 +112,5 @@ class Window:
             zip(old.ids[~stays].tolist(), old.ids[into[~stays]].tolist(), strict=True)
         )
         rows = (np.cumsum(stays) - 1)[into]
-        last_days = old.last_days[stays]
-        np.maximum.at(last_days, rows, old.last_days)
-        self.topics = Topics(
-            old.ids[stays],
-            sparse.pooled(old.counts, rows, int(stays.sum())),
-            np.bincount(rows, old.sizes).astype(float),
-            np.bincount(rows, old.activity).astype(float),
-            last_days,
-            old.next_id,
-        )
+        self.topics = old.pooled(rows, old.ids[stays])
         self.labels = np.append(rows, UNPLACED)[self.labels]

@@ -81,7 +81,7 @@ def test_posts_get_the_smallest_place_that_holds_most(db, rows, name, inside, ou
     assert area.name == name
     assert shapely.contains_xy(shape, *inside[:2])
     assert not shapely.contains_xy(shape, *outside[:2])
-    assert area == place_areas.area_named(name)
+    assert area == place_areas.area_for_posts(spots(*rows))
     assert area not in Area.objects.current()
     assert not area.is_everywhere
 

@@ -5,10 +5,10 @@ import pytest
 from django.contrib.auth.models import User
 
 from detection.core.method import Method
-from detection.models import Event, Label, Post, TopicPost
+from detection.models import Area, Event, Label, Post, TopicPost, Triage
 from detection.models.erasure import Retention
 from detection.models.topic import ClusterPost
-from detection.pipelines import classifiers, topics
+from detection.pipelines import classifiers, placing, region, topics
 from detection.pipelines.events import detect_events
 from tests.study import CARDIFF, NOW, day
 from tests.topic_posts import CRASH, FIRE, SIGHTS, LunchFilter, quiet_days, topic_posts
@@ -68,14 +68,69 @@ def test_an_earlier_file_gets_its_own_topics(run):
     assert (earlier.post_count, later.post_count, later.id) == (25, 30, first.id)
 
 
-def test_when_two_events_join_up_the_labelled_one_lasts(run):
+@pytest.mark.parametrize("how", ["labelled", "escalated"])
+def test_when_two_events_join_up_the_one_that_people_worked_on_lasts(run, how):
     one, other = run(quiet_days(range(-9, 1)) + topic_posts(1, FIRE, 30) + topic_posts(5, FIRE, 20))
-    user = User.objects.create(username="u")
-    Label.objects.create(event=other, user=user, verdict="event", labelled_at=NOW)
+    if how == "labelled":
+        user = User.objects.create(username="u")
+        Label.objects.create(event=other, user=user, verdict="event", labelled_at=NOW)
+    else:
+        Triage.objects.create(event=other, state=how)
     (joined,) = run(topic_posts(3, FIRE, 20))
     one.refresh_from_db()
     assert (joined.id, joined.start, joined.post_count) == (other.id, day(1), 70)
     assert (one.standing, one.merged_into) == ("withdrawn", other)
+
+
+def test_a_topic_that_was_set_aside_can_be_overruled_and_stays_so_as_it_grows(run, signed_in):
+    (topic,) = run(quiet_days(range(5)) + topic_posts(5, FIRE, 30, author="one"))
+    client, url = signed_in("annotator"), f"/events/{topic.id}/"
+    assert "Overrule: make it an event" in client.get(url).text
+    client.post(f"{url}overrule/", {"overruled": "yes"})
+    (grown,) = run(topic_posts(6, FIRE, 30, author="one"))
+    assert (grown.standing, grown.set_aside, grown.post_count) == ("event", "few_people", 60)
+    assert "Set it aside again" in client.get(url).text
+    client.post(f"{url}overrule/", {"overruled": "no"})
+    assert [event.standing for event in run()] == ["alarm"]
+
+
+@pytest.mark.parametrize(("naming", "area"), [(3, "Everywhere"), (8, "Glasgow")])
+def test_a_few_passing_mentions_do_not_place_a_topic(run, naming, area):
+    rows = topic_posts(5, FIRE, 40, where={})
+    for row in rows[:naming]:
+        row["text"] += " in Glasgow"
+    assert [event.area.name for event in run(quiet_days(range(5)) + rows)] == [area]
+
+
+def test_a_topic_follows_its_posts_to_a_new_place_and_a_new_area(study, run):
+    rows = topic_posts(5, FIRE, 40, where={})
+    for row in rows:
+        row["text"] += " in London"
+    (before,) = run(quiet_days(range(5)) + rows)
+    region.follow("Ontario")
+    assert placing.place_again() == 40
+    (moved,) = run()
+    assert [round(event.area.shape.centroid.x) for event in (before, moved)] == [0, -81]
+    study.build_areas()
+    (counted,) = run()
+    assert before.id == moved.id == counted.id
+    assert counted.area in Area.objects.on_map()
+
+
+def test_another_time_zone_moves_the_days_and_keeps_the_event(run, settings):
+    (before,) = run(quiet_days(range(5)) + topic_posts(5, FIRE, 30, hour=20))
+    settings.TIME_ZONE = "Australia/Sydney"
+    (after,) = run()
+    assert (after.id, after.start, after.post_count) == (before.id, day(6), 30)
+
+
+def test_late_and_new_posts_may_merge_two_topics_in_opposite_directions(run):
+    one, other = "warehouse docks harbour crews", "depot wharf quay engines"
+    first = quiet_days(range(5)) + topic_posts(5, one, 30) + topic_posts(5, other, 20, hour=12)
+    assert len(run(first + quiet_days([7]))) == 2
+    late = topic_posts(5, f"{one} {other}", 60, hour=14)
+    new = topic_posts(7, other, 200, hour=12) + topic_posts(7, f"{one} {other}", 100, hour=14)
+    assert [event.post_count for event in run(late + new)] == [410]
 
 
 def test_a_first_days_theme_is_withdrawn_once_it_proves_steady(run):
