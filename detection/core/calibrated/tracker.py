@@ -23,6 +23,8 @@ _DOUBTED_BY_DISPERSION = (1.5, 3.2)
 # A rise or fall that lasts this long is the new normal.
 _NEW_NORMAL_DAYS = warm_up.MIN_DAYS
 _DRIFT_VARIANCE_PER_MISSED_DAY = 0.002
+# Well over what missed days add: the level is not known to a quarter.
+_DOUBT_OF_NEW_SOURCE = 0.25**2
 # With fewer groups, one local event could move them all.
 _MIN_GROUPS_FOR_AREA_SHIFT = 10
 
@@ -174,7 +176,7 @@ class Tracker:
         self.null.learn(scores[0], mean, learns & ~goes_on)
         self.dispersion.learn(error / deviation, o.dispersion, mean, ordinary)
         self.week.learn(day % 7, clipped * o.ordinary_shift / o.shift, o.level * o.exposure, weight)
-        self._resolve_doubt(clipped / mean, mean / o.dispersion, learns)
+        self._resolve_doubt(clipped / mean, mean / o.dispersion, learns, abs(z) > _CLIP)
         errors = (clipped - o.candidates * (o.final.mean / o.level)) / deviation
         self.level.learn(clipped, mean / o.level, weight, ordinary * errors**2)
         if self.max_shared_rise:
@@ -183,11 +185,16 @@ class Tracker:
         streak = np.where(goes_on, self.streak + np.sign(z), np.sign(z) * (abs(z) > 2.5))
         self.streak = np.where(learns, streak, self.streak)
 
-    def _resolve_doubt(self, ratio: Array, information: Array, learns: Array) -> None:
-        """Move a doubtful level towards today's count, by the Kalman gain."""
+    def _resolve_doubt(
+        self, ratio: Array, information: Array, learns: Array, is_clipped: Array
+    ) -> None:
+        """Move a doubtful level towards today's count, by the Kalman gain.
+
+        A clipped count takes it only part of the way, so a new source's doubt then stays.
+        """
         gain = learns * self.doubt * information / (self.doubt * information + 1)
         self.level.posts *= 1 + gain * (ratio - 1)
-        self.doubt *= 1 - gain
+        self.doubt *= 1 - gain * ~(is_clipped & (self.doubt > _DOUBT_OF_NEW_SOURCE))
         self.doubt += self.ready * ~learns * _DRIFT_VARIANCE_PER_MISSED_DAY
 
     def _remember(self, day: int, counts: Array, exposure: Array) -> None:

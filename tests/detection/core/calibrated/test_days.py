@@ -116,6 +116,14 @@ def test_a_change_in_how_much_is_collected_raises_no_alarm(share, days, factor):
     assert signal_days(counts, total) == [65]
 
 
+@pytest.mark.parametrize(("richer", "days"), [(3, []), (10, [40, 41, 42, 43, 44])])
+def test_a_source_rich_in_one_group_alarms_once_at_most(richer, days):
+    added = np.arange(DAYS) >= 40
+    counts = poisson(100 + 100 * added * np.array([[richer], [1], [0]]), series=3)
+    total = counts.sum(axis=0) + poisson(4700 + added * (4900 - 100 * richer), seed=1)[0]
+    assert signal_days(counts, total) == days
+
+
 def test_losing_a_source_that_never_matched_raises_no_alarm():
     assert signal_days(poisson(100), np.where(np.arange(DAYS) < 40, 9000, 2000)) == []
 
