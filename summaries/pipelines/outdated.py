@@ -13,6 +13,9 @@ from detection.pipelines.locks import Lock, locked
 from summaries.core.limits import BASELINE_DAYS, NEWS_MARGIN
 from summaries.models import Article, DayWords, NewsSeen, Summary
 
+# People delete old posts all day long. So few change no baseline enough to remake a month's work.
+_DELETED_SHARE = 0.01
+
 
 def outdated() -> EventQuerySet:
     """Return the alarms to summarise, oldest first. Those of purged days stay as they are."""
@@ -51,7 +54,10 @@ def _days_with_new_articles() -> list[date]:
 
 
 def _resized_days() -> list[date]:
-    seen = DayWords.objects.filter(day=OuterRef("day"), post_count=OuterRef("post_count"))
+    posts = OuterRef("post_count")
+    seen = DayWords.objects.filter(
+        day=OuterRef("day"), post_count__gte=posts, post_count__lte=posts * (1 + _DELETED_SHARE)
+    )
     kept = Day.objects.filter(day__gte=first_kept_day(), post_count__isnull=False)
     resized = dict(kept.filter(~Exists(seen)).values_list("day", "post_count"))
     DayWords.objects.filter(Q(day__in=resized) | ~Q(day__in=Day.objects.values("day"))).delete()

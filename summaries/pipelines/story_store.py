@@ -53,8 +53,7 @@ def refresh(story_ids: Collection[int]) -> None:
 
 def _described(story_id: int, events: list[Event]) -> Story:
     """The title is that of the strongest event that its terms explain."""
-    summaries = [event.summary for event in events if hasattr(event, "summary")]
-    titles = [summary.title for summary in summaries if summary.summary_top]
+    titles = [event.summary.title for event in events if _is_explained(event)]
     return Story(
         id=story_id,
         title=titles[0] if titles else str(events[0]),
@@ -64,6 +63,14 @@ def _described(story_id: int, events: list[Event]) -> Story:
         severity=events[0].severity,
         event_count=len(events),
     )
+
+
+def _is_explained(event: Event) -> bool:
+    """A purge takes all the top posts, after which only the title shows it."""
+    if not hasattr(event, "summary"):
+        return False
+    summary = event.summary
+    return bool(summary.summary_top) or (not summary.gist_top and summary.title != str(event))
 
 
 def _succeed(story_id: int, successor_id: int) -> None:

@@ -11,11 +11,13 @@ _EVENTS_A_TRANSACTION = 25
 
 
 def summarise_events(method: Method) -> None:
-    """Bring summaries up to date, and then stories."""
-    note_changes()
-    if pending := list(outdated().values_list("id", flat=True)):
-        _summarise(pending, method)
-    update_stories()
+    """Bring summaries up to date, and then stories, which notices wait for, whatever has failed."""
+    try:
+        note_changes()
+        if pending := list(outdated().values_list("id", flat=True)):
+            _summarise(pending, method)
+    finally:
+        update_stories()
 
 
 def _summarise(pending: list[int], method: Method) -> None:

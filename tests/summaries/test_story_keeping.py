@@ -3,7 +3,7 @@ from django.db.models import F
 
 from detection.models import Event
 from eventsite.roles import Role, set_role
-from summaries.models import Story
+from summaries.models import Story, Summary
 from summaries.pipelines.stories import update_stories
 from tests.study import day
 from tests.summaries.events import event_about, reword, story_of
@@ -37,6 +37,13 @@ def test_a_story_keeps_its_id_as_it_grows_and_takes_its_strongest_events_title()
         2,
     )
     assert (grown.start, grown.end, grown.severity) == (day(0), day(1), 30)
+
+
+def test_a_story_keeps_its_title_once_its_posts_are_purged():
+    event = event_about("smog")
+    Summary.objects.update(gist_top=[], summary_top=[])
+    change(event, severity=20)
+    assert (story_of(event).title, story_of(event).severity) == ("smog", 20)
 
 
 def test_stories_that_turn_out_to_be_one_point_at_the_oldest():

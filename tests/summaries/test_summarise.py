@@ -6,11 +6,13 @@ from django.db.models import Value
 
 from detection.core.method import Method
 from detection.core.text import arabic
-from detection.models import Area, Event, Post, Topic, TopicPost
+from detection.models import Area, Day, Event, Post, Topic, TopicPost
 from detection.models.erasure import Retention
 from eventsite.reports import reports, with_explanations
 from summaries.models import Summary
 from summaries.models.article import folded
+from summaries.pipelines import outdated
+from summaries.pipelines.explainer import Explainer
 from summaries.pipelines.summarise import summarise_events
 from tests.study import CARDIFF, background, burst, day, news_on, posts_on
 from tests.summaries.events import bare_event
@@ -66,6 +68,21 @@ def test_posts_that_arrive_late_in_the_baseline_are_taken_in(study, settings):
     study.add(posts_on(5, 200))
     study.detect()
     assert report().summary.baseline_size == 256
+
+
+@pytest.mark.parametrize(("deleted", "is_remade"), [(1, False), (5, True)])
+def test_a_stray_delete_in_the_baseline_remakes_no_summary(study, deleted, is_remade):
+    study.analyse(background(range(21)) + burst(20) + posts_on(5, 200, "lunch time"))
+    Day.objects.filter(day=day(5)).update(post_count=205 - deleted)
+    outdated.note_changes()
+    assert outdated.outdated().filter(start=day(20)).exists() == is_remade
+
+
+def test_an_event_gets_its_story_though_its_summary_fails(study, monkeypatch):
+    monkeypatch.setattr(Explainer, "summarise", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        study.analyse(background(range(21)) + burst(20))
+    assert study.alarms()[0].in_story.story.title == "Flood in Leeds"
 
 
 def test_the_gist_leaves_out_quiet_days_and_the_baseline_is_28_days(study, settings):
