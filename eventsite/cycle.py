@@ -48,7 +48,8 @@ def run_daily(*, now: datetime, only: Collection[str] = tuple(STAGES)) -> None:
     A stage that fails holds up no other, so that a fault in topics cannot silence an alarm.
     The first failure is raised at the end.
     """
-    method, failures = current_method(), []
+    method = current_method()
+    failures: list[Exception] = []
     for name, stage in STAGES.items():
         if name in only:
             try:

@@ -1,36 +1,72 @@
 """Tables, constraints and QuerySets, one concept a file."""
 
-from detection.models import correction, erasure, gazetteer, overrule, score, source  # noqa: F401
 from detection.models.area import EVERYWHERE, Area, AreaSet
+from detection.models.correction import Correction, Example
 from detection.models.count import DailyCount
 from detection.models.day import Day
+from detection.models.erasure import Erasure, RemovedPost, Retention
 from detection.models.event import Event
+from detection.models.gazetteer import FollowedPlace, OwnPlace
 from detection.models.imported_file import ImportedFile
 from detection.models.installation import Installation
-from detection.models.keyword_group import Classifier, EventType, KeywordGroup
+from detection.models.keyword_group import Classifier, EventType, GroupChange, KeywordGroup
 from detection.models.label import Label
 from detection.models.match import Match
+from detection.models.overrule import Overrule
 from detection.models.post import Post
+from detection.models.score import Checkpoint, ScoreBlock
+from detection.models.source import AllowedHost, Gap, Recheck, Source, SourceDay
 from detection.models.stage import Stage
-from detection.models.topic import Topic, TopicPost
+from detection.models.topic import (
+    Cluster,
+    ClusteredDay,
+    ClusteredHour,
+    Clustering,
+    ClusterPost,
+    ClusterRise,
+    Topic,
+    TopicPost,
+)
 from detection.models.triage import Action, Triage
 
 __all__ = [
     "EVERYWHERE",
     "Action",
+    "AllowedHost",
     "Area",
     "AreaSet",
+    "Checkpoint",
     "Classifier",
+    "Cluster",
+    "ClusterPost",
+    "ClusterRise",
+    "ClusteredDay",
+    "ClusteredHour",
+    "Clustering",
+    "Correction",
     "DailyCount",
     "Day",
+    "Erasure",
     "Event",
     "EventType",
+    "Example",
+    "FollowedPlace",
+    "Gap",
+    "GroupChange",
     "ImportedFile",
     "Installation",
     "KeywordGroup",
     "Label",
     "Match",
+    "Overrule",
+    "OwnPlace",
     "Post",
+    "Recheck",
+    "RemovedPost",
+    "Retention",
+    "ScoreBlock",
+    "Source",
+    "SourceDay",
     "Stage",
     "Topic",
     "TopicPost",

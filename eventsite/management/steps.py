@@ -16,7 +16,9 @@ from detection.core.areas import Density
 from detection.core.errors import printable
 from detection.models import Area, Day, Event
 from detection.pipelines import areas, keywords, posts
+from detection.pipelines.locks import Lock, locked
 from detection.sources.files import InputFile
+from eventsite import rejected_files
 from eventsite.import_preview import remarks
 from eventsite.management.base import say, with_progress
 from eventsite.rejected_rows import RejectedRows
@@ -37,6 +39,9 @@ def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
                     [printable(f"{file.name}: ") + _counts(report), *remarks(report.contents)]
                 )
             )
+        if rejected.count:
+            with locked(Lock.POSTS):
+                rejected_files.drop_erased()
 
 
 @contextmanager
