@@ -1,6 +1,5 @@
 """Tables, constraints and QuerySets, one concept a file."""
 
-from summaries.models import topic_summary  # noqa: F401
 from summaries.models.article import Article
 from summaries.models.day_words import DayWords
 from summaries.models.feed import Feed
@@ -9,6 +8,7 @@ from summaries.models.news_link import NewsLink
 from summaries.models.news_seen import NewsSeen
 from summaries.models.story import Story, StoryEvent
 from summaries.models.summary import Summary
+from summaries.models.topic_summary import Timeline
 
 __all__ = [
     "Article",
@@ -21,4 +21,5 @@ __all__ = [
     "StoryEvent",
     "Summary",
     "SummaryMark",
+    "Timeline",
 ]
