@@ -20,7 +20,7 @@ function popup(name, mark) {
   query.set("area", name);
   query.delete("page");
   const items = (mark?.events ?? []).map((event) =>
-    element("li", {}, element("a", { href: event.url, dir: "auto" }, event.title), event.days),
+    element("li", {}, element("a", { href: `/events/${event.id}/`, dir: "auto" }, event.title), event.days),
   );
   const footer = mark ? element("a", { href: `/?${query}` }, settings.words.list) : settings.words.quiet;
   const heading = element("strong", { dir: "auto" }, name);

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.contrib.postgres.indexes import HashIndex
 from django.db import models
 from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
 from detection.core.identity import BLUESKY_PREFIX
 from detection.core.places import PlacedBy, Precision
@@ -17,11 +18,14 @@ FOLLOWED = Q(source__isnull=False) | Q(external_id__startswith=BLUESKY_PREFIX)
 
 class PostQuerySet(models.QuerySet["Post"]):
     def by_key(self, keys: Iterable[PostKey]) -> dict[PostKey, "Post"]:
-        wanted = list(keys)
-        posts = self.filter(
-            created_at__in={created_at for created_at, _ in wanted},
-            id__in={post_id for _, post_id in wanted},
+        wanted = list(set(keys))
+        # With one list of times and another of ids, the index would be tried for every pair.
+        is_wanted = RawSQL(
+            "(created_at, id) IN (SELECT * FROM unnest(%s::timestamptz[], %s::bigint[]))",
+            ([created_at for created_at, _ in wanted], [post_id for _, post_id in wanted]),
+            output_field=models.BooleanField(),
         )
+        posts = self.filter(is_wanted) if wanted else self.none()
         return {(post.created_at, post.id): post for post in posts}
 
 

@@ -58,6 +58,6 @@ def _copy(statement: str, params: Mapping[str, object] | None = None) -> Iterato
     with (
         connection.wrap_database_errors,
         connection.cursor() as cursor,
-        cursor.copy(statement, params) as copy,
+        cursor.cursor.copy(statement, params) as copy,
     ):
         yield copy

@@ -33,9 +33,10 @@ def judged_by(filter_name: str, count: int) -> pl.DataFrame:
     return bulk.read(
         f"""
         WITH since AS (
-            SELECT min(created_at) AS start FROM (
-                SELECT created_at FROM detection_post ORDER BY created_at DESC LIMIT %(latest)s
-            ) latest
+            SELECT coalesce(
+                (SELECT created_at FROM detection_post ORDER BY 1 DESC OFFSET %(latest)s LIMIT 1),
+                '-infinity'
+            ) AS start
         )
         SELECT created_at, id, (
             SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (s.created_at, s.id)

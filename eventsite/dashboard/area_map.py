@@ -1,13 +1,14 @@
 """What the map draws: the areas' shapes, and each area's strongest events."""
 
 import json
+from collections import defaultdict
 from typing import Any
 
 from django.conf import settings
 from django.contrib.gis.db.models import GeometryField
 from django.contrib.gis.db.models.functions import AsGeoJSON
-from django.db.models import Count, F, Func, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Func
+from django.db.models.functions import Coalesce
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -16,10 +17,9 @@ from detection.models import Area, Event
 from detection.models.area import AreaQuerySet
 from detection.models.event import EventQuerySet
 from eventsite.dashboard import levels
-from eventsite.dashboard.wording import days_of
-from eventsite.reports import title_of
+from eventsite.dashboard.wording import days_between
 
-LISTED_EVENTS = 4
+LISTED = 3
 # Beyond this many areas, those with no event are not drawn.
 MAX_QUIET_AREAS = 1_000
 
@@ -63,31 +63,25 @@ def map_data(events: EventQuerySet, *, with_quiet_areas: bool, focus: str = "") 
 
 
 def _marks(events: EventQuerySet) -> dict[int, dict[str, Any]]:
-    strongest = (
-        events.exclude(area__shape=None)
-        .annotate(
-            in_area=Window(Count("id"), partition_by=F("area")),
-            rank=Window(RowNumber(), partition_by=F("area"), order_by=("-severity", "id")),
+    """An event that spreads over neighbouring areas counts in each."""
+    located = events.exclude(area__shape=None).strongest_first()
+    in_area = defaultdict(list)
+    for pk, area, neighbours in located.values_list("id", "area", "neighbour_ids"):
+        for each in (area, *neighbours):
+            in_area[each].append(pk)
+    listed = Event.objects.filter(id__in={pk for ids in in_area.values() for pk in ids[:LISTED]})
+    title = Coalesce("summary__title", "group__name", "area__name")
+    shown = {
+        pk: (severity, {"title": name, "days": days_between(start, end), "id": pk})
+        for pk, severity, name, start, end in listed.values_list(
+            "id", "severity", title, "start", "end"
         )
-        .filter(rank__lte=LISTED_EVENTS)
-        .select_related("group", "area", "summary")
-        .defer("area__shape", "settings", "summary__terms")
-        .order_by("rank")
-    )
-    marks: dict[int, dict[str, Any]] = {}
-    for event in strongest:
-        _mark(marks, event.area_id, event)["count"] = event.in_area
-    spread = events.exclude(neighbour_ids=[]).select_related("group", "area", "summary")
-    for cluster in spread.defer("area__shape").strongest_first():
-        for area_id in cluster.neighbour_ids:
-            _mark(marks, area_id, cluster)["count"] += 1
-    return marks
-
-
-def _mark(marks: dict[int, dict[str, Any]], area_id: int, event: Event) -> dict[str, Any]:
-    mark = marks.setdefault(area_id, {"count": 0, "level": 0, "events": []})
-    mark["level"] = max(mark["level"], levels.level(event.severity))
-    if len(mark["events"]) < LISTED_EVENTS:
-        url = reverse("event", args=[event.id])
-        mark["events"].append({"title": title_of(event), "days": days_of(event), "url": url})
-    return mark
+    }
+    return {
+        area: {
+            "count": len(ids),
+            "level": levels.level(shown[ids[0]][0]),
+            "events": [shown[pk][1] for pk in ids[:LISTED]],
+        }
+        for area, ids in in_area.items()
+    }
