@@ -14,6 +14,7 @@ from benchmarks.inputs import WRITERS, Posts
 SIZES = {"small": (100_000, 90), "usual": (1_000_000, 90), "large": (10_000_000, 90)}
 STUDY = (95_852_214, 243)
 DAY_POSTS = 400_000
+CROWD_POSTS = 3_000_000
 MOST_TEXTS = 1_000_000
 
 
@@ -25,13 +26,14 @@ def measure_size(size: str, options: argparse.Namespace) -> None:
         rows = commands.import_file(home, posts, "csv", loop)
         commands.detect(home, rows, loop)
         commands.disk(home, rows)
-        commands.one_more_day(home, posts, loop, posts.study.posts_a_day)
         commands.start_up(home)
         with web.serving(home) as (client, paths):
             web.each_page(client, paths)
-        commands.whole_history(home, rows, loop)
-        home.run("detect", "--only", *commands.KEYWORD_STAGES)
-        _crowd(home, posts)
+        commands.one_more_day(home, posts, loop, DAY_POSTS)
+        commands.whole_history(home, rows + DAY_POSTS, loop)
+        if size == "usual":
+            home.run("detect", "--only", *commands.KEYWORD_STAGES)
+            _crowd(home, posts)
     if SIZES[size][0] <= MOST_TEXTS:
         _measure_formats(posts, loop, options)
 
@@ -72,7 +74,7 @@ def measure_study(options: argparse.Namespace) -> None:
 
 
 def _crowd(home: Home, posts: Posts) -> None:
-    more, _ = Posts.about(MOST_TEXTS, 3, posts.study.seed + 1).write(home.folder, "csv")
+    more, _ = Posts.about(CROWD_POSTS, 8, posts.study.seed + 1).write(home.folder, "csv")
     with web.serving(home) as (client, paths):
         web.during_an_import(home, client, paths, more)
 
