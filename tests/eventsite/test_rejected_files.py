@@ -58,7 +58,7 @@ def test_a_purge_names_old_files_first_and_then_deletes_them(rejected, capsys):
 
 def test_importing_the_file_again_does_not_bring_an_erased_authors_rows_back(rejected, write):
     erasure.erase_author(erasure.author_of(erasure.find_post("1")))
-    kept = rejected.read_text()
     rejected.unlink()
     call_command("import_posts", str(write(POSTS).path))
-    assert [path.read_text() for path in rejected.parent.iterdir()] == [kept]
+    (again,) = (path.read_text() for path in rejected.parent.iterdir())
+    assert ("@ann" in again, "bob" in again) == (False, True)

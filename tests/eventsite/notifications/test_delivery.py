@@ -77,7 +77,7 @@ def test_mail_says_what_happened_and_keeps_text_as_text(subscribe, inbox):
     inbox.answer = "250 OK"
     announce(now=NOW + timedelta(minutes=1))
     (mail,) = inbox.messages
-    assert mail["Subject"].strip() == "[eventsite] حريق & <b> Bcc: other@example.org in Leeds"
+    assert mail["Subject"].strip() == "[eventsite] حريق & <b> Bcc: other@example.org في Leeds"
     assert (mail["To"], mail["Bcc"]) == ("analyst@example.org", None)
     assert str(Notice.objects.get().id) in mail["Message-ID"]
     for words in ("& <b>", "1 Jan: 42 posts, 2 expected (provisional", f"/events/{event.id}/"):
