@@ -15,7 +15,7 @@ from detection.sources.files import InputFile
 from detection.sources.post_files import Contents, read_all
 
 # Smaller batches, as a folder of small files gives, are stored together.
-_FEW_POSTS = 20_000
+_FEW_POSTS = 50_000
 
 
 @dataclass
