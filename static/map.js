@@ -15,6 +15,10 @@ async function fetched(url) {
   return (await fetch(url)).json();
 }
 
+function colourOf(mark) {
+  return palette.getPropertyValue(mark ? `--level-${mark.level}` : "--edge");
+}
+
 function popup(name, mark) {
   const query = new URLSearchParams(location.search);
   query.set("area", name);
@@ -74,9 +78,11 @@ function draw(data) {
   badges.clear();
   const shapes = L.geoJSON([...backdrop, ...data.features], {
     style: ({ id }) => {
-      const level = data.marks[id]?.level;
-      const color = palette.getPropertyValue(level ? `--level-${level}` : "--edge");
-      return { color, weight: level ? 1.5 : 1, fillOpacity: level ? 0.3 : 0.1 };
+      const mark = data.marks[id];
+      // A topic's whole region or country must not hide the counted areas inside it.
+      const isWide = backdrop.length && data.features.some((feature) => feature.id === id);
+      const fillOpacity = mark && !isWide ? 0.3 : 0.07;
+      return { color: colourOf(mark), weight: mark && !isWide ? 1.5 : 1, fillOpacity };
     },
   }).addTo(drawn);
   const size = (shape) => shape.getBounds().getSouthWest().distanceTo(shape.getBounds().getNorthEast());
@@ -84,11 +90,11 @@ function draw(data) {
     const { id, properties: { name } } = shape.feature;
     const mark = data.marks[id];
     const centre = shape.bringToFront().getBounds().getCenter();
-    const marker = mark
-      ? badge(name, mark, centre)
-      : L.circleMarker(centre, { radius: 2.5, stroke: false, fillColor: "#6b7a85", fillOpacity: 1 });
+    const hasBadge = mark && !mark.isNeighbour;
+    const dot = { radius: mark ? 4.5 : 2.5, stroke: false, fillColor: colourOf(mark), fillOpacity: 1 };
+    const marker = hasBadge ? badge(name, mark, centre) : L.circleMarker(centre, dot);
     for (const layer of [shape, marker.addTo(drawn)]) layer.bindPopup(() => popup(name, mark));
-    if (mark) badges.set(String(id), marker);
+    if (hasBadge) badges.set(String(id), marker);
   }
   placeNames();
   return shapes;

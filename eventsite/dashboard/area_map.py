@@ -65,8 +65,9 @@ def map_data(events: EventQuerySet, *, with_quiet_areas: bool, focus: str = "") 
 def _marks(events: EventQuerySet) -> dict[int, dict[str, Any]]:
     """An event that spreads over neighbouring areas counts in each."""
     located = events.exclude(area__shape=None).strongest_first()
-    in_area = defaultdict(list)
+    in_area, centres = defaultdict(list), set()
     for pk, area, neighbours in located.values_list("id", "area", "neighbour_ids"):
+        centres.add(area)
         for each in (area, *neighbours):
             in_area[each].append(pk)
     listed = Event.objects.filter(id__in={pk for ids in in_area.values() for pk in ids[:LISTED]})
@@ -80,6 +81,7 @@ def _marks(events: EventQuerySet) -> dict[int, dict[str, Any]]:
     return {
         area: {
             "count": len(ids),
+            "isNeighbour": area not in centres,
             "level": levels.level(shown[ids[0]][0]),
             "events": [shown[pk][1] for pk in ids[:LISTED]],
         }

@@ -142,6 +142,7 @@ def test_the_demo_is_marked_kept_apart_and_open_to_all(installation, new_page):
         page.goto(server.link)
         expect(page.get_by_text("Simulated data.")).to_be_visible()
         expect(page.locator("#map[data-ready] .badge").first).to_be_visible()
+        page.goto(f"{server.site}/?keyword_group=asthma")
         alarm = page.get_by_role("link", name="Asthma in London").first.get_attribute("href")
         page.goto(f"{server.site}/?kind=topic")
         topic = page.locator(".event-row h3 a").first.get_attribute("href")

@@ -8,7 +8,7 @@ import numpy as np
 from detection.core.calibrated.watch import Watch
 
 # Stored memories and scores are made again when this changes. Raise it with any change of model.
-VERSION = 5
+VERSION = 6
 
 
 def dump(watch: Watch) -> bytes:

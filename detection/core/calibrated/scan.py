@@ -13,6 +13,7 @@ from detection.core.calibrated.tracker import Verdict
 _ZONE_SIZES = (2, 3, 5, 8)
 _MAX_GAP_KM = 100
 _REST_RISEN = 2.0  # Deviations, without the area that rose most: or the rise is that area's own.
+_REST_SHARE = 0.2  # Or a large rise would take in any neighbour with a post or two to spare.
 _WINDOWS = slice(3)  # Up to four days.
 
 
@@ -91,7 +92,8 @@ def clusters(
         excess = cells[0, w, g, members] - cells[1, w, g, members]
         order = np.argsort(-excess, kind="stable")
         rest = order[1:]
-        if excess[rest].sum() <= _REST_RISEN * np.sqrt(cells[2, w, g, members[rest]].sum()):
+        by_chance = _REST_RISEN * np.sqrt(cells[2, w, g, members[rest]].sum())
+        if excess[rest].sum() <= max(by_chance, _REST_SHARE * excess.sum()):
             continue
         taken[g, members] = True
         forecast = Forecast(mean[w, g, zone[n]], variance[w, g, zone[n]], freedom[n])

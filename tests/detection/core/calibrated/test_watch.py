@@ -63,6 +63,12 @@ def test_a_thin_rise_is_found_in_neighbouring_areas_but_not_in_scattered_ones():
     assert [run for run in found([0, 5, 11, 17, 23]) if run.signal.neighbours] == []
 
 
+def test_a_large_rise_does_not_take_in_a_neighbour_with_a_few_posts_to_spare():
+    means = usual(0.1)
+    means[0, 10, 40:43], means[0, 11, 43] = (50, 100, 45), 4.1
+    assert [run.signal.neighbours for run in events(means) if run.signal.area == 10] == [()]
+
+
 def test_distant_areas_are_no_zone():
     assert scan.zones_of(np.arange(8)[:, None] * 500.0, np.full(8, 5)).nnz == 0
 
