@@ -22,6 +22,11 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("quick")
 
 
+def pytest_xdist_setupnodes():
+    """With this inherited, each process would load settings before it has a home of its own."""
+    del os.environ["DJANGO_SETTINGS_MODULE"]
+
+
 def pytest_unconfigure():
     from django.conf import settings
 
