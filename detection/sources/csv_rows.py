@@ -103,11 +103,13 @@ def _parse(lines: list[str], header: _Header, columns: Columns, *, at_end: bool)
         reader = csv.reader(remaining, delimiter=header.separator, strict=True)
         try:
             for cells in reader:
+                if (stop := offset + reader.line_num) > start + 1:
+                    _refuse_joined_rows(lines[start:stop], header)
                 if len(cells) != width or not cells[0].strip():
                     cells = _irregular(cells, header, columns, records)
                 records.cells.append(cells)
                 records.starts.append(start)
-                start = offset + reader.line_num
+                start = stop
             records.lines_used = len(lines)
         except csv.Error as error:
             if not at_end and offset + reader.line_num == len(lines):
@@ -118,6 +120,13 @@ def _parse(lines: list[str], header: _Header, columns: Columns, *, at_end: bool)
             records.starts.append(start)
             records.lines_used = start + 1
     return records
+
+
+def _refuse_joined_rows(lines: list[str], header: _Header) -> None:
+    """Between tabs, a text's own opening quote and a later text's closing one look like a pair."""
+    tabs = len(header.cells) - 1
+    if header.separator == "\t" and all(line.count("\t") == tabs for line in lines):
+        raise csv.Error("whole rows inside quotes")
 
 
 def _irregular(cells: list[str], header: _Header, columns: Columns, records: _Records) -> list[str]:

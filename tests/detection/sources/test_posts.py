@@ -202,3 +202,11 @@ def test_a_point_inside_an_object_is_read(write):
     point = '"coordinates": {"longitude": -4.25, "latitude": 55.86}'
     (post,), _ = read(write(f'{{"date": "2021-05-13", "content": "flu", {point}}}', "p.jsonl"))
     assert post[3:] == (-4.25, 55.86)
+
+
+def test_stray_quotes_between_tabs_do_not_join_rows(write):
+    texts = ['"so it begins', "in between", 'a gap of 6"', '"truly\non two lines"']
+    rows = "".join(f"{n}\t2021-05-13T09:30:00Z\t{text}\n" for n, text in enumerate(texts))
+    posts, rejections = read(write("id\tcreated_at\ttext\n" + rows, "posts.tsv"))
+    assert [post[2] for post in posts] == ["in between", 'a gap of 6"', "truly\non two lines"]
+    assert rejections == ["f, row 2: a quote is not closed, or is not doubled inside quoted text"]
