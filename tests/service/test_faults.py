@@ -11,7 +11,7 @@ from contextlib import suppress
 import psycopg
 import redis
 
-from eventsite.embedded import layout
+from eventsite.embedded import layout, valkey
 from tests.service.rig import wait_for
 
 RUNS = int(os.environ.get("FAULT_RUNS", 4))
@@ -98,6 +98,9 @@ class Trial:
                 os.kill(pid, signal.SIGKILL)
         if victim == "postgres":
             wait_for(lambda: not self._has_writer(pids))
+        if victim == "valkey":
+            # Until it has died, it still takes connections, and would not be started again.
+            wait_for(lambda: not valkey.is_running(self.rig.home))
         self.importer.wait(180)
         assert "Traceback" not in self.importer.errors.read_text()
         return moment
