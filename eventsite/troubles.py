@@ -35,13 +35,13 @@ def _stalled_stages(now: datetime) -> Iterator[Trouble]:
         if stage.succeeded_at is None:
             yield Trouble(name, f"The {stage.name} stage has never finished: {why}", STALLED_AFTER)
         elif now - stage.succeeded_at > STALLED_AFTER_BY_STAGE.get(stage.name, STALLED_AFTER):
-            since = _clock(stage.succeeded_at)
+            since = clock(stage.succeeded_at)
             yield Trouble(name, f"The {stage.name} stage has not finished since {since}: {why}")
 
 
 def _silent_sources(now: datetime) -> Iterator[Trouble]:
     for source in Source.objects.troubled(now):
-        since = _clock(source.heard_at or source.configured_at)
+        since = clock(source.heard_at or source.configured_at)
         message = f"The source {source.name} has sent nothing since {since}"
         yield Trouble(
             f"source {source.id}", message + (f": {source.error}" if source.error else ".")
@@ -61,5 +61,5 @@ def _failing_feeds() -> Iterator[Trouble]:
         yield Trouble(f"feed {feed.id}", message, timedelta(days=1))
 
 
-def _clock(instant: datetime) -> str:
+def clock(instant: datetime) -> str:
     return f"{timezone.localtime(instant):%Y-%m-%d %H:%M %Z}"

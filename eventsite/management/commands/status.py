@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -10,6 +9,7 @@ from detection.models.source import Source
 from eventsite import database, site_lock
 from eventsite.embedded import postgres, valkey
 from eventsite.management.base import PlainCommand
+from eventsite.troubles import clock
 from summaries.models import Article, Feed
 
 
@@ -56,7 +56,7 @@ class Command(PlainCommand):
         for source in Source.objects.current():
             state = f"{source.name}: {source.state(timezone.now()).label.lower()}"
             if source.complete_to:
-                state += f", complete up to {_clock(source.complete_to)}"
+                state += f", complete up to {clock(source.complete_to)}"
             self._line("Source", printable(state + (source.error and f"; {source.error}")))
 
     def _stages(self) -> None:
@@ -65,9 +65,5 @@ class Command(PlainCommand):
             stage = stages.get(name, Stage())
             state = "never ran"
             if stage.succeeded_at:
-                state = f"last ran {_clock(stage.succeeded_at)}"
+                state = f"last ran {clock(stage.succeeded_at)}"
             self._line(name.capitalize(), state + (stage.error and f"; then failed: {stage.error}"))
-
-
-def _clock(instant: datetime) -> str:
-    return f"{timezone.localtime(instant):%Y-%m-%d %H:%M %Z}"
