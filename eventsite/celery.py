@@ -23,9 +23,9 @@ app.conf.update(
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    # Polars hangs in a forked child. Two threads may be in cycles; the rest stay free.
+    # Polars hangs in a forked child. Cycles, jobs and purges may take two threads each.
     worker_pool="threads",
-    worker_concurrency=4,
+    worker_concurrency=8,
     # A busy worker leaves what it cannot start to the others.
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,

@@ -5,8 +5,11 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+from django.utils import timezone
+
 from detection.core.method import Method
 from detection.models import Stage
+from detection.models.day import span
 from detection.pipelines import correcting
 from detection.pipelines.events import detect_events
 from detection.pipelines.topics import detect_topics
@@ -19,42 +22,40 @@ from summaries.pipelines.topic_summaries import summarise_topics
 
 logger = logging.getLogger(__name__)
 
-
-def _detect(method: Method, now: datetime) -> None:
-    clear_traces()
-    correcting.apply_waiting()
-    detect_events(method, now=now)
+STAGES = Stage.CYCLE
 
 
-def _summarise(method: Method, now: datetime) -> None:
-    try:
-        summarise_topics(method)
-    finally:
-        summarise_events(method)
-        clear_withdrawn()
+def run_routine(*, now: datetime) -> None:
+    """Beat's run, which costs no more with more history. Only each day's first is thorough."""
+    today = timezone.localdate(now, timezone.get_default_timezone())
+    earlier = Stage.objects.filter(
+        name=Stage.Name.DETECTION, succeeded_at__gte=span(today, today)[0]
+    )
+    run_daily(now=now, is_thorough=not earlier.exists())
 
 
-STAGES: dict[str, Callable[[Method, datetime], object]] = {
-    "detection": _detect,
-    "topics": lambda method, now: detect_topics(method, now=now),
-    "summaries": _summarise,
-    "notices": lambda method, now: announce(now=now),
-}
-
-
-def run_daily(*, now: datetime, only: Collection[str] = tuple(STAGES)) -> None:
+def run_daily(
+    *, now: datetime, only: Collection[str] = Stage.CYCLE, is_thorough: bool = True
+) -> None:
     """Do whatever is unfinished, however many days that covers.
 
+    A run that is not thorough leaves old days' deletes and late live posts waiting.
     A stage that fails holds up no other, so that a fault in topics cannot silence an alarm.
     The first failure is raised at the end.
     """
     method = current_method()
+    work: dict[str, Callable[[], object]] = {
+        Stage.Name.DETECTION: lambda: _detect(method, now, is_thorough),
+        Stage.Name.TOPICS: lambda: detect_topics(method, now=now),
+        Stage.Name.SUMMARIES: lambda: _summarise(method),
+        Stage.Name.NOTICES: lambda: announce(now=now),
+    }
     failures: list[Exception] = []
-    for name, stage in STAGES.items():
+    for name in Stage.CYCLE:
         if name in only:
             try:
                 with _recorded(name, now):
-                    stage(method, now)
+                    work[name]()
             except Exception as failure:
                 if failures:
                     logger.exception("The %s stage failed too", name)
@@ -64,8 +65,22 @@ def run_daily(*, now: datetime, only: Collection[str] = tuple(STAGES)) -> None:
 
 
 def poll_feeds(*, now: datetime) -> None:
-    with _recorded("feeds", now):
+    with _recorded(Stage.Name.FEEDS, now):
         news.poll_feeds(now=now, on_rejection=logger.info)
+
+
+def _detect(method: Method, now: datetime, is_thorough: bool) -> None:
+    clear_traces(is_thorough=is_thorough)
+    correcting.apply_waiting()
+    detect_events(method, now=now, is_thorough=is_thorough)
+
+
+def _summarise(method: Method) -> None:
+    try:
+        summarise_topics(method)
+    finally:
+        summarise_events(method)
+        clear_withdrawn()
 
 
 @contextmanager

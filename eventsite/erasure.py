@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import datetime
+from datetime import date, datetime
 from functools import reduce
 from operator import or_
 
@@ -12,9 +12,9 @@ from django.db.models.functions import Left
 
 from detection.core import identity
 from detection.core.errors import UserError
-from detection.models import Event, Post, Stage
+from detection.models import Day, Event, Post, Stage
 from detection.models.correction import Example
-from detection.models.day import local_days
+from detection.models.day import local_days, span
 from detection.models.erasure import Erasure, RemovedPost, first_kept_day
 from detection.pipelines import bulk, erasure, topics
 from detection.pipelines.locks import Lock, locked
@@ -94,11 +94,15 @@ def with_retweets(posts: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([posts, erasure.found(retweets)]).unique("id")
 
 
-def clear_traces() -> None:
+def clear_traces(*, is_thorough: bool) -> None:
     """Take removed posts out of topics and corrections, and have their summaries made again."""
+    first = date.min if is_thorough else Day.objects.first_recent()
     removed = bulk.read(
-        "SELECT id, created_at, post_id FROM detection_removedpost WHERE post_id IS NOT NULL",
-        {},
+        """
+        SELECT id, created_at, post_id FROM detection_removedpost
+        WHERE post_id IS NOT NULL AND created_at >= %(start)s
+        """,
+        {"start": span(first, first)[0]},
         {"id": pl.Int64, "created_at": INSTANT, "post_id": pl.Int64},
     )
     if removed.is_empty():
@@ -116,7 +120,7 @@ def clear_traces() -> None:
 def clear_withdrawn() -> None:
     """After detection: nothing is made again for an event that no longer stands, so clear it."""
     removed = dict(RemovedPost.objects.filter(post_id=None).values_list("id", "created_at"))
-    if not removed or Stage.objects.filter(name__in=("detection", "topics")).exclude(error=""):
+    if not removed or Stage.objects.filter(name__in=Stage.FINDERS).exclude(error=""):
         return
     days = local_days(pl.Series(list(removed.values()), dtype=INSTANT)).unique()
     on_those_days = reduce(or_, (Q(start__lte=day, end__gte=day) for day in days))

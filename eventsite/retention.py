@@ -14,7 +14,7 @@ from detection.models.day import span
 from detection.models.erasure import Retention
 from detection.models.event import EventQuerySet
 from detection.models.source import Recheck, SourceDay
-from detection.pipelines import post_store
+from detection.pipelines import counts, post_store
 from detection.pipelines.locks import Lock, locked
 from eventsite import cycle, rejected_files
 from summaries.models import Summary
@@ -74,9 +74,12 @@ def purge(days: int, *, now: datetime) -> Plan | None:
         with locked(Lock.TOPICS), locked(Lock.SUMMARIES), locked(Lock.POSTS):
             if not (planned := plan(days, now=now)):
                 break
-            # Otherwise posts came in meanwhile, and must be counted first.
-            is_counted = not Day.objects.filter(is_stale=True, day__lte=planned.last_day).exists()
-            if is_counted:
+            old = Day.objects.filter(day__lte=planned.last_day)
+            # Otherwise posts were imported meanwhile, and must be scored first.
+            if not old.filter(is_stale=True).exists():
+                # A network's deletes never stop, so those since the run are only counted.
+                for day in old.filter(has_late_changes=True).values_list("day", flat=True):
+                    counts.recount_day(day)
                 _remove_before(planned.last_day + timedelta(1), now)
                 return planned
     return None

@@ -17,7 +17,7 @@ from eventsite.turns import turn
 def run_daily_cycle() -> None:
     with turn("cycle") as is_needed:
         if is_needed:
-            cycle.run_daily(now=timezone.now())
+            cycle.run_routine(now=timezone.now())
 
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)
@@ -28,7 +28,9 @@ def poll_feeds() -> None:
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)
 def run_jobs() -> None:
-    runner.run_jobs()
+    with turn("jobs") as is_needed:
+        if is_needed:
+            runner.run_jobs()
 
 
 @app.task

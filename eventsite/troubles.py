@@ -13,7 +13,7 @@ from summaries.models import Feed
 
 # Several runs missed: the cycle runs every 5 minutes, and feeds are polled every 30.
 STALLED_AFTER = timedelta(hours=1)
-STALLED_AFTER_BY_STAGE = {"feeds": timedelta(hours=2)}
+FEEDS_STALLED_AFTER = timedelta(hours=2)
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,19 @@ def current(now: datetime) -> list[Trouble]:
     return [*_stalled_stages(now), *_silent_sources(now), *_unchecked_deletes(), *_failing_feeds()]
 
 
+def is_stalled(stage: Stage, now: datetime) -> bool:
+    limit = FEEDS_STALLED_AFTER if stage.name == Stage.Name.FEEDS else STALLED_AFTER
+    return now - (stage.succeeded_at or now) > limit
+
+
 def _stalled_stages(now: datetime) -> Iterator[Trouble]:
     """An error can quote a post's row, and these messages reach every client and leave the site."""
-    for stage in Stage.objects.order_by("name") or [Stage(name="detection")]:
+    for stage in Stage.objects.order_by("name") or [Stage(Stage.Name.DETECTION)]:
         name = f"stage {stage.name}"
         why = "`eventsite status` says why." if stage.error else "is a worker running, and beat?"
         if stage.succeeded_at is None:
             yield Trouble(name, f"The {stage.name} stage has never finished: {why}", STALLED_AFTER)
-        elif now - stage.succeeded_at > STALLED_AFTER_BY_STAGE.get(stage.name, STALLED_AFTER):
+        elif is_stalled(stage, now):
             since = clock(stage.succeeded_at)
             yield Trouble(name, f"The {stage.name} stage has not finished since {since}: {why}")
 

@@ -11,6 +11,10 @@ from django.utils import timezone
 
 from detection.core.series import Calendar
 
+# Networks delete old posts all day long, and each has every later day scored again. So what they
+# change before this stretch, which ends at the latest collected day, waits for a thorough run.
+RECENT = timedelta(days=3)
+
 
 class DayQuerySet(models.QuerySet["Day"]):
     def mark_stale(self, days: Iterable[date]) -> None:
@@ -20,6 +24,20 @@ class DayQuerySet(models.QuerySet["Day"]):
             unique_fields=["day"],
             update_fields=["is_stale"],
         )
+
+    def mark_changed(self, days: Iterable[date]) -> None:
+        """As `mark_stale`, but an old day that has been counted waits for a thorough run."""
+        days = set(days)
+        old = Day.objects.filter(day__in=days, day__lt=self.first_recent(), is_stale=False)
+        old.filter(has_late_changes=False).update(has_late_changes=True)
+        self.mark_stale(days - set(old.values_list("day", flat=True)))
+
+    def admit_late_changes(self) -> None:
+        self.filter(has_late_changes=True).update(is_stale=True, has_late_changes=False)
+
+    def first_recent(self) -> date:
+        latest = Day.objects.aggregate(day=Max("day"))["day"]
+        return latest - RECENT if latest else date.min
 
     def coverage(self) -> dict[str, Any]:
         """Return `count`, `first`, `last`, the counted `posts` and the days `waiting` for it."""
@@ -51,6 +69,9 @@ class Day(models.Model):
         choices=Coverage, default=Coverage.COLLECTED, db_default="collected"
     )
     is_stale = models.BooleanField(default=True, help_text="Whether it needs counting again.")
+    has_late_changes = models.BooleanField(
+        default=False, db_default=False, help_text="Whether the next thorough run makes it stale."
+    )
 
     objects = DayQuerySet.as_manager()
 

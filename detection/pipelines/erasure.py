@@ -83,7 +83,7 @@ def remove(posts: pl.DataFrame) -> None:
     )
     Recheck.objects.filter(external_id__in=posts["external_id"].to_list()).delete()
     bulk.write(RemovedPost, posts.select("created_at", post_id="id"))
-    Day.objects.mark_stale(local_days(posts["created_at"]).unique())
+    Day.objects.mark_changed(local_days(posts["created_at"]).unique())
 
 
 def without_erased(posts: pl.DataFrame, key: bytes) -> pl.DataFrame:

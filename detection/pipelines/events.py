@@ -17,12 +17,14 @@ from detection.pipelines.today import load_today
 from detection.pipelines.watched import load_watched
 
 
-def detect_events(method: Method, *, now: datetime) -> None:
+def detect_events(method: Method, *, now: datetime, is_thorough: bool = True) -> None:
     """Bring counts and alarms up to date. No score depends on a later day, so alarms that ended
     well before the first changed day are left alone. Today's are provisional.
     """
     today = timezone.localdate(now, timezone.get_default_timezone())
     with locked(Lock.POSTS):
+        if is_thorough:
+            Day.objects.admit_late_changes()
         finished = Day.objects.filter(coverage=Day.Coverage.UNFINISHED).exclude(day=today)
         changed_days = [*counts.recount(), *finished.values_list("day", flat=True)]
         installation = Installation.load()

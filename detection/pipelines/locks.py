@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from detection.pipelines import bulk
 
@@ -18,7 +18,6 @@ class Lock(IntEnum):
     FIRST_ADMIN = 5
     TOPICS = 6
     NOTICES = 7
-    JOBS = 8
 
 
 @contextmanager
@@ -27,16 +26,3 @@ def locked(lock: Lock) -> Iterator[None]:
     with transaction.atomic():
         bulk.execute(f"SELECT pg_advisory_xact_lock({_NAMESPACE}, {lock.value})")
         yield
-
-
-@contextmanager
-def held_if_free(lock: Lock) -> Iterator[bool]:
-    """Hold the lock across transactions, unless another has it. A dead holder's is freed."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", [_NAMESPACE, lock.value])
-        (is_ours,) = cursor.fetchone()
-    try:
-        yield is_ours
-    finally:
-        if is_ours:
-            bulk.execute(f"SELECT pg_advisory_unlock({_NAMESPACE}, {lock.value})")

@@ -6,20 +6,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from detection.models import Day, Post, Stage
 from detection.models.day import span
 from detection.models.source import Gap, Source
-from eventsite.troubles import STALLED_AFTER, STALLED_AFTER_BY_STAGE
+from eventsite.troubles import is_stalled
 
-STAGE_NAMES = {
-    "detection": _("Keyword alarms"),
-    "topics": _("Topics"),
-    "summaries": _("Summaries"),
-    "notices": _("Notices"),
-    "feeds": _("News feeds"),
-}
 _ONE_DAY = timedelta(days=1)
 _RECENT = timedelta(days=7)
 
@@ -63,19 +55,20 @@ class Trust:
 
     @cached_property
     def stages(self) -> list[StageLine]:
-        stored = Stage.objects.in_bulk()
-        lines = []
-        for key, name in STAGE_NAMES.items():
-            stage = stored.get(key, Stage())
-            idle = self.now - (stage.succeeded_at or self.now)
-            is_stale = idle > STALLED_AFTER_BY_STAGE.get(key, STALLED_AFTER)
-            lines.append(StageLine(str(name), stage.succeeded_at, bool(stage.error), is_stale))
-        return lines
+        return [
+            StageLine(
+                str(Stage.Name(stage.name).label),
+                stage.succeeded_at,
+                bool(stage.error),
+                is_stalled(stage, self.now),
+            )
+            for stage in Stage.every()
+        ]
 
     @property
     def judged_at(self) -> datetime:
         """Any event that is found from now on will be stamped later than this."""
-        finders = (stage for stage in self.stages[:2] if not stage.has_failed)
+        finders = (stage for stage in self.stages[: len(Stage.FINDERS)] if not stage.has_failed)
         return min((s.succeeded_at for s in finders if s.succeeded_at), default=self.now)
 
     @cached_property

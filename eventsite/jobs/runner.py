@@ -14,7 +14,6 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from detection.core.errors import UserError
-from detection.pipelines.locks import Lock, held_if_free
 from detection.sources.files import InputFile, Watcher
 from eventsite import cycle
 from eventsite.jobs.work import WORK, Task
@@ -31,13 +30,9 @@ _PROGRESS_SECONDS = 0.5
 
 
 def run_jobs() -> None:
-    waiting = Job.objects.unfinished().order_by("id")
-    while waiting.exists():
-        with held_if_free(Lock.JOBS) as is_ours:
-            if not is_ours:
-                return
-            if job := waiting.first():
-                _run(job)
+    """The caller has the turn."""
+    while job := Job.objects.unfinished().order_by("id").first():
+        _run(job)
 
 
 def _run(job: Job) -> None:

@@ -11,7 +11,7 @@ from contextlib import suppress
 import psycopg
 import redis
 
-from eventsite.embedded import layout, valkey
+from eventsite.embedded import layout, postgres, valkey
 from tests.service.rig import wait_for
 
 RUNS = int(os.environ.get("FAULT_RUNS", 4))
@@ -97,7 +97,7 @@ class Trial:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
         if victim == "postgres":
-            wait_for(lambda: not self._has_writer(pids))
+            wait_for(lambda: self._is_down(pids))
         if victim == "valkey":
             # Until it has died, it still takes connections, and would not be started again.
             wait_for(lambda: not valkey.is_running(self.rig.home))
@@ -113,14 +113,16 @@ class Trial:
             return []
         # Losing the server's writer of logs makes it end every connection at once, and recover.
         ((writer,),) = self.rig.sql(WRITER)
-        server = int((self.rig.home / "postgres" / "postmaster.pid").read_text().split()[0])
-        return chance.choice([[server], [writer], [writer, server]])
+        self.server = int((self.rig.home / "postgres" / "postmaster.pid").read_text().split()[0])
+        return chance.choice([[self.server], [writer], [writer, self.server]])
 
-    def _has_writer(self, pids):
-        """A server takes a moment to notice that its writer has died, and seems well until then."""
+    def _is_down(self, pids):
+        """A server seems well until it has died, or has noticed that its writer has."""
+        if self.server in pids:
+            return not postgres.is_running(self.rig.home)
         with suppress(psycopg.OperationalError):
-            return self.rig.sql(WRITER) == [(pids[0],)]
-        return False
+            return self.rig.sql(WRITER) != [(pids[0],)]
+        return True
 
     def restart(self):
         """A worker that was not killed must find its way back to the servers by itself."""

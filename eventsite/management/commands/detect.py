@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from detection.models import AreaSet
+from detection.models import AreaSet, Stage
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, say
 
@@ -13,8 +13,8 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--only",
             nargs="+",
-            default=(),
-            choices=["detection", "topics", "summaries", "notices"],
+            default=Stage.CYCLE,
+            choices=[stage.value for stage in Stage.CYCLE],
             help="run these stages, and leave the others for later",
         )
 

@@ -44,6 +44,8 @@ class Command(PlainCommand):
             missing = (days["last"] - days["first"]).days + 1 - days["count"]
             collected = "{count:,} from {first} to {last}, {waiting:,} waiting for detection"
             self._line("Days", f"{collected.format(**days)}, {missing:,} not collected")
+        if late := Day.objects.filter(has_late_changes=True).count():
+            self._line("Late", f"{late:,} old days have changed; run detect, or wait for midnight")
         self._line("Posts", f"{days['posts']:,} counted")
         groups, areas = KeywordGroup.objects.watched(), Area.objects.on_map()
         self._line("Watching", f"{groups.count():,} keyword groups in {areas.count():,} areas")
@@ -60,10 +62,9 @@ class Command(PlainCommand):
             self._line("Source", printable(state + (source.error and f"; {source.error}")))
 
     def _stages(self) -> None:
-        stages = Stage.objects.in_bulk()
-        for name in ("detection", "topics", "summaries", "notices", "feeds"):
-            stage = stages.get(name, Stage())
+        for stage in Stage.every():
             state = "never ran"
             if stage.succeeded_at:
                 state = f"last ran {clock(stage.succeeded_at)}"
-            self._line(name.capitalize(), state + (stage.error and f"; then failed: {stage.error}"))
+            state += stage.error and f"; then failed: {stage.error}"
+            self._line(stage.name.capitalize(), state)

@@ -1,0 +1,90 @@
+"""What a live source changes in an old day costs the frequent runs nothing, and is not lost."""
+
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+
+from detection.models import DailyCount, Day, Event, Post
+from detection.models.day import span
+from detection.models.score import Checkpoint, ScoreBlock
+from detection.models.topic import ClusteredDay
+from detection.pipelines import erasure
+from eventsite import cycle, retention
+from eventsite.reports import reports, with_explanations
+from summaries.models import Summary
+from tests.eventsite.test_erasure import holding
+from tests.study import NOW, background, burst, day
+
+LATER, TOMORROW = NOW + timedelta(minutes=5), NOW + timedelta(days=1)
+
+
+@pytest.fixture
+def event(study):
+    study.analyse(background(range(150)) + burst(20))
+    return Event.objects.events().get(area__name="Leeds")
+
+
+def delete(post):
+    erasure.erase(erasure.found(Post.objects.filter(pk=post.pk)))
+
+
+def a_flood_on(number):
+    return Post.objects.filter(created_at__date=day(number), text__contains="flood").first()
+
+
+def top_posts(event):
+    (report,) = reports(with_explanations(Event.objects.filter(id=event.id)))
+    return report.top_posts
+
+
+def results():
+    scores = ScoreBlock.objects.values_list("group", "area", "block", "figures")
+    return (
+        {(*key, bytes(figures)) for *key, figures in scores},
+        set(DailyCount.objects.values_list()),
+        set(Event.objects.values_list("id", "post_count", "post_digest", "severity")),
+        sorted(map(repr, Summary.objects.values_list("pk", "title", "terms", "summary_top"))),
+    )
+
+
+def test_an_old_delete_hides_the_post_at_once_and_the_rest_waits_for_midnight(study, event, capsys):
+    post, before = top_posts(event)[0], results()
+    delete(post)
+    assert post not in top_posts(event)
+    cycle.run_routine(now=LATER)
+    assert results() == before
+    assert not ClusteredDay.objects.filter(post_count=None).exists()
+    call_command("status")
+    assert "1 old days have changed" in capsys.readouterr().out
+
+    cycle.run_routine(now=TOMORROW)
+    assert holding(post.id) == ["Erasure"]
+    assert study.counts()[day(20)] == 41
+    caught_up = results()
+    for model in (Checkpoint, ScoreBlock, DailyCount, Summary):
+        model.objects.all().delete()
+    Day.objects.update(is_stale=True)
+    study.detect()
+    assert results() == caught_up != before
+
+
+def test_a_recent_delete_does_not_wait_and_detect_leaves_nothing_waiting(study, event):
+    for number in (145, 146):
+        delete(a_flood_on(number))
+    cycle.run_routine(now=LATER)
+    assert [study.counts()[day(number)] for number in (145, 146)] == [2, 1]
+    call_command("detect")
+    assert study.counts()[day(145)] == 1
+
+
+def test_a_file_of_old_posts_does_not_wait(study, event):
+    study.add(background([20]))
+    cycle.run_routine(now=LATER)
+    assert study.counts()[day(20)] == 44
+
+
+def test_a_purge_counts_a_delete_that_came_during_its_run(study, event, monkeypatch):
+    monkeypatch.setattr(cycle, "run_daily", lambda now: delete(a_flood_on(5)))
+    retention.purge(100, now=span(day(149), day(149))[0])
+    assert (a_flood_on(5), study.counts()[day(5)]) == (None, 1)
