@@ -1,9 +1,13 @@
-"""Passing unread posts through the event filter and the clusterer, and storing the result."""
+"""Passing unread posts through the event filter and the clusterer.
 
-from collections.abc import Iterable, Sequence
+A thread filters the next batch and finds its terms while this one is clustered and stored.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -13,159 +17,115 @@ from detection.core.method import Method
 from detection.core.text.tokens import tokenise
 from detection.core.topics import rise, storage, terms
 from detection.core.topics.rise import TermCounts
-from detection.core.topics.sparse import Ints
-from detection.core.topics.stream import Posts, Step, Stream, final_ids
+from detection.core.topics.stream import Posts, Stream
 from detection.core.topics.texts import DAY_SECONDS, prepare
 from detection.models.day import local_days
-from detection.models.topic import Cluster, ClusteredDay, Clustering, ClusterPost
-from detection.pipelines import bulk, classifiers, corrections, unread_posts
-from detection.sources.times import INSTANT
+from detection.models.topic import Cluster, Clustering
+from detection.pipelines import bulk, classifiers, cluster_store, corrections, unread_posts
+from detection.pipelines.cluster_store import Changes
+from detection.pipelines.read_ahead import work_beside
 
 # A post that is later than this is clustered beside the clusters of its own time.
 LATE_DAYS = 1
 _RECALL_DAYS = rise.MAX_QUIET_DAYS + 1
 
 
-@dataclass
-class _Changes:
-    """What some steps have decided, to be stored at once."""
+@dataclass(frozen=True)
+class _Batch:
+    """Posts that have passed the filter."""
 
-    labels: list[pl.DataFrame] = field(default_factory=list)
-    merges: dict[int, int] = field(default_factory=dict)
-    clusters: dict[int, Cluster] = field(default_factory=dict)
-
-    def add(self, step: Step) -> None:
-        self.merges |= step.merges
-        seconds, post_ids = step.keys.T
-        self.labels.append(
-            pl.DataFrame({"second": seconds, "post_id": post_ids, "cluster": step.topics})
-        )
-        for id_, size, top in zip(step.ids, step.sizes, rise.signatures(step.counts), strict=True):
-            if size >= rise.MIN_DAY_VOICES:
-                self.clusters[int(id_)] = Cluster(id=id_, size=size, signature=top.to_bytes())
+    posts: pl.DataFrame  # `created_at`, `post_id` and `wording`.
+    bags: terms.Bags
+    terms_by_day: dict[date, TermCounts]
 
 
-def cluster_hours(hours: Sequence[datetime], method: Method) -> None:
-    """The caller holds `Lock.TOPICS`."""
-    posts = unread_posts.take(hours)
-    if not posts.is_empty():
-        scores = classifiers.event_filter(method).score(tokenise(posts["text"]))
-        posts = posts.filter(corrections.overrule("event", posts, filters.keeps(scores)))
-    if posts.is_empty():
-        return
-    bags = prepare(posts["text"], is_best=method.is_best)
-    changes = _cluster(posts, bags, method)
-    wordings = pl.when(~pl.col("is_retweet")).then(pl.Series(terms.wordings(bags.terms)))
-    _count_terms(posts, bags)
-    _store(changes, posts.select("created_at", post_id="id", wording=wordings))
-
-
-def _cluster(posts: pl.DataFrame, bags: terms.Bags, method: Method) -> _Changes:
-    state = Clustering.load()
-    stream = storage.load(state.state) if state.state else Stream(method.is_best)
-    keys = posts.select(pl.col("created_at").dt.epoch("s"), "id").to_numpy()
-    days, changes = keys[:, 0] / DAY_SECONDS, _Changes()
-    is_late = days < stream.day - LATE_DAYS
-    if is_late.any():
-        past = Stream(method.is_best, vocabulary=deepcopy(stream.vocabulary))
-        past.topics.next_id = stream.topics.next_id
-        for batch in past.batches(keys, days, bags, np.flatnonzero(is_late)):
-            _recall(past, batch, changes.merges)
-            changes.add(past.add(batch))
-        stream.topics.next_id = past.topics.next_id
-        stream.follow(changes.merges)
-    for batch in stream.batches(keys, days, bags, np.flatnonzero(~is_late)):
-        changes.add(stream.add(batch))
+def cluster_hours(batches: Sequence[Sequence[datetime]], method: Method) -> None:
+    """Cluster the unread posts of these hours, which are in order. Hold `Lock.TOPICS` for this."""
+    state = Clustering.load().state
+    stream = storage.load(state) if state else Stream(method.is_best)
+    clusterer = _Clusterer(stream, batches[0][0], batches[-1][-1] + timedelta(hours=1))
+    sift = partial(_sift, classifiers.event_filter(method), method)
+    for batch in filter(None, work_beside(sift, _unread(batches))):
+        cluster_store.add_terms(batch.terms_by_day)
+        cluster_store.save(clusterer.add(batch), batch.posts)
     Clustering.objects.update(state=storage.dump(stream))
-    return changes
 
 
-def _recall(stream: Stream, batch: Posts, merged: Iterable[int]) -> None:
-    """Bring back, from their signatures, the clusters that had posts around these."""
-    first, last = (
-        datetime.fromtimestamp(day * DAY_SECONDS, UTC)
-        for day in (batch.days[0] - _RECALL_DAYS, batch.days[-1] + _RECALL_DAYS)
-    )
-    near = ClusterPost.objects.filter(created_at__range=(first, last)).values("cluster")
-    known = [*stream.topics.ids.tolist(), *merged]
-    clusters = list(Cluster.objects.filter(id__in=near).exclude(id__in=known).order_by("id"))
-    if clusters:
-        counts = rise.as_matrix([TermCounts.from_bytes(c.signature) for c in clusters])
-        ids, sizes = np.array([(cluster.id, cluster.size) for cluster in clusters]).T
-        stream.topics.extend(ids, counts, sizes.astype(float), float(batch.days[-1]))
+def _unread(batches: Iterable[Sequence[datetime]]) -> Iterator[pl.DataFrame]:
+    for hours in batches:
+        for posts in unread_posts.take(hours):
+            yield posts.with_columns(keep=corrections.said("event", posts))
 
 
-def _count_terms(posts: pl.DataFrame, bags: terms.Bags) -> None:
+def _sift(event_filter: filters.Filter, method: Method, posts: pl.DataFrame) -> _Batch | None:
+    verdicts = pl.Series(filters.keeps(event_filter.score(tokenise(posts["text"]))))
+    posts = posts.filter(posts["keep"].fill_null(verdicts))
+    if posts.is_empty():
+        return None
+    bags, is_original = prepare(posts["text"], is_best=method.is_best), ~pl.col("is_retweet")
+    wordings = pl.when(is_original).then(pl.Series(terms.wordings(bags.terms)))
     rows = posts.with_row_index("row").with_columns(day=local_days(posts["created_at"]))
-    by_day = dict(rows.group_by("day").agg(pl.col("row").filter(~pl.col("is_retweet"))).rows())
-    stored = dict(ClusteredDay.objects.filter(day__in=by_day).values_list("day", "terms"))
-    counts = {
-        day: TermCounts.of(bags.terms[np.array(rows, int)])
-        + TermCounts.from_bytes(stored.get(day, b""))
-        for day, rows in by_day.items()
-    }
-    ClusteredDay.objects.bulk_create(
-        [ClusteredDay(day=day, terms=total.to_bytes()) for day, total in counts.items()],
-        update_conflicts=True,
-        unique_fields=["day"],
-        update_fields=["terms", "is_judged"],
+    by_day = rows.group_by("day").agg(pl.col("row").filter(is_original)).sort("day")
+    return _Batch(
+        posts.select("created_at", post_id="id", wording=wordings),
+        bags,
+        {
+            day: TermCounts.of(bags.terms[of_day.to_numpy()])
+            for day, of_day in zip(by_day["day"], by_day["row"], strict=True)
+        },
     )
 
 
-def _store(changes: _Changes, new: pl.DataFrame) -> None:
-    if not changes.labels:
-        return
-    labels = pl.concat(changes.labels).unique("post_id", keep="last")
-    labels = labels.with_columns(cluster=final_ids(labels["cluster"].to_numpy(), changes.merges))
-    merged = np.array(list(changes.merges), np.int64)
-    days = _merge(merged, final_ids(merged, changes.merges))
-    days += _relabel(labels.join(new, on="post_id", how="anti"))
-    ClusteredDay.objects.filter(day__in=days).update(is_judged=False)
-    bulk.write(ClusterPost, new.join(labels.drop("second"), on="post_id", maintain_order="left"))
-    Cluster.objects.filter(id__in=[*changes.clusters, *changes.merges]).delete()
-    Cluster.objects.bulk_create(
-        c for id_, c in changes.clusters.items() if id_ not in changes.merges
-    )
-    if len(new) >= max(bulk.MANY_ROWS, _rows_when_analysed() / 4):
-        bulk.execute("ANALYZE detection_clusterpost (created_at, cluster)")
+@dataclass
+class _Clusterer:
+    """Takes the posts from `start` to `stop` in order. Late ones have a stream of their own."""
 
+    stream: Stream
+    start: datetime
+    stop: datetime
 
-def _rows_when_analysed() -> float:
-    query = "SELECT reltuples FROM pg_class WHERE oid = 'detection_clusterpost'::regclass"
-    return float(bulk.read(query, {}, {"rows": pl.Float64}).item())
+    def add(self, batch: _Batch) -> Changes:
+        keys = batch.posts.select(pl.col("created_at").dt.epoch("s"), "post_id").to_numpy()
+        stream, days, changes = self.stream, keys[:, 0] / DAY_SECONDS, Changes()
+        is_late = days < stream.day - LATE_DAYS
+        if is_late.any():
+            for posts in self._past.batches(keys, days, batch.bags, np.flatnonzero(is_late)):
+                self._recall(posts, changes.merges)
+                changes.add(self._past.add(posts))
+            stream.topics.next_id = self._past.topics.next_id
+            stream.follow(changes.merges)
+        for posts in stream.batches(keys, days, batch.bags, np.flatnonzero(~is_late)):
+            changes.add(stream.add(posts))
+        return changes
 
+    @cached_property
+    def _past(self) -> Stream:
+        past = Stream(self.stream.is_best, vocabulary=deepcopy(self.stream.vocabulary))
+        past.topics.next_id = self.stream.topics.next_id
+        return past
 
-def _merge(old: Ints, new: Ints) -> list[date]:
-    return _changed_days(
-        """
-        UPDATE detection_clusterpost SET cluster = new
-        FROM unnest(%(old)s::bigint[], %(new)s::bigint[]) AS merges (old, new)
-        WHERE cluster = old AND cluster = ANY(%(old)s::bigint[]) AND cluster > 0
-        """,
-        pl.DataFrame({"old": old, "new": new}),
-    )
+    @cached_property
+    def _stored_hours(self) -> pl.DataFrame:
+        """Each `cluster` with posts around the late ones, and as `day` each hour that has some."""
+        reach = timedelta(_RECALL_DAYS)
+        last_late = datetime.fromtimestamp((self.stream.day - LATE_DAYS) * DAY_SECONDS, UTC)
+        return bulk.read(
+            """
+            SELECT DISTINCT cluster, floor(date_part('epoch', created_at) / 3600) / 24
+            FROM detection_clusterpost
+            WHERE created_at BETWEEN %(start)s AND %(stop)s AND cluster <> 0
+            """,
+            {"start": self.start - reach, "stop": min(self.stop, last_late) + reach},
+            {"cluster": pl.Int64, "day": pl.Float64},
+        )
 
-
-def _relabel(labels: pl.DataFrame) -> list[date]:
-    """Only rows that are there change, so a post that was erased meanwhile does not come back."""
-    return _changed_days(
-        """
-        UPDATE detection_clusterpost SET cluster = new
-        FROM unnest(%(second)s::bigint[], %(post_id)s::bigint[], %(cluster)s::bigint[])
-            AS labels (second, id, new)
-        WHERE (created_at, post_id) = (to_timestamp(second), id) AND cluster <> new
-        """,
-        labels,
-    )
-
-
-def _changed_days(update: str, arrays: pl.DataFrame) -> list[date]:
-    times = bulk.read(
-        f"""
-        WITH changed AS ({update} RETURNING created_at)
-        SELECT DISTINCT date_trunc('minute', created_at) FROM changed
-        """,
-        {column.name: bulk.array(column) for column in arrays},
-        {"time": INSTANT},
-    )
-    return local_days(times["time"]).unique().to_list()
+    def _recall(self, posts: Posts, merged: Iterable[int]) -> None:
+        """Bring back, from their signatures, the clusters that had posts around these."""
+        topics, first, last = self._past.topics, posts.days[0], posts.days[-1]
+        is_near = pl.col("day").is_between(first - _RECALL_DAYS, last + _RECALL_DAYS)
+        wanted = set(self._stored_hours.filter(is_near)["cluster"].unique())
+        wanted -= {*topics.ids.tolist(), *merged}
+        if clusters := list(Cluster.objects.filter(id__in=wanted).order_by("id")):
+            counts = rise.as_matrix([TermCounts.from_bytes(c.signature) for c in clusters])
+            ids, sizes = np.array([(cluster.id, cluster.size) for cluster in clusters]).T
+            topics.extend(ids, counts, sizes.astype(float), float(last))

@@ -10,6 +10,11 @@ from detection.pipelines import bulk
 
 def overrule(filter_name: str, posts: pl.DataFrame, keep: Flags) -> Flags:
     """Return the filter's verdicts on posts (`created_at`, `id`), with people's in their place."""
+    return said(filter_name, posts).fill_null(pl.Series(keep, dtype=pl.Boolean)).to_numpy()
+
+
+def said(filter_name: str, posts: pl.DataFrame) -> pl.Series:
+    """Return whether people have said to keep each post (`created_at`, `id`), or null."""
     corrected = bulk.read(
         """
         SELECT post_id, keep FROM detection_correction
@@ -22,8 +27,7 @@ def overrule(filter_name: str, posts: pl.DataFrame, keep: Flags) -> Flags:
         },
         {"id": pl.Int64, "keep": pl.Boolean},
     )
-    said = posts.select("id").join(corrected, on="id", how="left", maintain_order="left")["keep"]
-    return said.fill_null(pl.Series(keep, dtype=pl.Boolean)).to_numpy()
+    return posts.select("id").join(corrected, on="id", how="left", maintain_order="left")["keep"]
 
 
 def labels(filter_name: str) -> pl.DataFrame:

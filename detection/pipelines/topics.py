@@ -34,9 +34,9 @@ def detect_topics(method: Method, *, now: datetime) -> None:
     for days in unread_posts.changed_days():
         from detection.pipelines.clustering import cluster_hours
 
-        for hours in unread_posts.changed_hours(min(days), max(days)):
+        for batches in unread_posts.changed_hours(min(days), max(days)):
             with locked(Lock.TOPICS):
-                cluster_hours(hours, method)
+                cluster_hours(batches, method)
         with locked(Lock.TOPICS):
             unread_posts.note_read(days)
     with locked(Lock.TOPICS):

@@ -1,4 +1,4 @@
-"""Each open post's likeliest topic, found through an inverted index of the topics' terms.
+"""Each open post's likeliest topic.
 
     score = log P(topic | time) + sum over the post's terms of [log P(term | topic) + signature]
 
@@ -11,10 +11,11 @@ nearly all of a topic's posts hold, and few others, count for more. A post never
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from detection.core.topics import sparse
 from detection.core.topics.sparse import Flags, Floats, Ints
-from detection.core.topics.window import CHATTER, Totals, Window
+from detection.core.topics.window import CHATTER, UNPLACED, Totals, Window
 
 DISCOUNT = 0.75
 CONCENTRATION = 100
@@ -24,6 +25,7 @@ SURE_POSTS = 20
 LOCAL_SHARE = 0.9  # Of a topic's prior, the part that comes from the posts nearby in time.
 FRAME_POSTS = 100
 FRAME_DAYS = 0.25
+_NEVER = np.float32(-1e30)
 
 
 @dataclass(frozen=True)
@@ -35,44 +37,51 @@ class Fit:
 
 
 def assign(window: Window, *, min_posts: int = 2) -> Fit:
-    totals = window.totals()
-    counts, terms, labels = totals.counts, window.terms, window.labels
-    model = _Model(window, totals)
-    prior, own_part, frames = _prior(window, totals.sizes >= min_posts)
-    lengths = np.diff(terms.indptr)
-    gains = model.gains(sparse.rows_of(counts), counts.indices, counts.data)
-    scores = terms @ sparse.with_values(counts, gains).T
-    posts, topics = sparse.rows_of(scores), scores.indices
-    costs = np.log(model.uses / model.spread).astype(np.float32)
-    log_prior = np.log(prior + 1e-30, dtype=np.float32)
-    values = scores.data + log_prior[topics, frames[posts]] - lengths[posts] * costs[topics]
-
-    own = np.maximum(labels, CHATTER)
-    others = np.maximum(_counts_of_terms(window, totals, own) - 1, 0)
-    spread = model.spread[own] - DISCOUNT * sparse.row_sums(terms, others == 0)
-    without_itself = (
-        sparse.row_sums(terms, model.gains(sparse.by_cell(terms, own), terms.indices, others))
-        + np.log(np.maximum(prior[own, frames] - own_part, 1e-30))
-        - lengths * np.log(np.maximum(model.uses[own] - lengths, 1) / np.maximum(spread, 1))
-    )
-    is_own = topics == labels[posts]
-    values[is_own] = without_itself[posts[is_own]]
-    as_chatter = log_prior[CHATTER, frames] - lengths * costs[CHATTER]
-    is_chatter = topics == CHATTER
-    as_chatter[posts[is_chatter]], values[is_chatter] = values[is_chatter], -np.inf
-    window.labels, score = sparse.row_best(scores, values)
+    totals, before = window.totals(), window.labels
+    scores = _scores(window, totals, totals.sizes >= min_posts)
+    as_chatter = scores[:, CHATTER].copy()
+    scores[:, CHATTER] = _NEVER / 2
+    window.labels = scores.argmax(axis=1)
+    score = scores[np.arange(len(before)), window.labels]
     window.labels[totals.sizes[window.labels] < min_posts] = CHATTER
-    fit = _fit(window, totals, was_member=window.labels == labels)
+    fit = _fit(window, totals, was_member=window.labels == before)
     is_lost = (score <= as_chatter) & ~fit.is_typical
     window.labels[is_lost] = CHATTER
     return Fit(fit.is_typical & ~is_lost, fit.is_stray | is_lost)
 
 
+def _scores(window: Window, totals: Totals, is_eligible: Flags) -> Floats:
+    """Return each post's score in each topic. It cannot join one with which it shares no term."""
+    counts, terms = totals.counts, window.terms
+    model = _Model(window, totals)
+    prior, own_part, frames = _prior(window, is_eligible)
+    lengths = np.diff(terms.indptr)
+    gains = model.gains(counts, np.arange(len(prior)), counts.data)
+    scores = window.crossing.products(sparse.with_values(counts, gains))
+    shares_nothing = scores == 0
+    shares_nothing[:, CHATTER] = False
+    costs = np.log(model.uses / model.spread).astype(np.float32)
+    scores += np.log(prior + 1e-30, dtype=np.float32).T.copy()[frames]
+    scores -= np.outer(lengths.astype(np.float32), costs)
+
+    own, members = np.maximum(window.labels, CHATTER), np.flatnonzero(window.labels != UNPLACED)
+    others = np.maximum(window.crossing.look_up(counts, own) - 1, 0)
+    spread = model.spread[own] - DISCOUNT * sparse.row_sums(terms, others == 0)
+    without_itself = (
+        sparse.row_sums(terms, model.gains(terms, own, others))
+        + np.log(np.maximum(prior[own, frames] - own_part, 1e-30))
+        - lengths * np.log(np.maximum(model.uses[own] - lengths, 1) / np.maximum(spread, 1))
+    )
+    scores[members, own[members]] = without_itself[members]
+    scores += shares_nothing * _NEVER
+    return scores
+
+
 def _fit(window: Window, totals: Totals, was_member: Flags) -> Fit:
     """Judge by the topics as they were, lest a flood of strangers make each other look at home."""
     terms, own = window.terms, window.labels
-    others = _counts_of_terms(window, totals, own) - sparse.by_cell(terms, was_member)
-    shared = sparse.row_sums(terms, others * window.weights[terms.indices])
+    others = window.crossing.look_up(totals.counts, own) - sparse.by_cell(terms, was_member)
+    shared = sparse.row_sums(terms, others * window.weights.take(terms.indices))
     likeness = shared / np.maximum(totals.sizes[own] - was_member, 1)
     cohesion, floor = totals.cohesion[own], window.min_likeness
     is_in_no_topic = (cohesion < floor) | (own == CHATTER)
@@ -88,15 +97,16 @@ class _Model:
         self.window = window
         self.uses = CONCENTRATION + sparse.row_sums(counts, counts.data)
         self.spread = (CONCENTRATION + DISCOUNT * np.diff(counts.indptr)).astype(np.float32)
-        self.holders = np.bincount(counts.indices, counts.data, counts.shape[1]).astype(np.float32)
+        self.holders = np.maximum(counts.T @ np.ones(counts.shape[0], np.float32), 1)
         self.sizes = (totals.sizes + SURE_POSTS).astype(np.float32)
 
-    def gains(self, topics: Ints, terms: Ints, counts: Floats) -> Floats:
-        """Return what each term adds to a topic's score, over a term that it has not seen."""
-        unseen = self.spread[topics] * self.window.chances[terms]
-        share = np.maximum(counts - 1, 0) / self.sizes[topics]
-        exclusiveness = counts / np.maximum(self.holders[terms], 1)
-        signature = SIGNATURE_WEIGHT * self.window.weights[terms] * share**2 * exclusiveness
+    def gains(self, cells: csr_array, topics: Ints, counts: Floats) -> Floats:
+        """Return what each cell's term adds to the score of its row's topic, over an unseen one."""
+        terms = cells.indices.astype(np.intp)
+        unseen = sparse.by_cell(cells, self.spread[topics]) * self.window.chances.take(terms)
+        share = np.maximum(counts - 1, 0) / sparse.by_cell(cells, self.sizes[topics])
+        exclusiveness = counts / self.holders.take(terms)
+        signature = SIGNATURE_WEIGHT * self.window.weights.take(terms) * share**2 * exclusiveness
         return np.asarray(np.log1p(np.maximum(counts - DISCOUNT, 0) / unseen) + signature)
 
 
@@ -118,11 +128,3 @@ def _prior(window: Window, is_eligible: Flags) -> tuple[Floats, Floats, Ints]:
     prior[1:] *= is_eligible[1:, None]
     prior[CHATTER] += 0.001
     return prior, a_post[frames], frames
-
-
-def _counts_of_terms(window: Window, totals: Totals, topics: Ints) -> Floats:
-    """Return, for each term of each post, how many posts of the post's topic hold it."""
-    if not window.terms.nnz:
-        return np.zeros(0, np.float32)
-    totals.counts.sort_indices()
-    return np.asarray(totals.counts[sparse.by_cell(window.terms, topics), window.terms.indices])

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from detection.core.topics import sparse
 from detection.core.topics.assign import SURE_POSTS
+from detection.core.topics.crossing import Crossing
 from detection.core.topics.sparse import Flags, Floats, Ints
 from detection.core.topics.window import CHATTER, Window
 
@@ -39,19 +40,21 @@ def _nearest_same(window: Window) -> tuple[Ints, Floats]:
     cohesion, sizes = totals.cohesion, totals.sizes
     repeated = sparse.only(totals.counts, totals.counts.data > 1)
     shares = sparse.with_values(repeated, repeated.data / sparse.by_cell(repeated, sizes))
-    pairs = sparse.with_values(shares, shares.data * window.weights[shares.indices]) @ shares.T
-    pairs = sparse.only(pairs, pairs.data >= window.min_likeness)
-    one, other = sparse.rows_of(pairs), pairs.indices
+    weighted = sparse.with_values(shares, shares.data * window.weights.take(shares.indices))
+    pairs = Crossing(weighted).products(shares)
+    pairs[CHATTER] = pairs[:, CHATTER] = -1
     rank = sizes - np.arange(len(sizes)) * 1e-6
-    is_allowed = (rank[one] < rank[other]) & (one != CHATTER) & (other != CHATTER)
-    is_same = is_allowed & (pairs.data >= SAME_TOPIC * np.minimum(cohesion[one], cohesion[other]))
-    is_sure = is_allowed & (sizes[one] >= SURE_POSTS)
+    one, other = np.nonzero((pairs >= window.min_likeness) & (rank[:, None] < rank))
+    likeness, is_sure = pairs[one, other], sizes[one] >= SURE_POSTS
+    is_same = likeness >= SAME_TOPIC * np.minimum(cohesion[one], cohesion[other])
     is_same[is_sure] |= _own_a_hashtag(window, shares, sizes, one[is_sure], other[is_sure])
     is_same[is_same] = ~_disagree(shares, window.is_place, one[is_same], other[is_same])
     # A few posts may all dwell on one side of an event, so only many can show another kind.
     is_sure &= is_same
     is_same[is_sure] = ~_disagree(shares, window.is_trigger, one[is_sure], other[is_sure])
-    return sparse.row_best(pairs, is_same * pairs.data / np.sqrt(cohesion[other] + 1e-9))
+    pairs[:] = 0
+    pairs[one, other] = is_same * likeness / np.sqrt(cohesion[other] + 1e-9)
+    return pairs.argmax(axis=1), pairs.max(axis=1)
 
 
 def _own_a_hashtag(
@@ -60,7 +63,7 @@ def _own_a_hashtag(
     """Posts with an event's hashtag often leave out the words that the others need."""
     if not len(one):
         return np.zeros(0, bool)
-    tags = sparse.only(shares, window.is_hashtag[shares.indices])
+    tags = sparse.only(shares, window.is_hashtag.take(shares.indices))
     commonest, share = sparse.row_best(tags, tags.data)
     uses = sizes @ tags
 
@@ -74,9 +77,11 @@ def _own_a_hashtag(
 
 
 def _disagree(shares: csr_array, kind: Flags, one: Ints, other: Ints) -> Flags:
-    of_kind = sparse.only(shares, kind[shares.indices])
-    within = sparse.row_sums(of_kind, of_kind.data**2)
-    return disagree(within[one], within[other], of_kind[one].multiply(of_kind[other]).sum(axis=1))
+    if not len(one):
+        return np.zeros(0, bool)
+    of_kind = sparse.only(shares, kind.take(shares.indices))
+    shared = Crossing(of_kind).products(of_kind)
+    return disagree(shared[one, one], shared[other, other], shared[one, other])
 
 
 def disagree(within_one: Floats, within_other: Floats, between: Floats) -> Flags:

@@ -11,7 +11,6 @@ from datetime import date
 import numpy as np
 from scipy.sparse import csr_array
 
-from detection.core.topics import sparse
 from detection.core.topics.sparse import Floats, Ints
 from detection.core.topics.terms import COLUMNS
 
@@ -59,12 +58,11 @@ class TermCounts:
         return TermCounts(self.columns[kept], self.counts[kept])
 
 
-def signatures(counts: csr_array) -> list[TermCounts]:
-    """Return the commonest terms of each topic."""
-    top = sparse.only(counts, sparse.ranks_in_row(counts, counts.data) < SIGNATURE_TERMS)
-    top.sort_indices()
-    rows = map(slice, top.indptr, top.indptr[1:])
-    return [TermCounts(top.indices[row], top.data[row].astype(np.int64)) for row in rows]
+def signature(counts: csr_array, row: int) -> TermCounts:
+    """Return the commonest terms of this topic. Each row's cells must be in order."""
+    cells = slice(*counts.indptr[row : row + 2])
+    held = TermCounts(counts.indices[cells], counts.data[cells].astype(np.int64))
+    return held.commonest(SIGNATURE_TERMS)
 
 
 def as_matrix(rows: Sequence[TermCounts]) -> csr_array:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -42,7 +42,7 @@ def only(matrix: csr_array, kept: Flags) -> csr_array:
 
 
 def renumbered(matrix: csr_array, new_column: Ints, columns: int) -> csr_array:
-    cells = matrix.data, new_column[matrix.indices].astype(np.int32), matrix.indptr
+    cells = matrix.data, new_column.take(matrix.indices).astype(np.int32, copy=False), matrix.indptr
     return csr_array(cells, shape=(matrix.shape[0], columns))
 
 
@@ -59,18 +59,26 @@ def row_best(matrix: csr_array, values: Floats) -> tuple[Ints, Floats]:
     return columns, highest
 
 
-def ranks_in_row(matrix: csr_array, values: Floats) -> Ints:
-    """Return 0 for each row's highest cell, 1 for its second, and so on."""
-    ranks = np.empty(matrix.nnz, np.int64)
-    order = np.lexsort((-values, rows_of(matrix)))
-    ranks[order] = np.arange(matrix.nnz) - by_cell(matrix, matrix.indptr[:-1])
-    return ranks
+def highest_cells(matrix: csr_array, values: Floats) -> Ints:
+    """Return where the highest of each row's values is, or the first if several are."""
+    highest = _reduce(np.maximum, matrix, values, -np.inf)
+    cells = np.flatnonzero(values == by_cell(matrix, highest.astype(values.dtype)))
+    starts = matrix.indptr[np.flatnonzero(np.diff(matrix.indptr))]
+    return np.asarray(cells[np.searchsorted(cells, starts)])
 
 
-def pooled(matrix: csr_array, groups: Ints, how_many: int) -> csr_array:
-    """Return the sum of each group's rows. A row of group -1 is left out."""
-    rows = np.flatnonzero(groups >= 0)
-    return from_cells(groups[rows], rows, (how_many, len(groups))) @ matrix
+def pooled(matrix: csr_array | csc_array, groups: Ints, how_many: int) -> csr_array:
+    """Return the sum of each group's rows. A row of group -1 is left out.
+
+    Going through columns leaves each row's cells in order, with those to be added side by side.
+    """
+    by_column = matrix.tocsc()
+    rows = (groups % (how_many + 1)).astype(np.int32).take(by_column.indices)
+    cells = by_column.data, rows, by_column.indptr
+    sums = csc_array(cells, shape=(how_many + 1, matrix.shape[1])).tocsr()
+    sums.sum_duplicates()
+    sums.resize(how_many, matrix.shape[1])
+    return sums
 
 
 def _reduce(how: np.ufunc, matrix: csr_array, values: NDArray[Any], nothing: float) -> Floats:

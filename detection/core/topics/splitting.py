@@ -1,12 +1,13 @@
 """Parting a topic that has taken in two happenings, which would not merge if they met."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from detection.core.topics import sparse
 from detection.core.topics.assign import SURE_POSTS
 from detection.core.topics.merging import SAME_TOPIC, disagree
 from detection.core.topics.sparse import Flags, Floats, Ints
-from detection.core.topics.window import Window
+from detection.core.topics.window import CHATTER, Window
 
 SPLITS_TRIED = 4
 MIN_SPLIT_POSTS = 10
@@ -18,31 +19,30 @@ def split(window: Window) -> None:
     The terms tried are those that divide it most evenly, by weight.
     """
     sizes, how_many = window.open_sizes(), len(window.topics)
-    large = np.flatnonzero(sizes[1:] >= 2 * MIN_SPLIT_POSTS) + 1
-    posts = np.flatnonzero(np.isin(window.labels, large))
-    if not len(posts):
+    is_large = sizes >= 2 * MIN_SPLIT_POSTS
+    is_large[CHATTER] = False
+    if not is_large.any():
         return
-    terms, topics = window.terms[posts], window.labels[posts]
-    counts = sparse.pooled(terms, topics, how_many)
-    counts = sparse.only(counts, counts.data > 1)
-    counts.sort_indices()
-    lesser = np.minimum(counts.data, sparse.by_cell(counts, sizes) - counts.data)
-    ranks = sparse.ranks_in_row(counts, lesser * window.weights[counts.indices])
+    counts, terms, topics = window.open_counts(), window.terms, np.maximum(window.labels, CHATTER)
+    counts = sparse.only(counts, (counts.data > 1) & sparse.by_cell(counts, is_large))
+    weights, is_trigger = window.weights[counts.indices], window.is_trigger[counts.indices]
+    evenness = np.minimum(counts.data, sparse.by_cell(counts, sizes) - counts.data) * weights
     # From here on, a column is a cell of `counts`: one term in one topic.
-    numbers = sparse.with_values(counts, np.arange(counts.nnz) + 1)
-    cells = numbers[sparse.by_cell(terms, topics), terms.indices].astype(np.int32) - 1
-    held = sparse.from_cells(
-        sparse.rows_of(terms)[cells >= 0], cells[cells >= 0], (len(posts), counts.nnz)
-    )
+    numbers = window.crossing.look_up(sparse.with_values(counts, np.arange(counts.nnz) + 1), topics)
+    held = sparse.only(sparse.with_values(terms, numbers), numbers > 0)
+    cells = np.ones(held.nnz, np.float32), held.data.astype(np.int32) - 1, held.indptr
+    held = csr_array(cells, shape=(len(topics), counts.nnz))
+    holders = held.T
 
     def likeness(one: Floats, other: Floats, pairs: Floats, weights: Floats | Flags) -> Floats:
         return sparse.row_sums(counts, one * other * weights) / np.maximum(pairs, 1)
 
-    weights, is_trigger = window.weights[counts.indices], window.is_trigger[counts.indices]
-    lowest, leaves = np.full(how_many, SAME_TOPIC), np.zeros(len(posts), bool)
-    for rank in range(SPLITS_TRIED):
-        holds = held @ (ranks == rank).astype(np.float32)
-        a, n = holds @ held, np.bincount(topics, holds, how_many).astype(float)
+    lowest, leaves = np.full(how_many, SAME_TOPIC), np.zeros(len(topics), bool)
+    for _ in range(SPLITS_TRIED):
+        tried, is_tried = sparse.highest_cells(counts, evenness), np.zeros(counts.nnz, np.float32)
+        is_tried[tried], evenness[tried] = evenness[tried] >= 0, -1
+        holds = held @ is_tried
+        a, n = holders @ holds, np.bincount(topics, holds, how_many).astype(float)
         b, m = counts.data - a, sizes - n
         pairs = (a, a - 1, n * (n - 1)), (b, b - 1, m * (m - 1)), (a, b, n * m)
         within_a, within_b, between = (likeness(*pair, weights) for pair in pairs)
@@ -53,13 +53,13 @@ def split(window: Window) -> None:
         lowest[is_better] = ratio[is_better]
         leaves = np.where(is_better[topics], holds > 0, leaves)
     if leaves.any():
-        _part(window, posts, leaves, np.flatnonzero(lowest < SAME_TOPIC))
+        _part(window, leaves, np.flatnonzero(lowest < SAME_TOPIC))
 
 
-def _part(window: Window, posts: Ints, side: Flags, parted: Ints) -> None:
+def _part(window: Window, side: Flags, parted: Ints) -> None:
     """Start a topic for one side of each of these: the side less like its settled posts."""
-    is_parted = np.isin(window.labels[posts], parted)
-    posts, side = posts[is_parted], side[is_parted]
+    posts = np.flatnonzero(np.isin(window.labels, parted))
+    side = side[posts]
     numbers = np.searchsorted(parted, window.labels[posts])
     halves = 2 * numbers + side
     counts = sparse.pooled(window.terms[posts], halves, 2 * len(parted))

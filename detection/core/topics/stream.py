@@ -69,7 +69,7 @@ class Step:
     merges: dict[int, int]
     keys: Ints
     topics: Ints
-    ids: Ints  # The topics of these posts, with their term counts and sizes.
+    ids: Ints  # The topics that have these posts or have merged, with their term counts and sizes.
     counts: csr_array
     sizes: Floats
 
@@ -119,7 +119,8 @@ class Stream:
         posts = replace(posts, topics=ids[window.labels][copy_of], is_typical=is_typical[copy_of])
         still_open = OPEN_POSTS if self.is_best else 0
         self._settle(posts, np.arange(len(posts)) < len(posts) - still_open)
-        rows = np.unique(window.labels[window.labels != CHATTER])
+        has_changed = (window.open_sizes() > 0) | np.isin(ids, list(window.merges.values()))
+        rows = np.flatnonzero(has_changed & (ids != CHATTER))
         counts = sparse.renumbered(totals.counts[rows], columns, COLUMNS)
         return Step(window.merges, posts.keys, posts.topics, ids[rows], counts, totals.sizes[rows])
 
@@ -152,6 +153,7 @@ class Stream:
         first, copy_of = _distinct(posts.terms) if self.is_best else (np.arange(len(posts)),) * 2
         posts = posts.take(first)
         terms, counts = posts.terms, self.topics.counts
+        counts.sort_indices()
         is_used = np.zeros(COLUMNS, bool)
         is_used[terms.indices] = is_used[counts.indices] = is_used[0] = True
         columns, numbers = np.flatnonzero(is_used), np.zeros(COLUMNS, np.int32)

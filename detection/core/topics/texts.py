@@ -1,5 +1,7 @@
 """From texts to topics, with no database."""
 
+from collections.abc import Callable, Iterable
+
 import numpy as np
 import polars as pl
 
@@ -12,6 +14,8 @@ from detection.core.topics.window import CHATTER
 
 DAY_SECONDS = 86_400
 _BATCH_POSTS = 50_000
+
+Each = Callable[[Callable[[Ints], terms.Bags], Iterable[Ints]], Iterable[terms.Bags]]
 
 
 def prepare(texts: pl.Series, *, is_best: bool) -> terms.Bags:
@@ -27,18 +31,22 @@ def prepare(texts: pl.Series, *, is_best: bool) -> terms.Bags:
     return terms.with_places(bags, ids["row"].to_numpy(), ids["value"].to_numpy())
 
 
-def cluster_texts(texts: pl.Series, times: pl.Series, *, is_best: bool = True) -> pl.Series:
+def cluster_texts(
+    texts: pl.Series, times: pl.Series, *, is_best: bool = True, each: Each = map
+) -> pl.Series:
     """Return each text's topic, numbered from 1 as they first appear, or null if it is in none.
 
-    If the times are null, the texts are in the order of the stream.
+    If the times are null, the texts are in the order of the stream. `each` maps batches to their
+    terms, and may work ahead of the clustering.
     """
     days = (times.dt.epoch("s") / DAY_SECONDS).fill_null(0).to_numpy()
     order = np.argsort(days, kind="stable")
+    batches = [order[start : start + _BATCH_POSTS] for start in range(0, len(order), _BATCH_POSTS)]
+    prepared = each(lambda rows: prepare(texts.gather(rows), is_best=is_best), batches)
     stream, topics = Stream(is_best), np.full(len(texts), CHATTER)
     merges: dict[int, int] = {}
-    for start in range(0, len(order), _BATCH_POSTS):
-        rows = order[start : start + _BATCH_POSTS]
-        feed(stream, prepare(texts.gather(rows), is_best=is_best), rows, days[rows], topics, merges)
+    for rows, bags in zip(batches, prepared, strict=True):
+        feed(stream, bags, rows, days[rows], topics, merges)
     ids = pl.Series(final_ids(topics, merges)).replace(CHATTER, None)
     seen = ids.drop_nulls().unique(maintain_order=True)
     return ids.replace(seen, pl.Series(np.arange(len(seen)) + 1))

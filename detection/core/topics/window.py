@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from detection.core.topics import sparse
+from detection.core.topics.crossing import Crossing
 from detection.core.topics.sparse import Flags, Floats, Ints
 
 UNPLACED = -1
@@ -92,25 +93,33 @@ class Window:
     def __post_init__(self) -> None:
         self.post_weights: Floats = self.terms @ self.weights
         self.min_likeness = MIN_LIKENESS * float(self.post_weights.mean())
+        self.crossing = Crossing(self.terms)
+        self._by_term = self.terms.tocsc()
 
     def open_sizes(self) -> Ints:
         return np.bincount(self.labels + 1, minlength=len(self.topics) + 1)[1:]
 
+    def open_counts(self) -> csr_array:
+        return sparse.pooled(self._by_term, self.labels, len(self.topics))
+
     def totals(self) -> Totals:
-        counts = self.topics.counts + sparse.pooled(self.terms, self.labels, len(self.topics))
+        counts = self.topics.counts + self.open_counts()
         sizes = self.topics.sizes + self.open_sizes()
         return Totals(counts, sizes, self.cohesion(counts, sizes))
 
     def cohesion(self, counts: csr_array, sizes: Floats | Ints) -> Floats:
-        shared = self.weights[counts.indices] * counts.data * (counts.data - 1)
+        shared = self.weights.take(counts.indices) * counts.data * (counts.data - 1)
         return sparse.row_sums(counts, shared) / np.maximum(sizes * (sizes - 1), 1)
 
     def merge(self, into: Ints) -> None:
-        """Move each topic into the row given for it, which must itself stay."""
+        """Move each topic into the row given for it, which must itself stay.
+
+        The oldest of their ids lasts, so that a long history of posts need not be labelled again.
+        """
         old, stays = self.topics, into == np.arange(len(into))
-        self.merges.update(
-            zip(old.ids[~stays].tolist(), old.ids[into[~stays]].tolist(), strict=True)
-        )
-        rows = (np.cumsum(stays) - 1)[into]
-        self.topics = old.pooled(rows, old.ids[stays])
+        rows, ids = (np.cumsum(stays) - 1)[into], old.ids[stays]
+        np.minimum.at(ids, rows, old.ids)
+        ends = old.ids != ids[rows]
+        self.merges.update(zip(old.ids[ends].tolist(), ids[rows[ends]].tolist(), strict=True))
+        self.topics = old.pooled(rows, ids)
         self.labels = np.append(rows, UNPLACED)[self.labels]

@@ -37,7 +37,8 @@ def ours(posts: pl.DataFrame, keep: Flags, *, is_best: bool) -> Rankings:
         if not members:
             continue
         baseline = {d: days[d] for d in rise.baseline_days(day, list(days))}
-        shares = rise.usual_shares(rise.signatures(step.counts), day, days[day], baseline)
+        signatures = [rise.signature(step.counts, row) for row in range(len(step.ids))]
+        shares = rise.usual_shares(signatures, day, days[day], baseline)
         usual = dict(zip(step.ids.tolist(), shares.tolist(), strict=True))
         growing = sorted(members, key=lambda id_: -len(members[id_]) * (1 - usual[id_]))
         ranked = []

@@ -8,7 +8,7 @@ from detection.core.method import Method
 from detection.models import Area, Event, Label, Post, TopicPost, Triage
 from detection.models.erasure import Retention
 from detection.models.topic import ClusterPost
-from detection.pipelines import classifiers, placing, region, topics
+from detection.pipelines import classifiers, placing, region, topics, unread_posts
 from detection.pipelines.events import detect_events
 from tests.study import CARDIFF, NOW, day
 from tests.topic_posts import CRASH, FIRE, SIGHTS, LunchFilter, quiet_days, topic_posts
@@ -60,6 +60,26 @@ def test_a_topic_keeps_its_id_as_it_grows_and_takes_in_late_posts(run):
     (late,) = run(topic_posts(5, FIRE, 2, seed=1))
     assert (late.id, late.post_count, late.revision) == (small.id, 52, grown.revision + 1)
     assert TopicPost.objects.filter(topic__event=late).count() == 52
+
+
+@pytest.mark.parametrize("turn_posts", [30, 1_000])
+def test_new_and_late_posts_in_many_batches_give_whole_events(run, monkeypatch, turn_posts):
+    monkeypatch.setattr(unread_posts, "BATCH_POSTS", 10)
+    monkeypatch.setattr(unread_posts, "TURN_POSTS", turn_posts)
+    first = run(quiet_days(range(10)) + topic_posts(5, FIRE, 70))
+    late = topic_posts(6, FIRE, 50) + topic_posts(7, CRASH, 45, hour=6)
+    found = run(late + topic_posts(10, SIGHTS, 40))
+    assert [(e.start, e.post_count) for e in found] == [(day(5), 120), (day(7), 45), (day(10), 40)]
+    assert found[:1] == first
+
+
+def test_a_failure_beside_the_clustering_leaves_the_posts_unread(run, monkeypatch):
+    monkeypatch.setattr(unread_posts, "BATCH_POSTS", 10)
+    with monkeypatch.context() as broken:
+        broken.setattr(LunchFilter, "score", lambda self, tokens: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            run(quiet_days(range(5)) + topic_posts(5, FIRE, 40))
+    assert [event.post_count for event in run()] == [40]
 
 
 def test_an_earlier_file_gets_its_own_topics(run):

@@ -109,6 +109,14 @@ def test_topics_that_converge_are_merged():
     assert len(set(fed(posts, [0] * 230, 30)[0])) == 1
 
 
+def test_the_older_id_outlasts_a_merge_even_if_its_topic_is_the_smaller(monkeypatch):
+    monkeypatch.setattr(stream, "OPEN_POSTS", 30)
+    first, second = "pier ballroom seafront burning", "victorian landmark destroyed arson"
+    posts = texts(first, 30) + texts(second, 90) + texts(f"{first} {second}", 300)
+    (older,) = set(fed(posts[:30], [0] * 30, 30)[0])
+    assert set(fed(posts, [0] * 420, 30)[0]) == {older}
+
+
 def test_a_hashtag_of_their_own_joins_two_ways_of_telling_one_event():
     plain = texts("thick haze smog pollution masks", 60)
     readings = [f"#sghaze {text}" for text in texts("index reading hourly update", 40)]
