@@ -26,7 +26,11 @@ class ScoreBlock(models.Model):
 
 
 class Checkpoint(models.Model):
-    """The calibrated detector's memory as a block began, so that history is not scored again."""
+    """Part of the calibrated detector's memory as a block began, so that history is not scored
+    again. With thousands of areas, the whole is more than one row can hold.
+    """
 
-    block = models.IntegerField(primary_key=True)
-    memory = models.BinaryField()
+    pk = models.CompositePrimaryKey("block", "name")
+    block = models.IntegerField()
+    name = models.TextField()
+    array = models.BinaryField()

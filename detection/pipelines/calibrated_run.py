@@ -4,7 +4,7 @@ from datetime import date
 
 import numpy as np
 import polars as pl
-from django.db.models import FloatField, Func
+from django.db.models import FloatField, Func, Max
 from scipy.sparse import csr_array
 
 from detection.core import sphere
@@ -27,13 +27,11 @@ def score_days(
 ) -> dict[int, WatchedDay]:
     """Store the scores from that day or earlier on, and return those days by their ordinals."""
     shape = len(watched.groups), len(watched.areas)
-    checkpoint = (
-        Checkpoint.objects.filter(block__lte=block_of(needed_from)).order_by("block").last()
-    )
-    first = checkpoint.block if checkpoint else 0
+    earlier = Checkpoint.objects.filter(block__lte=block_of(needed_from))
+    first = earlier.aggregate(latest=Max("block", default=0))["latest"]
     watch = Watch(shape[0], shape[1] - 1)
-    if checkpoint:
-        memory.restore(watch, bytes(checkpoint.memory))
+    if first:
+        memory.restore(watch, dict(earlier.filter(block=first).values_list("name", "array")))
     Checkpoint.objects.exclude(
         block__in=[b for b in watched.blocks[-_CHECKPOINTS:] if b <= first]
     ).delete()
@@ -45,7 +43,8 @@ def score_days(
         if block - 1 not in watched.blocks:
             watch = Watch(shape[0], shape[1] - 1)
         if block > first and block in watched.blocks[-_CHECKPOINTS:]:
-            Checkpoint.objects.create(block=block, memory=memory.dump(watch))
+            for name, array in memory.dump(watch):
+                Checkpoint.objects.create(block=block, name=name, array=array)
         ordinals = block_ordinals(block)
         counts = watched.counts(list(range(shape[0])), list(range(shape[1])), ordinals)
         figures = np.full((*shape, 4, BLOCK_DAYS), np.nan)

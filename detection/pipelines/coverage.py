@@ -1,14 +1,12 @@
 """How much of each day each live source collected."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import polars as pl
 from django.utils import timezone
 
 from detection.models.day import span
 from detection.models.source import Source
-
-Stretch = tuple[datetime, datetime]
 
 
 def daily_shares() -> pl.DataFrame:
@@ -20,17 +18,23 @@ def daily_shares() -> pl.DataFrame:
     for source in Source.objects.prefetch_related("gaps"):
         if not (source.started_at and source.complete_to):
             continue
-        whole = source.started_at, source.complete_to
-        gaps = [(gap.start, gap.stop) for gap in source.gaps.all()]
-        first, last = (timezone.localdate(end, timezone.get_default_timezone()) for end in whole)
-        for day in (first + timedelta(n) for n in range((last - first).days + 1)):
-            hours = span(day, day)
-            covered = _shared_seconds(hours, whole) - sum(_shared_seconds(hours, g) for g in gaps)
-            rows.append((source.id, day, max(covered, 0) / _shared_seconds(hours, hours)))
+        covered = _day_shares(source.started_at, source.complete_to)
+        for gap in source.gaps.all():
+            for day, lost in _day_shares(gap.start, gap.stop).items():
+                if day in covered:
+                    covered[day] -= lost
+        rows += [(source.id, day, max(share, 0)) for day, share in covered.items()]
     return pl.DataFrame(
         rows, {"source_id": pl.Int16, "day": pl.Date, "share": pl.Float64}, orient="row"
     )
 
 
-def _shared_seconds(one: Stretch, other: Stretch) -> float:
-    return max(min(one[1], other[1]).timestamp() - max(one[0], other[0]).timestamp(), 0)
+def _day_shares(start: datetime, stop: datetime) -> dict[date, float]:
+    """Return the share of each local day that lies between these times."""
+    first, last = (timezone.localdate(t, timezone.get_default_timezone()) for t in (start, stop))
+    shares = {}
+    for day in (first + timedelta(n) for n in range((last - first).days + 1)):
+        begins, ends = (midnight.timestamp() for midnight in span(day, day))
+        shared = min(ends, stop.timestamp()) - max(begins, start.timestamp())
+        shares[day] = max(shared, 0) / (ends - begins)
+    return shares

@@ -8,11 +8,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from detection.core.errors import UserError
 from detection.core.series import Calendar, ScoredSeries
 from detection.models import Area, Classifier, Installation, KeywordGroup
 from detection.models.erasure import first_kept_day
 from detection.models.score import BLOCK_DAYS, block_of
 from detection.pipelines import bulk
+
+# The calibrated detector needs about 8 kB of memory for each, and PostgreSQL limits a row's size.
+MAX_SERIES = 500_000
 
 
 @dataclass(frozen=True)
@@ -71,9 +75,11 @@ class Watched:
     def ordinals(self) -> NDArray[np.int64]:
         return self.calendar.first_day.toordinal() + np.arange(len(self.calendar.volume))
 
-    def ears(self, group: int, areas: list[int]) -> ScoredSeries:
-        """Return one group's whole history, a row for each of these areas."""
-        return ScoredSeries(self.calendar, self.counts([group], areas, self.ordinals)[0])
+    def ears(self, group: int, areas: list[int], first_column: int = 0) -> ScoredSeries:
+        """Return one group's history, a row for each of these areas. Earlier days are gaps."""
+        counts = self.counts([group], areas, self.ordinals[first_column:])[0]
+        unread = (0, 0), (first_column, 0)
+        return ScoredSeries(self.calendar, np.pad(counts, unread, constant_values=np.nan))
 
 
 def block_ordinals(block: int) -> NDArray[np.int64]:
@@ -87,6 +93,11 @@ def load_watched(calendar: Calendar, installation: Installation) -> Watched:
     """
     groups = list(KeywordGroup.objects.watched().select_related("event_type").order_by("id"))
     areas = [*Area.objects.on_map().defer("shape").order_by("id"), Area.objects.everywhere()]
+    if len(groups) * len(areas) > MAX_SERIES:
+        raise UserError(
+            f"{len(groups):,} keyword groups in {len(areas) - 1:,} areas are over "
+            f"{MAX_SERIES:,} series; watch fewer groups, or import larger areas"
+        )
     filters = dict(Classifier.objects.filter(is_in_use=True).values_list("name", "id"))
     forms = {
         **{

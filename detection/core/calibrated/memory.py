@@ -1,7 +1,8 @@
 """All that a watch has learned, as bytes: plain arrays, never a pickle."""
 
 import io
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -11,17 +12,17 @@ from detection.core.calibrated.watch import Watch
 VERSION = 6
 
 
-def dump(watch: Watch) -> bytes:
-    data = io.BytesIO()
-    arrays = {path: getattr(owner, name) for path, owner, name in _arrays(watch)}
-    np.savez(data, allow_pickle=False, **arrays)
-    return data.getvalue()
+def dump(watch: Watch) -> Iterator[tuple[str, bytes]]:
+    """Yield each array under its name. Small areas' series are mostly empty, and so pack well."""
+    for path, owner, name in _arrays(watch):
+        data = io.BytesIO()
+        np.save(data, getattr(owner, name), allow_pickle=False)
+        yield path, zlib.compress(data.getbuffer(), level=1)
 
 
-def restore(watch: Watch, data: bytes) -> None:
-    with np.load(io.BytesIO(data)) as arrays:
-        for path, owner, name in _arrays(watch):
-            setattr(owner, name, arrays[path])
+def restore(watch: Watch, dumped: Mapping[str, bytes]) -> None:
+    for path, owner, name in _arrays(watch):
+        setattr(owner, name, np.load(io.BytesIO(zlib.decompress(dumped[path]))))
 
 
 def _arrays(owner: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:

@@ -119,19 +119,24 @@ def _store(source: Source, posts: pl.DataFrame, scope: Scope, tally: Tally, now:
         .otherwise(created_at),
     )
     is_good = pl.col("problem").is_null() & pl.col("external_id").is_not_null()
-    posts = _unseen(sift("rejected", posts, posts.filter(is_good)))
+    posts, edited = _unseen(sift("rejected", posts, posts.filter(is_good)))
     posts = sift("backdated", posts, posts.filter(is_timely))
-    posts = sift("out_of_scope", posts, scope(posts))
+    posts = pl.concat([sift("out_of_scope", posts, scope(posts)), edited])
     if _ingest(source, posts, tally).stored and "local_id" in posts.columns:
         _plan_rechecks(source, posts, now)
 
 
-def _unseen(posts: pl.DataFrame) -> pl.DataFrame:
-    """A network's id names one post. If it comes with other words, they replace the stored ones."""
+def _unseen(posts: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return the new posts, and the edited ones, which stay whatever the scope is now.
+
+    A network's id names one post. If it comes with other words, they replace the stored ones.
+    """
     posts = posts.unique("external_id", keep="last", maintain_order=True)
     stored = _held(posts)
     erasure.remove(stored.join(posts, on=["external_id", "text"], how="anti"))
-    return posts.join(stored, on=["external_id", "text"], how="anti", maintain_order="left")
+    posts = posts.join(stored, on=["external_id", "text"], how="anti", maintain_order="left")
+    edited = posts.join(stored, on=["external_id", "created_at"], how="semi")
+    return posts.join(edited, on="external_id", how="anti", maintain_order="left"), edited
 
 
 def _held(posts: pl.DataFrame) -> pl.DataFrame:

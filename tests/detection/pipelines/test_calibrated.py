@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from django.contrib.auth.models import User
 
+from detection.core.errors import UserError
 from detection.core.method import Method
-from detection.models import Area, Event, KeywordGroup
+from detection.models import Area, Day, Event, KeywordGroup
 from detection.models.score import Checkpoint
+from detection.pipelines import watched
 from detection.pipelines.events import detect_events
 from detection.pipelines.overrules import set_overruled
 from detection.pipelines.series_days import series_days
@@ -137,7 +139,34 @@ def test_a_new_day_is_scored_from_a_checkpoint_as_it_would_be_from_the_start(stu
     detect(study, background([130]) + burst(130))
     resumed = leeds(0, 130)
     KeywordGroup.objects.get().dailycount_set.filter(day__lt=day(30)).update(post_count=2)
-    assert Checkpoint.objects.all().delete()[0] <= 4
+    assert Checkpoint.objects.values("block").distinct().count() == 4
+    Checkpoint.objects.all().delete()
     detect(study, posts_on(130, 1, "RT @a: hello"), now=NOW + timedelta(hours=1))
     np.testing.assert_array_equal(resumed.score, leeds(0, 130).score)
     assert [(alarm.start, alarm.end) for alarm in study.alarms()] == [(day(129), day(130))]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ears_scores_new_days_as_it_would_from_the_start_whatever_the_gaps(study, seed):
+    def results():
+        days = leeds(0, 139)
+        found = Event.objects.alarms().order_by("area", "start")
+        figures = list(found.values_list("start", "end", "c2", "c3", "mu_max"))
+        return days.threshold, days.score, figures
+
+    rng, paper = np.random.default_rng(seed), Method("paper")
+    gap = range(start := rng.integers(60, 95), start + rng.integers(35))
+    collected = [n for n in range(139) if n not in gap and rng.random() > 0.04]
+    detect(study, [row for n in collected for row in background([n], rng.poisson(3))], paper)
+    detect(study, background([139]) + burst(139), paper)
+    resumed = results()
+    Day.objects.update(is_stale=True)
+    detect(study, [], paper)
+    np.testing.assert_equal(resumed, results())
+    assert study.alarms()[-1].end == day(139)
+
+
+def test_too_many_series_are_refused_before_any_is_scored(study, monkeypatch):
+    monkeypatch.setattr(watched, "MAX_SERIES", 2)
+    with pytest.raises(UserError, match="1 keyword groups in 2 areas are over 2 series"):
+        detect(study, background(range(20)))

@@ -92,6 +92,6 @@ def test_a_restored_memory_scores_exactly_as_the_original():
     watch, copy = Watch(2, AREAS), Watch(2, AREAS)
     for n in range(DAYS):
         if n == 25:
-            memory.restore(copy, memory.dump(watch))
+            memory.restore(copy, dict(memory.dump(watch)))
         last = [w.step(n, counts[..., n], steady.on(n), ZONES, 1).figures for w in (watch, copy)]
     np.testing.assert_array_equal(*last)

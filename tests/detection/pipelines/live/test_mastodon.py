@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from detection.models.source import Recheck
+from detection.pipelines.live import setup
 from tests.collecting import add, floods, rewind, texts, turns
 from tests.networks import TOKEN, Mastodon, ago, polled
 
@@ -96,6 +97,18 @@ def test_stored_posts_are_looked_up_again_for_deletes_and_edits(network):
     turns(source)
     assert texts() == [*floods(25)[3:], "flood edited"]
     assert Recheck.objects.filter(due_at__gt=ago()).count() == Recheck.objects.count() == 23
+
+
+def test_an_older_post_that_is_edited_after_a_change_of_scope_stays(network):
+    post = network.post("flood", created_at=ago(days=3))
+    source = add("mastodon", network)
+    rewind(source, ago(days=4))
+    turns(source)
+    source = setup.change(source, now=timezone.now(), keywords=["storm"])
+    post["content"] = "<p>flood edited</p>"
+    Recheck.objects.update(due_at=ago())
+    turns(source)
+    assert (texts(), Recheck.objects.count()) == (["flood edited"], 1)
 
 
 def test_a_failed_look_up_deletes_nothing_and_stops_nothing(network):
