@@ -26,7 +26,7 @@ STAGES = Stage.CYCLE
 
 
 def run_routine(*, now: datetime) -> None:
-    """The workers' run, which costs no more with more history. Only each day's first is thorough."""
+    """The workers' run. Only each day's first is thorough, and can cost more with more history."""
     today = timezone.localdate(now, timezone.get_default_timezone())
     earlier = Stage.objects.filter(
         name=Stage.Name.DETECTION, succeeded_at__gte=span(today, today)[0]

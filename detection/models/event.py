@@ -1,5 +1,7 @@
 """Alarms and events."""
 
+import re
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
@@ -97,10 +99,12 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         where = "everywhere" if self.area.is_everywhere else f"in {self.area.name}"
+        where = re.sub("^in Near ", "near ", where)
         what = self.group.name if self.group else "topic"
         # Titles are stored, so the name's language decides, not the reader's.
         if any("ء" <= letter <= "ي" for letter in what):
             where = "في كل المناطق" if self.area.is_everywhere else f"في {self.area.name}"
+            where = re.sub("^في Near ", "قرب ", where)
         return f"{what[:1].upper()}{what[1:]} {where}"
 
     @property

@@ -31,7 +31,7 @@ def score_days(
     first = earlier.aggregate(latest=Max("block", default=0))["latest"]
     watch = Watch(shape[0], shape[1] - 1)
     if first:
-        memory.restore(watch, dict(earlier.filter(block=first).values_list("name", "array")))
+        memory.restore(watch, {part.name: part.array for part in earlier.filter(block=first)})
     Checkpoint.objects.exclude(
         block__in=[b for b in watched.blocks[-_CHECKPOINTS:] if b <= first]
     ).delete()

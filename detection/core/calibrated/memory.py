@@ -20,7 +20,7 @@ def dump(watch: Watch) -> Iterator[tuple[str, bytes]]:
         yield path, zlib.compress(data.getbuffer(), level=1)
 
 
-def restore(watch: Watch, dumped: Mapping[str, bytes]) -> None:
+def restore(watch: Watch, dumped: Mapping[str, bytes | memoryview]) -> None:
     for path, owner, name in _arrays(watch):
         setattr(owner, name, np.load(io.BytesIO(zlib.decompress(dumped[path]))))
 

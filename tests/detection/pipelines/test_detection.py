@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from detection.core.method import Method
-from detection.models import Day, Event, Label, Triage
+from detection.models import Area, Day, Event, KeywordGroup, Label, Triage
 from detection.pipelines.events import detect_events
 from detection.pipelines.labels import set_label
 from tests.study import NOW, background, burst, day, posts_on
@@ -164,3 +164,15 @@ def test_any_order_of_arrival_gives_the_same_alarms(study, settings, method, see
         detect_events(settings.METHOD, now=NOW)
     assert at_once
     assert figures() == at_once
+
+
+@pytest.mark.parametrize(
+    ("group", "area", "title"),
+    [
+        ("flood", "Leeds", "Flood in Leeds"),
+        ("flood", "Near Otley", "Flood near Otley"),
+        ("سيول", "Near Otley", "سيول قرب Otley"),
+    ],
+)
+def test_a_title_says_where(group, area, title):
+    assert str(Event(group=KeywordGroup(name=group), area=Area(name=area, area_set_id=1))) == title
