@@ -20,11 +20,12 @@ class Annotator:
     def annotate(self, posts: pl.DataFrame) -> pl.DataFrame:
         """Return `MATCH_COLUMNS` for each post and group that it mentions. Retweets have none."""
         originals = posts.filter(~pl.col("is_retweet")).with_row_index("row")
-        matches = self.matcher.match(originals["text"])
+        matches, tokens = self.matcher.match_and_tokenise(originals["text"])
         kept = pl.repeat(True, len(matches), eager=True)
         for noise_filter, group_ids in self.filtered_groups:
             judged = matches["group_id"].is_in(group_ids).arg_true()
-            kept.scatter(judged, filters.keeps(noise_filter.score(matches["tokens"][judged])))
+            scores = noise_filter.score(tokens.take(matches["row"][judged].to_numpy()))
+            kept.scatter(judged, filters.keeps(scores))
         return (
             matches.with_columns(kept=kept)
             .join(with_areas(originals, self.locator), on="row")

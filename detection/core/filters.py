@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from detection.core.text.features import SLOT_BITS, Numbers, Recipe, Texts
+from detection.core.text.features import SLOT_BITS, Recipe, Texts
 from detection.core.text.languages import Language
+from detection.core.text.numbered import Numbered, Numbers
 
 Scores = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -29,12 +29,12 @@ class Filter:
     intercepts: Scores = field(default_factory=lambda: np.ones(len(Language)))
 
     @cached_property
-    def _table(self) -> NDArray[np.float16]:
-        table = np.zeros(len(Language) << SLOT_BITS, np.float16)
+    def _table(self) -> NDArray[np.float32]:
+        table = np.zeros(len(Language) << SLOT_BITS, np.float32)
         table[self.columns] = self.weights
         return table
 
-    def score(self, tokens: pl.Series) -> Scores:
+    def score(self, tokens: Numbered) -> Scores:
         """Return a score for each text; see `keeps`."""
         if not len(self.columns) and len(set(self.intercepts)) == 1:
             return np.full(len(tokens), self.intercepts[0])
@@ -42,7 +42,7 @@ class Filter:
         scores: Scores = self.intercepts[texts.languages]
         for block in texts.blocks(self.recipe):
             weights = self._table[columns(block.slots, texts.languages[block.rows])]
-            scores += np.bincount(block.rows, block.values * weights, texts.count)
+            scores += block.scales * np.bincount(block.rows, weights, texts.count)
         return scores
 
     def to_bytes(self) -> bytes:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
+import numpy as np
 import polars as pl
 
-from detection.core.arabic_keywords import HAS_ARABIC, ArabicMatcher
 from detection.core.text import sentiment
-from detection.core.text.tokens import plain, split, tokenise
+from detection.core.text.numbered import Numbered
+from detection.core.text.phrases import PhraseFinder
+from detection.core.text.tokens import pieces, plain, split, tokens_in
 
 # Aliases that stand for the lexicon scorer's verdict, not for words.
 SENTIMENT_ALIASES = {
@@ -19,11 +21,10 @@ _APOSTROPHE = "['’ʼ]"
 
 
 class Matcher:
-    """Finds every alias of every group in one pass over the text (Aho-Corasick).
+    """Finds every alias of every group in one pass over the tokens.
 
     An alias matches as whole words, in any letter case, with or without its apostrophes, and
-    inside hashtags. A phrase does not match across a sentence break. Aliases in Arabic
-    go to `ArabicMatcher`.
+    inside hashtags. A phrase does not match across a sentence break.
     """
 
     def __init__(self, aliases_by_group: Mapping[int, Iterable[str]]) -> None:
@@ -38,45 +39,39 @@ class Matcher:
             pl.col("alias").str.strip_chars(" .!?:؟"),
             excepted=pl.col("alias").str.starts_with(EXCEPT),
         )
-        worded = _with_numbers_respelt(worded)
-        is_arabic = pl.col("alias").str.contains(HAS_ARABIC)
-        self._arabic = ArabicMatcher(worded.filter(is_arabic))
-        self._patterns = _patterns(worded.filter(~is_arabic))
-        self._needles = pl.lit(self._patterns["pattern"].unique().implode()).first()
+        self._finder = PhraseFinder(_phrases(_with_numbers_respelt(worded)))
 
     def match(self, texts: pl.Series) -> pl.DataFrame:
-        """Return `row` (the text's position), `group_id` and the text's `tokens`, once a match."""
-        posts = (
-            texts.to_frame("text")
-            .with_row_index("row")
-            .select("row", plain=plain(pl.col("text")))
-            .with_columns(tokens=split(pl.col("plain")))
-        )
-        words = posts.select("row", words=pl.col("tokens").list.join(" "))
-        words = pl.concat([words, _hashtag_words(posts)])
-        found = [self._find(words), self._arabic.find(words)]
+        """Return `row` (the text's position) and `group_id`, once a match and in order."""
+        return self.match_and_tokenise(texts)[0]
+
+    def match_and_tokenise(self, texts: pl.Series) -> tuple[pl.DataFrame, Numbered]:
+        cut = pieces(texts)
+        tokens = tokens_in(cut)
+        found = [self._finder.find(tokens), self._in_hashtags(cut)]
         if self._sentiment_groups:
-            strengths = sentiment.strengths(posts["tokens"])
+            strengths = sentiment.strengths(tokens)
             found += [
                 strengths.filter(SENTIMENT_ALIASES[alias]).select(
                     "row", group_id=pl.lit(group, pl.Int64)
                 )
                 for group, alias in self._sentiment_groups
             ]
-        matches = pl.concat(found).unique().sort("row", "group_id")
-        return matches.with_columns(posts["tokens"].gather(matches["row"]))
+        return pl.concat(found).unique().sort("row", "group_id"), tokens
 
-    def _find(self, posts: pl.DataFrame) -> pl.DataFrame:
-        padded = " " + pl.col("words") + " "
+    def _in_hashtags(self, cut: Numbered) -> pl.DataFrame:
+        tagged = cut.distinct.str.contains("#", literal=True)
+        tags = Numbered.of(cut.distinct.filter(tagged).str.extract_all(r"#\w+"))
+        found = self._finder.find(Numbered.of(_hashtag_words(tags.distinct)))
+        in_pieces = pl.DataFrame({"tag": tags.at, "piece": np.flatnonzero(tagged)[tags.rows]})
+        positions = cut.where(tagged)
         return (
-            posts.select("row", pattern=padded.str.extract_many(self._needles, overlapping=True))
-            .with_row_index("reading")
-            .explode("pattern")
-            .join(self._patterns, on="pattern")
-            .group_by("reading", "row", "group_id")
-            .agg(pl.col("hits").sum())
-            .filter(pl.col("hits") > 0)
-            .select("row", "group_id")
+            found.select("group_id", tag=pl.col("row").cast(pl.Int64))
+            .join(in_pieces, on="tag")
+            .join(
+                pl.DataFrame({"row": cut.rows[positions], "piece": cut.at[positions]}), on="piece"
+            )
+            .select(pl.col("row").cast(pl.UInt32), "group_id")
         )
 
 
@@ -89,55 +84,29 @@ def _with_numbers_respelt(aliases: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([aliases, *respelt]).unique(maintain_order=True)
 
 
-def _patterns(aliases: pl.DataFrame) -> pl.DataFrame:
-    """Return each alias as it can stand in space-joined tokens, with a space on either side.
-
-    `hits` is 1 for an alias. For an exception it takes away the aliases that stand inside it.
-    """
-    as_written = tokenise(aliases["alias"])
-    no_apostrophe = tokenise(aliases["alias"].str.replace_all(_APOSTROPHE, ""))
+def _phrases(aliases: pl.DataFrame) -> pl.DataFrame:
+    """Return each alias's `tokens`: as written, without apostrophes, and run into a hashtag."""
+    alias = pl.col("alias")
+    as_written = split(plain(alias))
     forms = (
-        as_written.list.join(" "),
-        no_apostrophe.list.join(" "),
-        "#" + as_written.list.join(""),
+        as_written,
+        split(plain(alias.str.replace_all(_APOSTROPHE, ""))),
+        pl.concat_list("#" + as_written.list.join("")),
     )
-    patterns = pl.concat(
-        aliases.select("group_id", "excepted", pattern=" " + form + " ") for form in forms
-    ).unique()
-    counted = patterns.filter(~pl.col("excepted")).select("group_id", "pattern")
-    inside = pl.col("pattern").str.contains(pl.col("pattern_right"), literal=True)
-    exceptions = (
-        patterns.filter("excepted")
-        .join(counted, on="group_id")
-        .group_by("group_id", "pattern")
-        .agg(hits=-inside.cast(pl.Int64).sum())
-    )
-    return pl.concat([counted.with_columns(hits=pl.lit(1, pl.Int64)), exceptions])
+    return pl.concat(aliases.select("group_id", "excepted", tokens=form) for form in forms).unique()
 
 
-def _hashtag_words(posts: pl.DataFrame) -> pl.DataFrame:
+def _hashtag_words(tags: pl.Series) -> pl.Series:
     """Return each hashtag whole, split at case changes, and split at digits too."""
-    tag = pl.col("tag")
-    by_case = tag.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.replace_all(
+    by_case = tags.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.replace_all(
         r"([\p{Lu}\p{N}])(\p{Lu}\p{Ll})", "$1 $2"
     )
-    by_digit = pl.col("by_case").str.replace_all(r"(\p{N}+)", " $1 ")
-    used = (
-        posts.select("row", tag=pl.col("plain").str.extract_all(r"#\w+"))
-        .explode("tag")
-        .drop_nulls()
+    by_digit = by_case.str.replace_all(r"(\p{N}+)", " $1 ")
+    parted = pl.concat_str(
+        pl.lit(""),
+        by_case,
+        pl.when(by_digit != by_case).then(by_digit),
+        separator=".",
+        ignore_nulls=True,
     )
-    readings = (
-        used.select(tag.unique())
-        .with_columns(by_case=by_case)
-        .select(
-            tag,
-            words=pl.concat_str(
-                tag.str.to_lowercase(),
-                split(pl.col("by_case")).list.join(" "),
-                split(by_digit).list.join(" "),
-                separator=" . ",
-            ),
-        )
-    )
-    return used.join(readings, on="tag").select("row", "words")
+    return pl.select(pl.concat_list(tags.str.to_lowercase(), split(parted))).to_series()

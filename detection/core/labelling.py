@@ -9,7 +9,7 @@ import polars as pl
 
 from detection.core.filters import Flags, Scores
 from detection.core.identity import stable_hash
-from detection.core.text.features import Numbers
+from detection.core.text.numbered import Numbers
 from detection.core.text.tokens import plain, split
 
 # Every fifth post offered is a random one, to find what the filter is confidently wrong about.

@@ -31,7 +31,7 @@ class Trainer:
         rows = np.concatenate([block.rows for block in blocks])
         wide = columns(np.concatenate([block.slots for block in blocks]), parsed.languages[rows])
         self._columns, narrow = np.unique(wide, return_inverse=True)
-        values = np.concatenate([block.values for block in blocks])
+        values = np.concatenate([block.scales[block.rows] for block in blocks])
         self._matrix = csr_matrix((values, (rows, narrow)), (len(texts), len(self._columns)))
         self._recipe, self._languages = recipe, parsed.languages
         self._support = np.where(np.broadcast_to(is_private, len(texts)), 1, 2)

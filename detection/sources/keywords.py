@@ -6,7 +6,7 @@ import polars as pl
 
 from detection.core.errors import UserError, printable
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
-from detection.core.text.tokens import tokenise
+from detection.core.text.tokens import plain, split
 from detection.sources import cells, tables
 from detection.sources.columns import Columns
 from detection.sources.files import InputFile
@@ -54,7 +54,7 @@ def _checked(rows: pl.DataFrame) -> pl.DataFrame:
     # A spreadsheet makes a formula of an exception, and a word processor lengthens its minus.
     rows = rows.with_columns(pl.col("alias").str.replace("^(?:=-|[–—−])", EXCEPT))
     alias = pl.col("alias")
-    words = tokenise(rows["alias"]).list.join("")
+    words = split(plain(alias)).list.join("")
     return flag(
         rows,
         *((pl.col(name).is_null(), f"no {name}") for name in COLUMNS.required),
@@ -77,7 +77,7 @@ def _checked(rows: pl.DataFrame) -> pl.DataFrame:
             about("alias", "is a mention or a link, which are not searched"),
         ),
         (
-            ~pl.lit(words).str.contains(r"[\w\p{Extended_Pictographic}]"),
+            ~words.str.contains(r"[\w\p{Extended_Pictographic}]"),
             about("alias", "has no word or emoji"),
         ),
         (

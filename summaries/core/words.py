@@ -1,11 +1,13 @@
 """The words and word pairs of posts."""
 
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from detection.core.text import arabic, english
-from detection.core.text.tokens import one_a_row, tokenise, unigrams_and_bigrams
+from detection.core.text.tokens import plain, split, tokenise, unigrams_and_bigrams
 
 
 def commonest(word_counts: Counter[str], how_many: int) -> list[str]:
@@ -13,13 +15,15 @@ def commonest(word_counts: Counter[str], how_many: int) -> list[str]:
 
 
 def count_words(texts: pl.Series) -> Counter[str]:
-    words = one_a_row(tokenise(texts)).filter(_is_word(pl.col("token")))
-    return Counter(dict(words["token"].value_counts().iter_rows()))
+    tokens = tokenise(texts)
+    counts = pl.DataFrame({"token": tokens.distinct, "count": np.bincount(tokens.at)})
+    return Counter(dict(counts.filter(_is_word(pl.col("token"))).iter_rows()))
 
 
 def content_words(texts: pl.Series) -> list[list[str]]:
     """Return each text's words in order, without stop words."""
-    return tokenise(texts).list.eval(pl.element().filter(_is_content(pl.element()))).to_list()
+    words = split(plain(pl.lit(texts))).list.eval(pl.element().filter(_is_content(pl.element())))
+    return pl.select(words).to_series().to_list()
 
 
 def terms_by_post(texts: pl.Series, among: pl.Series | None = None) -> pl.DataFrame:
@@ -30,8 +34,9 @@ def terms_by_post(texts: pl.Series, among: pl.Series | None = None) -> pl.DataFr
     """
     token = pl.col("token")
     counts = _is_content(token) if among is None else token.is_in(among.implode())
-    words = one_a_row(tokenise(texts)).select("row", token=pl.when(counts).then(token))
-    return unigrams_and_bigrams(words, "term")
+    tokens = tokenise(texts)
+    counted = tokens.distinct.to_frame("token").select(pl.when(counts).then(token)).to_series()
+    return unigrams_and_bigrams(replace(tokens, distinct=counted).frame(), "term")
 
 
 def _is_word(token: pl.Expr) -> pl.Expr:

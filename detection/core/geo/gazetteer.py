@@ -52,12 +52,16 @@ class Gazetteer:
         return self.places.filter(pl.col("precision").is_in(LOCAL))
 
     @cached_property
-    def openings(self) -> pl.Series:
-        """The first word, first two words and so on of every key that has more."""
-        rest, found = self.names["key"], []
-        while len(rest := rest.str.extract(r"^(.+) ").drop_nulls().unique()):
-            found.append(rest)
-        return pl.concat(found).unique().sort()
+    def _key_hashes(self) -> NDArray[np.uint64]:
+        return np.sort(self.names["key"].hash().to_numpy())
+
+    @cached_property
+    def _opening_hashes(self) -> NDArray[np.uint64]:
+        words = self.names["key"].str.split(" ")
+        found: list[pl.Series] = []
+        while len(words := words.filter(words.list.len() > len(found) + 1)):
+            found.append(words.list.head(len(found) + 1).list.join(" ").hash())
+        return np.sort(pl.concat(found).to_numpy())
 
     @cached_property
     def famous(self) -> list[str]:
@@ -73,6 +77,13 @@ class Gazetteer:
 
         xyz = to_xyz_km(self.towns["lon"], self.towns["lat"])
         return KDTree(xyz, balanced_tree=False, compact_nodes=False)
+
+    def is_name(self, keys: pl.Series) -> NDArray[np.bool_]:
+        return _is_among(keys, self._key_hashes)
+
+    def opens_name(self, keys: pl.Series) -> NDArray[np.bool_]:
+        """Return whether each is the first word, first two words and so on of a longer key."""
+        return _is_among(keys, self._opening_hashes)
 
     def describe(self, ids: pl.Series) -> pl.DataFrame:
         """Return the row of `places` for each id; nulls for a null."""
@@ -161,6 +172,12 @@ class Gazetteer:
         return Gazetteer(
             self.places, self.names.merge_sorted(name_index.with_rivals(more), "key").rechunk()
         )
+
+
+def _is_among(keys: pl.Series, sorted_hashes: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """Unlike a join, this is quick for a few texts."""
+    hashes = keys.hash().to_numpy()
+    return np.asarray(sorted_hashes.take(sorted_hashes.searchsorted(hashes), mode="clip") == hashes)
 
 
 def world() -> Gazetteer:

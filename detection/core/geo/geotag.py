@@ -10,7 +10,7 @@ from detection.core.places import FINENESS
 
 # How many times likelier a name is to be a place in a field that is meant to hold one.
 _IN_FIELD = 100
-_BATCH_TEXTS = 20_000
+_BATCH_TEXTS = 40_000
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,15 @@
 """Finding the gazetteer's names in texts, and what the words round each one say of it."""
 
+from itertools import count
+
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from detection.core.geo import spelling
 from detection.core.geo.gazetteer import Gazetteer
-from detection.core.text.tokens import LINK, neighbour, one_a_row, plain
+from detection.core.text.numbered import Numbered, Numbers
+from detection.core.text.tokens import LINK, neighbour, pieces
 
 PIN = "📍"
 _CHUNK = rf"#\w+|{spelling.WORD}|[,.;:!?\n|/()@]|\p{{Extended_Pictographic}}"
@@ -25,12 +30,8 @@ def find(texts: pl.Series, gazetteer: Gazetteer) -> pl.DataFrame:
     `cue` is how many times likelier its neighbours make it a place, and `form` its capitals.
     `joins_next` says that the next name follows at once or after a comma.
     """
-    words = _with_surroundings(_words(texts, gazetteer))
-    spans = _longest(_spans(words, gazetteer))
-    first, last = words[spans["start"]], words[spans["stop"] - 1]
-    named = spans.hstack(
-        first.select("row", "is_tag", "is_upper", "is_lower", "is_pinned", "before", "follows_name")
-    ).hstack(last.select("after", "precedes_name", "precedes_comma"))
+    words, kinds = _words(texts, gazetteer)
+    named = _with_surroundings(_longest(_spans(words, gazetteer)), words, kinds)
     gap = neighbour(pl.col("start"), 1) - pl.col("stop")
     joins_next = ((gap == 0) | ((gap == 1) & pl.col("precedes_comma"))).fill_null(False)
     before = pl.col("before").replace_strict(spelling.cues("before"), default=1.0)
@@ -51,29 +52,23 @@ def find(texts: pl.Series, gazetteer: Gazetteer) -> pl.DataFrame:
     )
 
 
-def _words(texts: pl.Series, gazetteer: Gazetteer) -> pl.DataFrame:
-    """Return `row`, the folded `word` and how it is written. Hashtags are taken apart."""
+def _words(texts: pl.Series, gazetteer: Gazetteer) -> tuple[Numbered, pl.DataFrame]:
+    """Return the folded words, and how each of `distinct` is written. Hashtags are taken apart."""
     # "@ Leeds" is how apps write a check-in.
     pinned = pl.lit(texts).str.head(_MAX_CHARACTERS).str.replace_all(r"(?:^|\s)@ ", PIN)
-    chunks = one_a_row(
-        pl.select(plain(spelling.without_stops(pinned)).str.extract_all(_CHUNK)).to_series()
-    )
+    cut = pieces(pl.select(spelling.without_stops(pinned)).to_series())
+    chunks = cut.expanded(Numbered.of(cut.distinct.str.extract_all(_CHUNK)))
     token, part = pl.col("token"), pl.col("part")
     is_tag = token.str.starts_with("#")
-    kinds = (
-        chunks.select(token.unique())
-        .with_columns(is_tag=is_tag, part=_parts(token, gazetteer))
-        .explode("part")
-        .drop_nulls("part")
-        .with_columns(
-            word=spelling.fold(part),
-            is_upper=part.str.contains(r"^\p{Lu}+$"),
-            is_capitalised=part.str.contains(r"^\p{Lu}.") & ~is_tag,
-            is_lower=part.str.contains(r"^\p{Ll}") & ~is_tag,
-        )
+    parts = chunks.distinct.to_frame("token").with_columns(part=_parts(token, gazetteer))
+    kinds = parts.explode("part", empty_as_null=False).select(
+        word=spelling.fold(part),
+        is_tag=is_tag,
+        is_upper=part.str.contains(r"^\p{Lu}+$"),
+        is_capitalised=part.str.contains(r"^\p{Lu}.") & ~is_tag,
+        is_lower=part.str.contains(r"^\p{Ll}") & ~is_tag,
     )
-    words = chunks.join(kinds.drop("part"), on="token", maintain_order="left_right")
-    return words.drop("token").with_row_index("start")
+    return chunks.expanded(Numbered.in_turn(kinds["word"], parts["part"].list.len())), kinds
 
 
 def _parts(token: pl.Expr, gazetteer: Gazetteer) -> pl.Expr:
@@ -89,41 +84,58 @@ def _parts(token: pl.Expr, gazetteer: Gazetteer) -> pl.Expr:
     return pl.coalesce(pl.coalesce(parted, tag).str.extract_all(_CAMEL_PART), pl.concat_list(token))
 
 
-def _with_surroundings(words: pl.DataFrame) -> pl.DataFrame:
-    word, is_plain = pl.col("word"), ~pl.col("is_tag")
-    opens_text = neighbour(word, -1).is_null()
-    ends_line = word.is_in(["\n", LINK]) | pl.col("is_tag") | opens_text
-    is_name = pl.col("is_capitalised")
-    return words.with_columns(
+def _with_surroundings(spans: pl.DataFrame, words: Numbered, kinds: pl.DataFrame) -> pl.DataFrame:
+    starts, lasts = spans["start"].to_numpy(), spans["stop"].to_numpy() - 1
+    first, last = kinds[words.at[starts]], kinds[words.at[lasts]]
+    # Past a text's edge the number is -1, which takes a row of nulls.
+    padded = pl.concat([kinds, kinds.clear(1)])
+    before, after = padded[words.beside(starts, -1)], padded[words.beside(lasts, 1)]
+    return spans.with_columns(
+        first["is_tag"],
+        first["is_lower"],
+        row=pl.Series(words.rows[starts], dtype=pl.UInt32),
         # In "HELP US" the capitals are shouting.
-        is_upper=pl.col("is_upper") & ~neighbour(pl.col("is_upper") & is_name, -1).fill_null(False),
-        before=neighbour(word, -1),
-        after=neighbour(word, 1),
-        follows_name=(neighbour(is_name, -1) & is_plain).fill_null(False),
-        precedes_name=(neighbour(is_name, 1) & is_plain).fill_null(False),
-        precedes_comma=neighbour(word, 1).eq_missing(","),
-        is_pinned=pl.when(word == PIN).then(True).when(ends_line).then(False).forward_fill(),
+        is_upper=first["is_upper"]
+        & ~(before["is_upper"] & before["is_capitalised"]).fill_null(False),
+        before=before["word"],
+        after=after["word"],
+        follows_name=(before["is_capitalised"] & ~first["is_tag"]).fill_null(False),
+        precedes_name=(after["is_capitalised"] & ~last["is_tag"]).fill_null(False),
+        precedes_comma=after["word"].eq_missing(","),
+        is_pinned=_is_pinned(starts, words, kinds),
     )
 
 
-def _spans(words: pl.DataFrame, gazetteer: Gazetteer) -> pl.DataFrame:
+def _is_pinned(positions: Numbers, words: Numbered, kinds: pl.DataFrame) -> NDArray[np.bool_]:
+    """A pin holds to the end of its line, or to a link or hashtag."""
+    is_pin = kinds["word"] == PIN
+    marks = words.where(is_pin | kinds["word"].is_in(["\n", LINK]) | kinds["is_tag"])
+    # The first position stands in for a mark where none comes sooner.
+    latest = np.append(0, marks)[marks.searchsorted(positions, "right")]
+    return np.asarray(
+        is_pin.to_numpy()[words.at[latest]] & (words.rows[latest] == words.rows[positions])
+    )
+
+
+def _spans(words: Numbered, gazetteer: Gazetteer) -> pl.DataFrame:
     """Return `start`, `stop` and `key` of every run of words that is a name."""
-    runs = words.select("start", stop=pl.col("start") + 1, key="word")
-    # The word after a text's last is null, which ends a run.
-    following, tried = words["after"], [runs]
-    while len(runs := _among(runs, gazetteer.openings)):
-        runs = runs.with_columns(
-            key=pl.col("key") + " " + following.gather(runs["stop"] - 1), stop=pl.col("stop") + 1
-        ).drop_nulls("key")
-        tried.append(runs)
-    return _among(pl.concat(tried), gazetteer.names["key"])
-
-
-def _among(runs: pl.DataFrame, sorted_keys: pl.Series) -> pl.DataFrame:
-    """Return the runs whose key is one of these. Unlike a join, this is quick for a few texts."""
-    distinct = runs["key"].unique()
-    nearest = sorted_keys[sorted_keys.search_sorted(distinct, "left").clip(0, len(sorted_keys) - 1)]
-    return runs.filter(pl.col("key").is_in(distinct.filter(distinct == nearest).implode()))
+    found = []
+    # Each run is an index into `keys`, so that each distinct run is looked up once.
+    starts, runs, keys = np.arange(len(words.at)), words.at, words.distinct
+    for length in count(1):
+        named = np.flatnonzero(gazetteer.is_name(keys)[runs])
+        span = {"start": starts[named], "stop": starts[named] + length, "key": keys[runs[named]]}
+        found.append(pl.DataFrame(span))
+        opening = np.flatnonzero(gazetteer.opens_name(keys)[runs])
+        following = words.beside(starts[opening], length)
+        going_on = opening[following >= 0]
+        if not len(going_on):
+            break
+        pairs = runs[going_on] * len(words.distinct) + following[following >= 0]
+        pairs, runs = np.unique(pairs, return_inverse=True)
+        heads, tails = np.divmod(pairs, len(words.distinct))
+        starts, keys = starts[going_on], keys[heads] + " " + words.distinct[tails]
+    return pl.concat(found)
 
 
 def _longest(spans: pl.DataFrame) -> pl.DataFrame:

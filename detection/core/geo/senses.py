@@ -61,12 +61,13 @@ def resolve(
 def _candidates(found: pl.DataFrame, gazetteer: Gazetteer) -> pl.DataFrame:
     score = pl.col("weight") * pl.col("cue") * pl.col("form")
     is_hopeful = score > _HOPELESS * pl.col("rival")
+    number = pl.col("start").rle_id()
     return (
         found.join(gazetteer.meanings(found["key"]), on="key")
         .filter(pl.when("is_code").then("is_upper").otherwise(is_hopeful))
-        .filter(pl.col("start").rank("dense").over("row") <= _MAX_NAMES)
-        .with_columns(pl.col("rival").min().over("start"), score=score)
         .sort("start", "id")
+        .filter(number - number.min().over("row") < _MAX_NAMES)
+        .with_columns(pl.col("rival").min().over("start"), score=score)
     )
 
 
@@ -98,17 +99,14 @@ def _supported(senses: pl.DataFrame) -> pl.DataFrame:
         *("sense", "row", "start", "stop", "key", "alone", "share", "is_code"),
         *("joins_next", "precedes_comma", *geography),
     )
-    pairs = sides.join(sides, on=["row", "country"], suffix="_2").filter(
-        pl.col("start") < pl.col("start_2"), pl.col("id") != pl.col("id_2")
-    )
+    pairs = _pairs(sides)
     are_towns = pl.col("town").is_not_null() & pl.col("town_2").is_not_null()
     is_inside = is_within("", "_2") | (are_towns & (km_between("", "_2") < _NEARBY_KM))
     is_next = pl.col("joins_next") & (pl.col("start_2") <= pl.col("stop") + 1)
     # Two small towns side by side, as in "Spring Hill", are no address.
     is_address = is_next & is_inside & (pl.col("town_2").is_null() | (pl.col("alone_2") > 0.3))
     pairs = (
-        pairs.with_columns(country_2="country")
-        .filter(is_inside | is_within("_2", ""))
+        pairs.filter(is_inside | is_within("_2", ""))
         .with_columns(is_address=is_address)
         .filter(pl.col("is_address") | (pl.col("key") != pl.col("key_2")))
     )
@@ -121,6 +119,17 @@ def _supported(senses: pl.DataFrame) -> pl.DataFrame:
         pl.col("support").fill_null(1), pl.col("is_address").fill_null(False)
     )
     return _doubted(senses.with_columns(score=score * pl.col("support")))
+
+
+def _pairs(sides: pl.DataFrame) -> pl.DataFrame:
+    """Pair each sense with those of later names in its text that are in the same country."""
+    start, keys = pl.col("start"), sides.select("sense", "row", "country", "start", "id")
+    earlier = keys.filter(start < start.max().over("row"))
+    later = keys.filter(start > start.min().over("row"))
+    pairs = earlier.join(later, on=["row", "country"], suffix="_2").filter(
+        start < pl.col("start_2"), pl.col("id") != pl.col("id_2")
+    )
+    return sides[pairs["sense"]].hstack(sides[pairs["sense_2"]].select(pl.all().name.suffix("_2")))
 
 
 def _support(pairs: pl.DataFrame, taker: str, giver: str) -> pl.DataFrame:

@@ -15,15 +15,14 @@ from numpy.typing import NDArray
 from detection.core.identity import stable_hash
 from detection.core.text import arabic, cues
 from detection.core.text.languages import Language, marks
+from detection.core.text.numbered import Numbered, Numbers
 from detection.core.text.stems import content_stems, folded, stems
-from detection.core.text.tokens import one_a_row
 
 SLOT_BITS = 22
 _NEAR_WORDS = 5
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 Hashes = NDArray[np.uint64]
-Numbers = NDArray[np.int64]
 Found = tuple[Numbers, Hashes]  # Each feature's text, and the feature.
 
 
@@ -42,7 +41,7 @@ class Block:
 
     rows: Numbers
     slots: Numbers
-    values: NDArray[np.float64]
+    scales: NDArray[np.float64]  # For each text, the value of every feature in it.
 
 
 @dataclass(frozen=True)
@@ -56,16 +55,12 @@ class _Reading:
 
 
 class Texts:
-    """Tokenised texts, as one run of numbers into their distinct words."""
+    """Tokenised texts, and the features that each `Recipe` takes from them."""
 
-    def __init__(self, tokens: pl.Series) -> None:
-        flat = one_a_row(tokens)
-        distinct = flat["token"].unique()
-        self.count = len(tokens)
-        self._rows: Numbers = flat["row"].to_numpy().astype(np.int64)
-        self._at = flat["token"].cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.intp)
-        self._opens = np.diff(self._rows, prepend=-1) != 0
-        self._words = folded(distinct)
+    def __init__(self, tokens: Numbered) -> None:
+        self.count, self._rows, self._at = len(tokens), tokens.rows, tokens.at
+        self._opens = _is_new(self._rows)
+        self._words = folded(tokens.distinct)
 
     @cached_property
     def languages(self) -> Numbers:
@@ -109,20 +104,20 @@ class Texts:
                 "person": pl.col("class") + word.str.tail(1),
             }.items()
         )
-        if Language.ARABIC in self.languages:
-            yield from (self._each(_hashed(f"{part.name} " + part)) for part in parts)
+        yield from (self._each(_hashed(f"{part.name} " + part)) for part in parts if part.count())
 
     def _cues(self, reading: _Reading) -> Iterator[Found]:
         """Yield classes: beside a word, first, alone, in order, and on each side of the subject."""
         mixed, is_cue = reading.class_or_word, reading.is_cue
-        beside = (is_cue[1:] | is_cue[:-1]) & ~self._opens[1:]
-        yield self._rows[1:][beside], _joined(mixed[:-1][beside], mixed[1:][beside])
+        beside = np.flatnonzero((is_cue[1:] | is_cue[:-1]) & ~self._opens[1:])
+        yield self._rows[beside], _joined(mixed[beside], mixed[beside + 1])
         yield self._rows[self._opens], _joined(mixed[self._opens], 1)
-        rows, found = self._rows[is_cue], mixed[is_cue]
+        at = np.flatnonzero(is_cue)
+        rows, found = self._rows[at], mixed[at]
         yield rows, found
         yield _runs(rows, _joined(found, 2), 1)
         yield _runs(rows, _joined(found, 3), 2)
-        sentences, subjects = reading.sentences[is_cue], reading.is_subject[is_cue]
+        sentences, subjects = reading.sentences[at], reading.is_subject[at]
         near = np.bincount(sentences, subjects)[sentences] > 0
         is_after = np.maximum.accumulate(np.where(subjects, sentences, 0)) == sentences
         yield rows[near], _joined(found[near], is_after[near] + np.uint64(4))
@@ -148,16 +143,23 @@ class Texts:
         )
 
     def _each(self, of_words: Hashes) -> Found:
-        hashes = of_words[self._at]
-        return self._rows[hashes != 0], hashes[hashes != 0]
+        at = np.flatnonzero((of_words != 0)[self._at])
+        return self._rows[at], of_words[self._at[at]]
 
     def _block(self, found: list[Found], *, is_scaled: bool = True) -> Block:
         keys = np.concatenate([rows << SLOT_BITS | _slots(hashes) for rows, hashes in found])
         keys.sort()
-        keys = keys[np.diff(keys, prepend=-1) != 0]
+        keys = keys.compress(_is_new(keys))
         rows = keys >> SLOT_BITS
-        values = (np.bincount(rows).clip(1) ** -0.5)[rows] if is_scaled else np.ones(len(rows))
-        return Block(rows, keys & (1 << SLOT_BITS) - 1, values)
+        sizes = np.diff(rows.searchsorted(np.arange(self.count + 1)))
+        scales = sizes.clip(1) ** -0.5 if is_scaled else np.ones(self.count)
+        return Block(rows, keys & (1 << SLOT_BITS) - 1, scales)
+
+
+def _is_new(ordered: Numbers) -> NDArray[np.bool_]:
+    is_new = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+    return is_new
 
 
 def _hashed(names: pl.Series) -> Hashes:
@@ -183,4 +185,4 @@ def _runs(rows: Numbers, hashes: Hashes, more: int) -> Found:
 
 
 def _slots(hashes: Hashes) -> Numbers:
-    return (hashes * _ODD >> np.uint64(64 - SLOT_BITS)).astype(np.int64)
+    return (hashes * _ODD >> np.uint64(64 - SLOT_BITS)).view(np.int64)

@@ -3,10 +3,12 @@
 from functools import cache
 from importlib.resources import files
 
+import numpy as np
 import polars as pl
 
 from detection.core.text import arabic, arabic_ratings, english
-from detection.core.text.tokens import BREAKS, neighbour, one_a_row
+from detection.core.text.numbered import Numbered
+from detection.core.text.tokens import BREAKS
 
 # Ratings run to 4. About one rated word in twenty is this strong without a booster.
 VERY_STRONG = 2.8
@@ -33,26 +35,33 @@ def _lexicon() -> pl.DataFrame:
     return pl.concat([vader, ours]).unique("token", keep="first").rechunk()
 
 
-def strengths(tokens: pl.Series) -> pl.DataFrame:
+def strengths(tokens: Numbered) -> pl.DataFrame:
     """Return `row`, `positive` and `negative` for each text that has a rated word.
 
     Each is the strength of the text's strongest word of that sign, or 0. A booster just before
     a word adds 1, a softener takes 1 away, and a negation up to two words before cancels it.
     An Arabic booster comes after its word.
     """
-    token, rating = pl.col("token"), pl.col("rating")
-    last, second_last = pl.col("last"), pl.col("second_last")
-    negated = last.is_in(_NEGATIONS) | (second_last.is_in(_NEGATIONS) & ~last.is_in(BREAKS))
-    boost = last.is_in(english.BOOSTERS).cast(pl.Int8) - last.is_in(english.SOFTENERS).cast(pl.Int8)
-    boost = boost.fill_null(0) + pl.col("next").is_in(arabic_ratings.BOOSTERS).fill_null(False)
-    strength = pl.when(negated).then(0.0).otherwise(rating.abs() + boost)
-    return (
-        one_a_row(tokens)
-        .with_columns(
-            last=neighbour(token, -1), second_last=neighbour(token, -2), next=neighbour(token, 1)
+    words = tokens.distinct
+    rated = words.to_frame("token").join(_lexicon(), on="token", how="left", maintain_order="left")
+    positions = tokens.where(rated["rating"].is_not_null())
+    ratings = rated["rating"].to_numpy()[tokens.at[positions]]
+    last, second_last, following = (tokens.beside(positions, offset) for offset in (-1, -2, 1))
+    negates, breaks, boosts, softens, boosts_back = (
+        np.append(words.is_in(listed).to_numpy(), False)  # The last is for -1: no word.
+        for listed in (
+            _NEGATIONS,
+            BREAKS,
+            english.BOOSTERS,
+            english.SOFTENERS,
+            arabic_ratings.BOOSTERS,
         )
-        .join(_lexicon(), on="token")
-        .with_columns(signed=strength.clip(0) * rating.sign())
+    )
+    negated = negates[last] | (negates[second_last] & ~breaks[last])
+    boost = boosts[last].astype(int) - softens[last] + boosts_back[following]
+    signed = np.where(negated, 0, (np.abs(ratings) + boost).clip(0)) * np.sign(ratings)
+    return (
+        pl.DataFrame({"row": pl.Series(tokens.rows[positions], dtype=pl.UInt32), "signed": signed})
         .group_by("row")
         .agg(positive=pl.col("signed").max().clip(0), negative=(-pl.col("signed").min()).clip(0))
     )

@@ -1,16 +1,22 @@
 """Text to tokens, the one way that keywords, filters, sentiment and summaries all share."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from detection.core.text import arabic
+from detection.core.text.numbered import Numbered
 
 LINK = "🔗"
 MENTION = "@"
 BREAKS = list(".,;:!?\n")
 
 _LINK = r"(?i-u:https?://|\bwww\.\w|\b[\w.-]+\.(?:com|org|net|co|uk|ly|be|me|io)/)\S*"
-_MENTION = r"@\w+"
-_ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|#[0-9]+|#x[0-9a-fA-F]+);"
+# Bluesky and Mastodon handles end in a host's name.
+_MENTION = r"@\w+(?:@?[\w-]*(?:\.[a-z0-9][a-z0-9-]+)+)?"
+_ENTITY = (
+    r"&(?:amp;)*(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#[0-9]+|#x[0-9a-fA-F]+);"
+)
 _TOKEN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|\p{Extended_Pictographic}|[@.,;:!?\n]"
 
 
@@ -38,9 +44,22 @@ def split(plain_text: pl.Expr) -> pl.Expr:
     return plain_text.str.to_lowercase().str.extract_all(_TOKEN)
 
 
-def tokenise(texts: pl.Series) -> pl.Series:
-    """Return the list of tokens of each text."""
-    return pl.select(tokens=split(plain(pl.lit(texts)))).to_series()
+def pieces(texts: pl.Series) -> Numbered:
+    """Cut the texts at spaces, which no link, mention or token crosses, and make them `plain`.
+
+    Four pieces in five of a batch of tweets are repeats, which then cost no pattern anything.
+    """
+    cut = Numbered.of(texts.str.split(" "))
+    return replace(cut, distinct=pl.select(plain(pl.lit(cut.distinct))).to_series())
+
+
+def tokens_in(plain_pieces: Numbered) -> Numbered:
+    parts = pl.select(split(pl.lit(plain_pieces.distinct))).to_series()
+    return plain_pieces.expanded(Numbered.of(parts))
+
+
+def tokenise(texts: pl.Series) -> Numbered:
+    return tokens_in(pieces(texts))
 
 
 def one_a_row(tokens: pl.Series) -> pl.DataFrame:

@@ -35,9 +35,9 @@ def features(posts: pl.DataFrame) -> Features:
         same_hashtags=_commonest(tags.filter(tags.list.len() >= CAMPAIGN_HASHTAGS).list.join(""))
         / size,
         retweets=int(posts["is_retweet"].sum()) / max(len(posts), 1),
-        mentions=int(tokens.list.contains(MENTION).sum()) / size,
+        mentions=tokens.count_having(MENTION) / size,
         hashtags=int((tags.list.len() > 0).sum()) / size,
-        links=int(tokens.list.contains(LINK).sum()) / size,
+        links=tokens.count_having(LINK) / size,
         sentiment=float((strengths["positive"] - strengths["negative"]).sum()) / size,
         triggers=np.count_nonzero(triggers) / size,
     )

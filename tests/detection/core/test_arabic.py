@@ -34,7 +34,7 @@ def test_normalising_twice_changes_nothing(text):
 
 
 def test_tokens_keep_their_spelling_and_break_at_arabic_punctuation():
-    tokens = tokenise(pl.Series(["أمطارٌ غزيـرة، أين؟ ٣ #سيول_جدة ﻻ"])).item().to_list()
+    tokens = tokenise(pl.Series(["أمطارٌ غزيـرة، أين؟ ٣ #سيول_جدة ﻻ"])).frame()["token"].to_list()
     assert tokens == ["أمطار", "غزيرة", ",", "أين", "?", "3", "سيول", "جدة", "لا"]
 
 

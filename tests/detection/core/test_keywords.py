@@ -22,7 +22,7 @@ def matches(aliases, text):
         *(("flu", text) for text in ("#flu", "#ManFlu", "#man_flu", "#NHSFlu", "#Flu2021")),
         ("flu", "𝐟𝐥𝐮 in bold"),
         ("flu", "#FluSeason#Winter"),
-        ("flu", "ewww...flu"),
+        *(("flu", text) for text in ("ewww...flu", "@bob...flu", "@bob.Flu again", "a\nflu")),
         ("sore throat", "Sore \u00a0 throat"),
         ("sore throat", "sore-throat"),
         ("sore throat", "#SoreThroat"),
@@ -52,7 +52,8 @@ def test_matches(alias, text):
         ("flu", "https://example.org/flu#ManFlu"),
         ("flu", "bit.ly/flu www.flu.example pic.twitter.com/flu"),
         ("ill", "I'll go"),
-        ("amp", "fish &amp; chips"),
+        ("amp", "fish &amp; chips &amp;amp; peas"),
+        ("social", "@bob.bsky.social and @al@mastodon.social"),
         ("sore throat", "My leg is sore. Throat is fine"),
         ("sore throat", "sore @user throat"),
     ],
@@ -104,6 +105,21 @@ def test_plain_words_match_as_a_regular_expression_would(texts):
     found = Matcher({1: ["flu", "sore throat"]}).match(pl.Series(texts, dtype=pl.String))
     pattern = re.compile(r"\b(flu|sore throat)\b", re.IGNORECASE)
     assert found["row"].to_list() == [i for i, text in enumerate(texts) if pattern.search(text)]
+
+
+phrases = st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map(" ".join)
+
+
+@given(st.lists(phrases, min_size=1, max_size=4), st.lists(st.text("abc. ", max_size=12)))
+def test_overlapping_phrases_match_wherever_their_words_stand_together(aliases, texts):
+    texts = [" ".join(text) for text in texts]
+    matcher = Matcher({group: [alias] for group, alias in enumerate(aliases)})
+    assert matcher.match(pl.Series(texts, dtype=pl.String)).rows() == [
+        (row, group)
+        for row, text in enumerate(texts)
+        for group, alias in enumerate(aliases)
+        if alias in " ".join(text.split())
+    ]
 
 
 def test_the_shipped_groups_are_the_papers_and_every_alias_finds_its_group():
