@@ -21,6 +21,10 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 class PlainCommand(BaseCommand):
     """Results go to standard output and messages to standard error."""
 
@@ -79,9 +83,13 @@ def input_file(name: str, options: dict[str, Any]) -> InputFile:
     return InputFile(path, encoding, date_order, settings.TIME_ZONE, options.get("axes"), name)
 
 
+def is_address(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
 def news_source(name: str, options: dict[str, Any]) -> InputFile | str:
     """Return an address as it is, and anything else as a file."""
-    return name if name.lower().startswith(("http://", "https://")) else input_file(name, options)
+    return name if is_address(name) else input_file(name, options)
 
 
 @contextmanager

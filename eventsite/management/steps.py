@@ -14,13 +14,13 @@ from django.utils import timezone
 
 from detection.core.areas import Density
 from detection.core.errors import printable
-from detection.models import Area, Day, Event
+from detection.models import Area, Day, Event, KeywordGroup, Stage
 from detection.pipelines import areas, keywords, posts
 from detection.pipelines.locks import Lock, locked
 from detection.sources.files import InputFile
 from eventsite import rejected_files
 from eventsite.import_preview import remarks
-from eventsite.management.base import say, with_progress
+from eventsite.management.base import counted, say, with_progress
 from eventsite.rejected_rows import RejectedRows
 from eventsite.thresholds import current_method
 
@@ -30,6 +30,7 @@ _SHOWN_NAMES = 3
 def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
     """Import each file, folder or zip by itself. Their bad rows all go to one file."""
     name = f"{timezone.localtime():%Y-%m-%d_%H%M%S}_{os.getpid()}.csv"
+    had_keywords = KeywordGroup.objects.exists()
     with reported(RejectedRows(rejected_path or settings.HOME / "rejected" / name)) as rejected:
         for file in files:
             with with_progress(file) as followed:
@@ -42,6 +43,11 @@ def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
         if rejected.count:
             with locked(Lock.POSTS):
                 rejected_files.drop_erased()
+    if not had_keywords and (shipped := KeywordGroup.objects.count()):
+        say(
+            f"Watching the {shipped} shipped groups of symptom and emotion keywords. "
+            "For your own, see import_keywords."
+        )
 
 
 @contextmanager
@@ -78,8 +84,9 @@ def import_keywords(
     file: InputFile, *, noise_filter: keywords.FilterChoice = "as is", replace: bool = False
 ) -> None:
     report = keywords.import_keywords(file, noise_filter=noise_filter, replace=replace)
+    groups = counted(report.read, "keyword group")
     dropped = f"; {report.dropped} others dropped" if report.dropped else ""
-    say(f"{file.name}: {report.read} keyword groups, {report.changed} new or changed{dropped}.")
+    say(f"{file.name}: {groups}, {report.changed} new or changed{dropped}.")
 
 
 def import_news(source: InputFile | str) -> None:
@@ -113,7 +120,8 @@ def import_areas(file: InputFile, **choices: str | None) -> areas.AreaReport:
 def build_areas(density: Density) -> list[Area]:
     built = areas.build_areas(density, now=timezone.now())
     if built:
-        say(f"{len(built)} areas built, the busiest {', '.join(a.name for a in built[:5])}.")
+        busiest = ", ".join(area.name for area in built[:5])
+        say(f"{counted(len(built), 'area')} built, the busiest {busiest}.")
     else:
         say(f"No areas built: nowhere has enough located posts within {density.eps_km:g} km.")
     return built
@@ -122,8 +130,9 @@ def build_areas(density: Density) -> list[Area]:
 def detect(only: Sequence[str] = ()) -> None:
     from eventsite import cycle
 
-    cycle.run_daily(now=timezone.now(), only=only or cycle.STAGES)
-    days, events, alarms = Day.objects.count(), Event.objects.events(), Event.objects.alarms()
-    say(f"{events.count():,} events among {alarms.count():,} alarms, in {days:,} collected days.")
+    cycle.run_daily(now=timezone.now(), only=only or Stage.CYCLE)
+    days, events = Day.objects.count(), counted(Event.objects.events().count(), "event")
+    alarms = counted(Event.objects.alarms().count(), "alarm")
+    say(f"{events} among {alarms}, in {counted(days, 'collected day')}.")
     if days < (needed := current_method().history_days):
         say(f"That is too little history for keyword alarms: the first can come on day {needed}.")

@@ -1,19 +1,23 @@
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from detection.core.areas import Density
 from detection.core.errors import printable
 from detection.models import AreaSet, Event
+from detection.sources.files import InputFile
 from eventsite.dashboard.wording import size_of
 from eventsite.management import steps
 from eventsite.management.base import (
     DatabaseCommand,
     add_reading_options,
     input_file,
+    is_address,
     news_source,
     say,
 )
@@ -28,12 +32,33 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "posts", nargs="+", metavar="POSTS", help="tables, exports, zips, folders, or -"
         )
-        parser.add_argument("--keywords", metavar="FILE", help="default: the shipped groups")
-        parser.add_argument("--news", action="append", default=[], metavar="FILE_OR_URL")
-        parser.add_argument("--areas", metavar="FILE", help="default: built from the posts")
+        parser.add_argument(
+            "--keywords",
+            metavar="FILE",
+            help="a table of type,group,alias (default: the shipped symptoms and emotions)",
+        )
+        parser.add_argument(
+            "--news",
+            action="append",
+            default=[],
+            metavar="FILE_OR_URL",
+            help="a table of published_at,title,url, or a feed; repeatable",
+        )
+        parser.add_argument(
+            "--areas", metavar="FILE", help="boundaries (default: built from the posts)"
+        )
         parser.add_argument("--name-field", metavar="F", help="the field that names the areas")
         parser.add_argument("--top", type=int, default=10, help="events to print (default: 10)")
         add_reading_options(parser, of_posts=True)
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        """A mistyped name costs no wait for the database, and leaves no work half done."""
+        news = [name for name in options["news"] if not is_address(name)]
+        for name in [*options["posts"], options["keywords"], options["areas"], *news]:
+            if name and name != "-":
+                with InputFile(Path(name), shown_as=name).naming_failures():
+                    Path(name).stat()
+        return super().execute(*args, **options)
 
     def handle(self, **options: Any) -> None:
         if options["keywords"]:
@@ -66,6 +91,6 @@ def _describe(report: Report) -> list[str]:
         f"{days}  {report.title}",
         f"  {size}, severity {event.severity:.1f}"
         + (f"; {others} more in its story" if others else ""),
-        *(f'  Post: "{post.text[:200]}"' for post in report.top_posts[:1]),
+        *(f'  Post: "{Truncator(post.text).chars(200)}"' for post in report.top_posts[:1]),
         *(f"  News: {link.article.title}" for link in report.news[:1]),
     ]

@@ -38,6 +38,6 @@ class Command(DatabaseCommand):
             raise UserError(f"--eps-km is above 0 and up to {MAX_EPS_KM}; --min-share is 0 to 1")
         if density.min_posts < 1:
             raise UserError("--min-posts is 1 or more")
-        for area in steps.build_areas(density):
-            self.stdout.write(area.name)
-        say("Events move to new areas at the next detection: run detect, or let serve do it.")
+        if built := steps.build_areas(density):
+            self.stdout.write("\n".join(area.name for area in built))
+            say("Events move to new areas at the next detection: run detect, or let serve do it.")

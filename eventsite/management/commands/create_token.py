@@ -22,6 +22,8 @@ class Command(DatabaseCommand):
             raise UserError(f"--name: at most {MAX_NAME_CHARACTERS} characters")
         name = options["user"]
         if not (user := User.objects.filter(username=name).first()):
+            if twin := User.objects.filter(username__iexact=name).first():
+                raise UserError(f"nobody is called {name!r}; did you mean {twin.username!r}?")
             user = User(username=name)
             user.set_unusable_password()
             try:

@@ -3,7 +3,7 @@ from typing import Any
 
 from detection.models.gazetteer import OwnPlace
 from detection.pipelines import region
-from eventsite.management.base import DatabaseCommand, add_reading_options, input_file, say
+from eventsite.management.base import DatabaseCommand, add_reading_options, counted, input_file, say
 
 
 class Command(DatabaseCommand):
@@ -20,5 +20,5 @@ class Command(DatabaseCommand):
     def handle(self, **options: Any) -> None:
         file = input_file(options["file"], options)
         count = region.import_places(file, replace=options["replace"])
-        say(f"{file.name}: {count:,} places read; {OwnPlace.objects.count():,} are stored.")
+        say(f"{file.name}: {counted(count, 'place')} read, {OwnPlace.objects.count():,} stored.")
         say("They apply to new posts. For stored posts too, run region --place-again.")
