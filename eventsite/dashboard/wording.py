@@ -56,10 +56,10 @@ def _count(pattern: str, number: float) -> str:
 
 
 def workload(events_a_day: float) -> str:
-    """Return the rate in the shortest period that holds at least one event."""
-    if events_a_day >= 1:
+    """Return the rate in the shortest period that holds two, so that rounding hides little."""
+    if events_a_day >= 2:
         return _count(_("%(count)s a day"), events_a_day)
-    if events_a_day * 7 >= 1:
+    if events_a_day * 7 >= 2:
         return _count(_("%(count)s a week"), events_a_day * 7)
     if events_a_day * 30 >= 1 or not events_a_day:
         return _count(_("%(count)s a month"), events_a_day * 30)

@@ -47,7 +47,7 @@ def sweep(alarms: Sequence[Judged], thresholds: Iterable[float]) -> list[Outcome
     ]
 
 
-def best(outcomes: Iterable[Outcome]) -> Outcome | None:
-    """Return the highest F1; of equals, the strictest, which is the least work."""
+def best(outcomes: Iterable[Outcome], current: float) -> Outcome | None:
+    """Return the highest F1. Of equals, the nearest to `current`: no label speaks for the rest."""
     useful = (outcome for outcome in outcomes if outcome.f1)
-    return max(useful, key=lambda outcome: (outcome.f1, outcome.threshold), default=None)
+    return max(useful, key=lambda each: (each.f1, -abs(each.threshold - current)), default=None)

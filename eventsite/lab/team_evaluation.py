@@ -89,7 +89,7 @@ class TeamEvaluation:
         steps = FALSE_EVENT_STEPS if self.method.is_best else MU_MAX_STEPS
         values = {current, *steps}
         outcomes = sweep(self.judged, sorted(self._sign * value for value in values))
-        days, winner = Day.objects.count() or 1, best(outcomes)
+        days, winner = Day.objects.count() or 1, best(outcomes, self._sign * current)
         return [
             Setting(
                 self._sign * outcome.threshold,

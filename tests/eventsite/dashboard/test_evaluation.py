@@ -10,8 +10,9 @@ from sklearn import metrics
 from detection.core.method import Method
 from detection.models import Event
 from detection.pipelines.labels import set_label
+from eventsite.dashboard.wording import workload
 from eventsite.lab import agreement
-from eventsite.lab.sweep import Judged, sweep
+from eventsite.lab.sweep import Judged, best, sweep
 from eventsite.thresholds import current_method
 from tests.study import NOW, copy_of
 
@@ -28,6 +29,19 @@ def test_f1_agrees_with_scikit_learn(alarms, threshold):
     (outcome,) = sweep([Judged(n, *alarm) for n, alarm in enumerate(alarms)], [threshold])
     raised, real = [figure >= threshold for figure, _ in alarms], [real for _, real in alarms]
     assert outcome.f1 == pytest.approx(metrics.f1_score(real, raised, zero_division=0))
+
+
+def test_labels_that_cannot_part_the_thresholds_leave_the_best_where_it_is():
+    outcomes = sweep([Judged(1, 9, True), Judged(2, 2, False)], range(1, 11))
+    assert [best(outcomes, current).threshold for current in (1, 4, 10)] == [3, 4, 9]
+
+
+@pytest.mark.parametrize(
+    ("a_day", "words"),
+    [(6.2, "6 a day"), (1.45, "10 a week"), (0.2, "6 a month"), (0.01, "under 1 a month")],
+)
+def test_workload_in_words(a_day, words):
+    assert workload(a_day) == words
 
 
 def test_the_command_sweeps_a_file(write):
