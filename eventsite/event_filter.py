@@ -1,12 +1,13 @@
 """Choosing events, for the pages, the exports and the API alike."""
 
 import math
+import re
 from typing import Any
 
 from django import forms
 from django.contrib.gis.geos import MultiPolygon, Polygon
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Exists, Func, OuterRef, Q, QuerySet, TextField
+from django.db.models import Func, Q, QuerySet, TextField
 from django.db.models.lookups import IContains
 from django.utils.translation import gettext_lazy as _
 
@@ -96,7 +97,12 @@ class EventFilter(forms.Form):
         if state := chosen["state"]:
             untouched = Q(triage=None) if state == Triage.State.NEW else Q()
             events = events.filter(Q(triage__state=state) | untouched)
-        return events.filter(*map(_mentions, chosen["q"].split()))
+        return events.filter(*map(_mentions, search_words(chosen["q"])))
+
+
+def search_words(text: str) -> list[str]:
+    """People put a phrase in quotation marks, which the text that they want does not have."""
+    return re.findall(r'[^\s"“”«»]+', text)
 
 
 def within(areas: QuerySet[Area]) -> Q:
@@ -110,11 +116,11 @@ def _mentions(word: str) -> Q:
         template="jsonb_path_query_array(%(expressions)s, '$[*].text')::text",
         output_field=TextField(),
     )
-    headlines = NewsLink.objects.filter(summary=OuterRef("pk"), article__title__icontains=word)
+    links = NewsLink.objects.shown().filter(article__title__icontains=word)
     return (
         Q(summary__title__icontains=word)
         | Q(group__name__icontains=word)
         | Q(area__name__icontains=word)
         | Q(IContains(terms, word))
-        | Q(Exists(headlines))
+        | Q(id__in=links.values("summary"))
     )

@@ -46,15 +46,16 @@ function overlap(a, b) {
 }
 
 // Puts each badge's name, in order, on a side where it covers no badge or name; else hides it.
+// The first is named even in a crowd.
 function showNames(badges) {
   const taken = badges.map((badge) => badge.getBoundingClientRect());
-  for (const name of badges.slice(0, 60).map((badge) => badge.querySelector("b"))) {
+  for (const [rank, name] of badges.slice(0, 60).map((badge) => badge.querySelector("b")).entries()) {
     const side = ["right", "left", "above", "below"].find((side) => {
       name.className = side;
       return !taken.some((box) => overlap(box, name.getBoundingClientRect()));
     });
-    name.className = side ?? "";
-    if (side) taken.push(name.getBoundingClientRect());
+    name.className = side ?? (rank ? "" : "right");
+    if (name.className) taken.push(name.getBoundingClientRect());
   }
 }
 

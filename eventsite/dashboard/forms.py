@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from detection.models import Event, Label, Triage
 from detection.pipelines import labels
-from eventsite.event_filter import MAX_SEARCH_CHARACTERS
+from eventsite.event_filter import MAX_SEARCH_CHARACTERS, search_words
 from eventsite.roles import annotators
 
 MAX_COMMENT_CHARACTERS = 5_000
@@ -104,4 +104,5 @@ class PostSearch(forms.Form):
     def narrow(self, posts: QuerySet[Any, dict[str, Any]]) -> QuerySet[Any, dict[str, Any]]:
         if show := self.cleaned_data["show"]:
             posts = posts.filter(kept=show == "kept")
-        return posts.filter(*(Q(text__icontains=word) for word in self.cleaned_data["q"].split()))
+        words = search_words(self.cleaned_data["q"])
+        return posts.filter(*(Q(text__icontains=word) for word in words))

@@ -1,15 +1,16 @@
 """The few weeks of daily counts beside each event in a list."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import reduce
 from operator import or_
 
-from django.db.models import Count, Q
-from django.db.models.functions import TruncDate
+from django.db.models import Q
+from django.utils import timezone
 
-from detection.models import DailyCount, Event, TopicPost
+from detection.models import DailyCount, Event, Topic
 
 DAYS, DAYS_AFTER = 24, 2
 HEIGHT = 30
@@ -27,9 +28,9 @@ def sparklines(events: Sequence[Event]) -> dict[int, Sparkline]:
     drawn = {}
     for event in events:
         counts = {
-            day: of_series.get((event.group_id, event.area_id, day), 0)
+            day: sum(of_series.get((event.group_id, area, day), 0) for area in _areas(event))
             if event.group_id
-            else of_topic.get((event.id, day), 0)
+            else of_topic[event.id, day]
             for day in _days(event)
         }
         scale = HEIGHT / max(*counts.values(), 1)
@@ -42,13 +43,17 @@ def sparklines(events: Sequence[Event]) -> dict[int, Sparkline]:
     return drawn
 
 
+def _areas(event: Event) -> list[int]:
+    return [event.area_id, *event.neighbour_ids]
+
+
 def _days(event: Event) -> list[date]:
     return [event.end + timedelta(DAYS_AFTER - back) for back in reversed(range(DAYS))]
 
 
 def _series_counts(events: Sequence[Event]) -> dict[tuple[int, int, date], int]:
     wanted = (
-        Q(group=event.group_id, area=event.area_id, day__range=(days[0], days[-1]))
+        Q(group=event.group_id, area__in=_areas(event), day__range=(days[0], days[-1]))
         for event in events
         if event.group_id and (days := _days(event))
     )
@@ -59,7 +64,11 @@ def _series_counts(events: Sequence[Event]) -> dict[tuple[int, int, date], int]:
     }
 
 
-def _topic_counts(events: Sequence[Event]) -> dict[tuple[int, date], int]:
-    posts = TopicPost.objects.filter(topic__event__in=[e.id for e in events if not e.group_id])
-    rows = posts.values_list("topic__event", TruncDate("created_at")).annotate(posts=Count("*"))
-    return {(event, day): count for event, day, count in rows}
+def _topic_counts(events: Sequence[Event]) -> Counter[tuple[int, date]]:
+    topics = Topic.objects.filter(event__in=[event.id for event in events if not event.group_id])
+    counts: Counter[tuple[int, date]] = Counter()
+    zone = timezone.get_current_timezone()
+    for event_id, hours in topics.values_list("event", "hours"):
+        for seconds, posts in hours:
+            counts[event_id, datetime.fromtimestamp(seconds, zone).date()] += posts
+    return counts

@@ -12,20 +12,17 @@ from django.views.decorators.http import require_safe
 from detection.core.errors import UserError
 from detection.models import Event
 from eventsite import exports
-from eventsite.event_filter import EventFilter
-from eventsite.models import Visit
+from eventsite.dashboard.list_filter import ListFilter
+from eventsite.roles import person
 from eventsite.spreadsheets import BYTE_ORDER_MARK
 
 
 @require_safe
 def events(request: HttpRequest) -> HttpResponseBase:
-    event_filter = EventFilter(request.GET)
+    event_filter = ListFilter(request.GET)
     if not event_filter.is_valid():
         return _refused(event_filter.errors.as_text())
-    chosen = event_filter.events()
-    if request.GET.get("new") == "true":
-        visit = Visit.objects.filter(user=request.user.pk).values("new_after")
-        chosen = chosen.filter(updated_at__gt=visit[:1])
+    chosen = event_filter.listed(person(request))
     return _file(
         request, "events", exports.EVENT_WRITERS, lambda *to: exports.write_events(chosen, *to)
     )

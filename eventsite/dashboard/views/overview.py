@@ -13,10 +13,10 @@ from django.views.decorators.http import require_safe
 
 from detection.models import Area, Event
 from eventsite.dashboard import area_map, choices, emptiness, levels, ranking
+from eventsite.dashboard.list_filter import ListFilter
 from eventsite.dashboard.sparklines import sparklines
 from eventsite.dashboard.timeline import timeline
 from eventsite.dashboard.trust import Trust
-from eventsite.event_filter import EventFilter
 from eventsite.models import Visit
 from eventsite.roles import person
 
@@ -31,15 +31,13 @@ _CARRIED = ("order", "new", "bbox", "min_severity")
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
-    trust, query = Trust(timezone.now()), request.GET
-    last_visit = Visit.record(person(request), now=trust.now, judged_at=trust.judged_at)
-    event_filter = EventFilter(query)
-    events = on_any_day = Event.objects.none()
+    trust, query, user = Trust(timezone.now()), request.GET, person(request)
+    last_visit = Visit.record(user, now=trust.now, judged_at=trust.judged_at)
+    event_filter = ListFilter(query)
+    events = new = on_any_day = Event.objects.none()
     if event_filter.is_valid():
-        events, on_any_day = event_filter.events(), event_filter.events(on_any_day=True)
-    new = events.filter(updated_at__gt=last_visit) if last_visit else events.none()
-    if is_only_new := query.get("new") == "true":
-        events = new
+        events, new = event_filter.listed(user), event_filter.new_to(user)
+        on_any_day = event_filter.events(on_any_day=True)
     order = query.get("order", "")
     order = order if order in ORDER_NAMES else "urgent"
     page, rows = ranking.story_page(events, order, trust.today, query.get("page"))
@@ -53,7 +51,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "groups": choices.groups(),
         "periods": _periods(trust),
         "is_narrowed": any(query[name] for name in query if name not in ("order", "page")),
-        "is_only_new": is_only_new,
+        "is_only_new": event_filter.cleaned_data["new"],
         "last_visit": last_visit,
         "new_count": new.count(),
         "order": order,

@@ -71,7 +71,7 @@ def mark_summary(request: HttpRequest, event_id: int) -> HttpResponse:
         marks.mark_summary(
             event, person(request).id, _is_right(request), seen=seen, now=timezone.now()
         )
-    return _back(request, reverse("event", args=[event_id]))
+    return redirect("event", event_id)
 
 
 @require_POST
@@ -82,7 +82,7 @@ def mark_link(request: HttpRequest, event_id: int) -> HttpResponse:
         marks.mark_link(
             event, _number(article_id), person(request).id, _is_right(request), now=timezone.now()
         )
-    return _back(request, reverse("event", args=[event_id]))
+    return redirect("event", event_id)
 
 
 @contextmanager

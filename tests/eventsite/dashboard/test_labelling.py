@@ -75,6 +75,7 @@ def test_an_edit_from_a_stale_page_is_refused(signed_in, event):
     first.post(triage, {"version": 0, "state": "escalated", "owner": first.user.id})
     refused = second.post(triage, {"version": 0, "state": "dismissed"})
     assert (refused.status_code, "Not saved" in refused.text) == (409, True)
+    assert f'name="next" value="{triage}"' not in refused.text  # It cannot be opened.
     assert Triage.objects.values_list("state", "owner").get() == ("escalated", first.user.id)
 
     give(first, event, "event:major")

@@ -3,13 +3,16 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
-from detection.models import Area, Event, Stage, Triage
+from detection.models import Area, Event, Stage, Topic, Triage
 from eventsite import cycle
 from eventsite.dashboard import ranking, wording
+from eventsite.dashboard.sparklines import Sparkline, sparklines
 from eventsite.dashboard.trust import Trust
 from eventsite.models import Visit
-from summaries.models import StoryEvent
+from summaries.models import NewsLink, StoryEvent
+from summaries.pipelines import marks
 from tests.study import NOW, background, copy_of, day
 
 
@@ -27,6 +30,7 @@ IS_LISTED = {
     "since=2021-03-22": False,
     "q=CANAL+leeds": True,
     "q=collapses": True,
+    'q="bank+collapses"': True,
     "q=canal+bakery": False,
     "q=%25": False,
     "q=share": False,
@@ -42,6 +46,13 @@ def test_the_list_and_the_map_follow_the_filter(admin_client, event):
         page = admin_client.get(f"/?{query}").context
         assert [row.report.event for row in page["rows"]] == [event] * is_listed, query
         assert list(page["map"]["marks"]) == [event.area_id] * is_listed, query
+
+
+def test_search_ignores_headlines_that_are_not_shown(admin_client, admin_user, event):
+    link = NewsLink.objects.get(summary=event.id, article__title__contains="collapses")
+    marks.mark_link(event, link.article_id, admin_user.id, False, now=NOW)
+    NewsLink.objects.filter(article__title__contains="evacuated").update(is_found=False)
+    assert listed(admin_client, "q=collapses") == listed(admin_client, "q=evacuated") == []
 
 
 @pytest.mark.parametrize("query", ["since=soon", "bbox=1,2", "bbox=nan,0,1,1", "q=%00", "state=x"])
@@ -79,8 +90,8 @@ def test_an_area_is_not_called_quiet_inside_a_wider_event(admin_client, event):
     assert admin_client.get("/?area=Cardiff").context["empty"].reason == "everywhere"
     Event.objects.filter(id=everywhere.id).update(area=event.area, neighbour_ids=[cardiff.id])
     assert listed(admin_client, "area=Cardiff") == [everywhere.id]
-    marks = admin_client.get("/").context["map"]["marks"]
-    assert (marks[cardiff.id]["count"], marks[event.area_id]["count"]) == (1, 2)
+    drawn = admin_client.get("/").context["map"]["marks"]
+    assert (drawn[cardiff.id]["count"], drawn[event.area_id]["count"]) == (1, 2)
 
 
 def test_trust_gives_the_latest_post_the_gaps_and_overdue_stages(event):
@@ -112,6 +123,20 @@ def test_a_story_is_listed_once_with_its_events_inside(admin_client, event):
     StoryEvent.objects.create(event=weaker, story=event.in_story.story)
     rows = admin_client.get("/?area=Leeds").context["rows"]
     assert [(row.report.event, row.others) for row in rows] == [(event, [weaker]), (apart, [])]
+
+
+def test_a_sparkline_counts_every_area_of_its_event(event):
+    event.area, event.neighbour_ids = Area.objects.get(name="Cardiff"), [event.area_id]
+    assert sparklines([event])[event.id].alarm == "M21,30v-30.0h.8V30"
+
+
+def test_a_topics_sparkline_adds_up_its_hours_by_local_day(event):
+    topic = copy_of(event, kind="topic", group=None)
+    noon = int(datetime(2021, 3, 21, 12, tzinfo=UTC).timestamp())
+    Topic.objects.create(event=topic, hours=[[noon, 5], [noon + 3600, 5], [noon + 36_000, 5]])
+    with timezone.override("Asia/Riyadh"):
+        drawn = sparklines([topic])[topic.id]
+    assert drawn == Sparkline(alarm="M21,30v-30.0h.8V30", usual="M22,30v-15.0h.8V30")
 
 
 def test_more_events_take_no_more_queries(admin_client, event):

@@ -75,6 +75,8 @@ def test_the_demo_takes_no_files(admin_client, settings):
 
 
 def test_a_group_is_previewed_saved_with_its_past_and_stopped(admin_client, done, event, study):
+    # A type taken by default would put the illness filter on words that are not about illness.
+    assert not admin_client.get("/settings/keywords/new/").context["form"]["event_type"].value()
     group = {"name": "Canal", "event_type": "weather", "aliases": "Canal bank\r\n\r\nweir"}
     preview = admin_client.post("/settings/keywords/new/", group, headers={"HX-Request": "true"})
     assert preview.context["preview"].by_alias == [("canal bank", 20), ("weir", 0)]

@@ -42,7 +42,7 @@ class GroupForm(forms.Form):
     )
 
     def __init__(self, data: Any, group: KeywordGroup | None) -> None:
-        initial = {"event_type": "symptom"}
+        initial = {}
         if group:
             initial = {"name": group.name, "event_type": group.event_type.name}
             initial["aliases"] = "\n".join(group.aliases)
