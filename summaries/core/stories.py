@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -11,6 +11,8 @@ ALIKE = 0.25
 AKIN = 0.1
 UNLIKE = 0.05
 MAX_UNLIKE_PAIRS = 0.25
+COMPARED_WITHIN = timedelta(days=28)
+MOST_COMPARED = 25
 NEAR_KM = 100
 FAINT = 0.25  # The news value of a new word that a tenth of the posts hold.
 LARGE_PART = 0.25
@@ -39,10 +41,24 @@ class Sketch:
 
 @dataclass(eq=False)
 class Cluster:
-    """Events that stay together. Two that people have settled never join."""
+    """Events that stay together. Two that people have settled never join.
+
+    `far_ids` are those of its events that are too far off in time to need a sketch.
+    """
 
     events: list[Sketch] = field(default_factory=list)
     is_settled: bool = False
+    far_ids: list[int] = field(default_factory=list)
+
+    @property
+    def ids(self) -> list[int]:
+        return sorted([event.id for event in self.events] + self.far_ids)
+
+    def clear_events(self, day: date) -> list[Sketch]:
+        """Return those within four weeks of the day or, if they are many, an even sample."""
+        first, last = day - COMPARED_WITHIN, day + COMPARED_WITHIN
+        clear = [e for e in self.events if e.is_clear and e.days[-1] >= first and e.days[0] <= last]
+        return sorted(clear, key=_in_time)[:: math.ceil(len(clear) / MOST_COMPARED) or 1]
 
 
 def likeness(one: Sketch, other: Sketch) -> float:
@@ -51,28 +67,40 @@ def likeness(one: Sketch, other: Sketch) -> float:
     return sum(one.profile[stem] * other.profile[stem] for stem in shared) / one.norm / other.norm
 
 
-def join(clusters: Sequence[Cluster]) -> list[list[int]]:
+def join(clusters: Sequence[Cluster], *, untied: Set[int] = frozenset()) -> list[list[int]]:
     """Return the ids of each story's events, following the strongest ties first.
 
     Clusters do not join if a quarter of the pairs of clear events across them are unlike. So an
-    event with two causes is put with one of them, and does not fuse two stories.
+    event with two causes is put with one of them, and does not fuse two stories. The `untied`
+    events count in those pairs, but make no ties.
     """
-    home = {event: cluster for cluster in clusters for event in cluster.events}
-    refused: set[tuple[Cluster, Cluster]] = set()
-    for _, one, other in sorted(_ties(list(home)), key=lambda t: (-t[0], t[1].id, t[2].id)):
-        pair = first, second = home[one], home[other]
-        if first is second or pair in refused:
+    left = {replace(c, events=[*c.events], far_ids=[*c.far_ids]) for c in clusters}
+    home = {event: cluster for cluster in left for event in cluster.events}
+    ties = _ties([event for event in home if event.id not in untied])
+    refused: set[tuple[Cluster, Cluster, int]] = set()
+    for _, one, other in sorted(ties, key=lambda tie: (-tie[0], tie[1].id, tie[2].id)):
+        if home[one] is home[other]:
             continue
-        if (first.is_settled and second.is_settled) or _disagree(first, second):
+        small, large = sorted((home[one], home[other]), key=lambda cluster: len(cluster.events))
+        # Two clusters are asked again once either has grown.
+        pair = small, large, len(small.events) + len(large.events)
+        if pair in refused or _stay_apart(small, large, other.days[0]):
             refused.add(pair)
             continue
-        joined = Cluster(first.events + second.events, first.is_settled or second.is_settled)
-        home.update(dict.fromkeys(joined.events, joined))
-    return sorted(sorted(e.id for e in cluster.events) for cluster in set(home.values()))
+        large.events += small.events
+        large.far_ids += small.far_ids
+        large.is_settled |= small.is_settled
+        home.update(dict.fromkeys(small.events, large))
+        left.remove(small)
+    return sorted(cluster.ids for cluster in left)
+
+
+def _in_time(event: Sketch) -> tuple[date, int]:
+    return event.days[0], event.id
 
 
 def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
-    events = sorted(events, key=lambda event: (event.days[0], event.id))
+    events = sorted(events, key=_in_time)
     for position, one in enumerate(events):
         for later in range(position + 1, len(events)):
             other = events[later]
@@ -113,7 +141,9 @@ def _share_posts(one: Sketch, other: Sketch, alike: float) -> bool:
     return one.group != other.group and len(both & set(sample)) >= SHARED_POSTS * len(sample)
 
 
-def _disagree(first: Cluster, second: Cluster) -> bool:
-    ones, others = ([e for e in cluster.events if e.is_clear] for cluster in (first, second))
+def _stay_apart(first: Cluster, second: Cluster, day: date) -> bool:
+    if first.is_settled and second.is_settled:
+        return True
+    ones, others = first.clear_events(day), second.clear_events(day)
     unlike = sum(likeness(one, other) < UNLIKE for one in ones for other in others)
     return unlike > 0 and unlike >= MAX_UNLIKE_PAIRS * len(ones) * len(others)

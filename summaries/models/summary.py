@@ -24,6 +24,7 @@ class Summary(models.Model):
     is_stale = models.BooleanField(default=False, help_text="Its news or baseline has changed.")
 
     title = models.TextField()
+    is_telling = models.BooleanField(default=False, help_text="Whether the title has terms.")
     gist_size = models.IntegerField()
     baseline = models.TextField(choices=Baseline, default="", help_text="Empty if too few posts.")
     baseline_size = models.IntegerField(default=0)

@@ -51,8 +51,9 @@ class Explainer:
             summary.title = titles.tnt_title(str(event), [t.text for t in explanation.terms])
         else:
             explanation = _by_voices(summary, gist, news)
-            name = str(event) if event.group else _area_name(event)
-            summary.title = titles.title(name, explanation) or str(event)
+            is_named = explanation.summary_top and not event.group
+            summary.title = titles.title(_area_name(event) if is_named else str(event), explanation)
+        summary.is_telling = summary.title != str(event)
         summary.copied_posts = explanation.copied_posts * one_in
         summary.posts_began_at = _began(event, posts, explanation)
         _fill(summary, gist, explanation)

@@ -1,7 +1,8 @@
 """Putting each new or changed event in its story."""
 
 from collections import Counter, defaultdict
-from datetime import date
+from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.contrib.gis.db.models.functions import Centroid
 from django.db.models import F, Q
@@ -11,12 +12,17 @@ from detection.models import Area, Event
 from detection.models.event import EventQuerySet
 from detection.pipelines.locks import Lock, locked
 from summaries.core.limits import BEYOND_DOUBT
-from summaries.core.stories import MAX_GAP, Cluster, Sketch, join
+from summaries.core.stories import COMPARED_WITHIN, MAX_GAP, Cluster, Sketch, join
 from summaries.models import Story, StoryEvent, Summary
 from summaries.pipelines.story_store import move, refresh
 
 CLEAR_EXCESS = 0.2
 CLEAR_POSTS = 5
+
+
+class Member(NamedTuple):
+    story_id: int
+    is_pinned: bool
 
 
 def update_stories() -> None:
@@ -25,23 +31,45 @@ def update_stories() -> None:
         placed = Q(in_story__event_revision=F("revision"))
         placeable = Q(standing=Event.Standing.EVENT) | Q(in_story__isnull=False)
         rows = Event.objects.filter(placeable).exclude(placed)
-        changed = {event.id: event for event in rows.only("start", "end", "revision")}
+        changed = list(rows.only("start", "end", "revision").order_by("start"))
         if not changed:
             return
-        first, last = min(e.start for e in changed.values()), max(e.end for e in changed.values())
-        events = _around(first, last)
-        members = {m.pk: m for m in StoryEvent.objects.filter(event__in=events.values("id"))}
-        _store(join(_clusters(_sketches(events), members, set(changed))), members)
-        seen = [StoryEvent(event_id=e.id, event_revision=e.revision) for e in changed.values()]
+        for stretch in _stretches(changed):
+            _place(stretch)
+        seen = [StoryEvent(event_id=event.id, event_revision=event.revision) for event in changed]
         StoryEvent.objects.bulk_update(seen, ["event_revision"], batch_size=500)
         refresh(set(StoryEvent.objects.filter(event__in=changed).values_list("story", flat=True)))
 
 
-def _around(first: date, last: date) -> EventQuerySet:
-    """Return the standing events near these days, with all the others of their stories."""
-    near = Event.objects.filter(end__gte=first - MAX_GAP, start__lte=last + MAX_GAP)
-    stories = StoryEvent.objects.filter(event__in=near).values("story")
-    return Event.objects.events().filter(Q(id__in=near) | Q(in_story__story__in=stories))
+def _stretches(events: list[Event]) -> list[list[Event]]:
+    """Part events, in order of their start, wherever no tie can reach across."""
+    stretches: list[list[Event]] = []
+    reach = date.min
+    for event in events:
+        if event.start > reach:
+            stretches.append([])
+        stretches[-1].append(event)
+        reach = max(reach, event.end + MAX_GAP)
+    return stretches
+
+
+def _place(changed: list[Event]) -> None:
+    """Only the weeks around these events are read in full, however long their stories have run."""
+    near = _around(changed[0].start, max(event.end for event in changed), MAX_GAP)
+    if not (spans := list(near.values_list("id", "start", "end"))):
+        return
+    near_ids, starts, ends = zip(*spans, strict=True)
+    stories = StoryEvent.objects.filter(event__in=near_ids).values("story")
+    standing = StoryEvent.objects.filter(story__in=stories, event__standing=Event.Standing.EVENT)
+    members = {row[0]: Member(*row[1:]) for row in standing.values_list("pk", "story", "is_pinned")}
+    compared = _around(min(starts), max(ends), COMPARED_WITHIN)
+    sketches = _sketches(compared.filter(Q(id__in=near_ids) | Q(in_story__story__in=stories)))
+    clusters = _clusters(sketches, members, {event.id for event in changed})
+    _store(join(clusters, untied=members.keys() - near_ids), members)
+
+
+def _around(first: date, last: date, margin: timedelta) -> EventQuerySet:
+    return Event.objects.events().filter(end__gte=first - margin, start__lte=last + margin)
 
 
 def _sketches(events: EventQuerySet) -> list[Sketch]:
@@ -76,20 +104,22 @@ def _is_clear(terms: list[dict[str, float]], posts: int) -> bool:
 
 
 def _clusters(
-    sketches: list[Sketch], members: dict[int, StoryEvent], changed: set[int]
+    sketches: list[Sketch], members: dict[int, Member], changed: set[int]
 ) -> list[Cluster]:
-    loose, by_story = [], defaultdict[int, Cluster](Cluster)
-    for sketch in sketches:
-        member = members.get(sketch.id)
-        if member is None or (sketch.id in changed and not member.is_pinned):
-            loose.append(Cluster([sketch]))
-        else:
-            by_story[member.story_id].events.append(sketch)
-            by_story[member.story_id].is_settled |= member.is_pinned
-    return [*by_story.values(), *loose]
+    unplaced = {sketch.id: sketch for sketch in sketches}
+    by_story = defaultdict[int, Cluster](Cluster)
+    for event_id, member in members.items():
+        if member.is_pinned or event_id not in changed:
+            cluster = by_story[member.story_id]
+            cluster.is_settled |= member.is_pinned
+            if event_id in unplaced:
+                cluster.events.append(unplaced.pop(event_id))
+            else:
+                cluster.far_ids.append(event_id)
+    return [*by_story.values(), *(Cluster([sketch]) for sketch in unplaced.values())]
 
 
-def _store(groups: list[list[int]], members: dict[int, StoryEvent]) -> None:
+def _store(groups: list[list[int]], members: dict[int, Member]) -> None:
     """A story's id goes with its pinned events, or else with most. Of two, the older id lasts."""
     claims = Counter[tuple[int, int]]()
     for number, group in enumerate(groups):

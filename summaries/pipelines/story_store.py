@@ -1,9 +1,8 @@
 """Writing stories. The caller holds the lock."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from django.db.models import F
+from django.db.models import Count, F, Max, Min, Window
 
 from detection.models import Event
 from summaries.models import Story, StoryEvent
@@ -29,48 +28,43 @@ def move(places: Mapping[int, int], successors: Mapping[int, int]) -> None:
 
 def refresh(story_ids: Collection[int]) -> None:
     """Work out these stories' titles and figures from their standing events."""
-    events = (
-        Event.objects.events()
-        .filter(in_story__story__in=story_ids)
-        .select_related("in_story", "summary", "group", "area")
-        .defer("area__shape", "summary__profile")
-        .strongest_first()
-    )
-    by_story = defaultdict(list)
-    for event in events:
-        by_story[event.in_story.story_id].append(event)
+    described = _described(story_ids)
     Story.objects.bulk_create(
-        [_described(story_id, members) for story_id, members in by_story.items()],
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=_FIGURES,
+        described, update_conflicts=True, unique_fields=["id"], update_fields=_FIGURES
     )
-    emptied = Story.objects.filter(id__in=set(story_ids) - set(by_story))
+    emptied = Story.objects.filter(id__in=set(story_ids) - {story.id for story in described})
     emptied.update(lead=None, event_count=0, severity=0)
     for story in emptied.filter(merged_into=None):
         _follow_merged_events(story)
 
 
-def _described(story_id: int, events: list[Event]) -> Story:
-    """The title is that of the strongest event that its terms explain."""
-    titles = [event.summary.title for event in events if _is_explained(event)]
-    return Story(
-        id=story_id,
-        title=titles[0] if titles else str(events[0]),
-        lead=events[0],
-        start=min(event.start for event in events),
-        end=max(event.end for event in events),
-        severity=events[0].severity,
-        event_count=len(events),
-    )
+def _described(story_ids: Collection[int]) -> list[Story]:
+    """The title is that of the strongest event that its terms explain.
 
-
-def _is_explained(event: Event) -> bool:
-    """A purge takes all the top posts, after which only the title shows it."""
-    if not hasattr(event, "summary"):
-        return False
-    summary = event.summary
-    return bool(summary.summary_top) or (not summary.gist_top and summary.title != str(event))
+    The database does the sums, since a story may have thousands of events.
+    """
+    story = F("in_story__story")
+    events = Event.objects.events().filter(in_story__story__in=story_ids).annotate(story_id=story)
+    strongest = events.order_by("story_id", *events.strongest_first().query.order_by)
+    telling = strongest.filter(summary__is_telling=True).distinct("story_id")
+    titles = dict(telling.values_list("story_id", "summary__title"))
+    leads = strongest.annotate(
+        first=Window(Min("start"), story),
+        last=Window(Max("end"), story),
+        size=Window(Count("id"), story),
+    ).distinct("story_id")
+    return [
+        Story(
+            id=lead.story_id,
+            title=titles.get(lead.story_id) or str(lead),
+            lead=lead,
+            start=lead.first,
+            end=lead.last,
+            severity=lead.severity,
+            event_count=lead.size,
+        )
+        for lead in leads.select_related("group", "area").defer("area__shape")
+    ]
 
 
 def _succeed(story_id: int, successor_id: int) -> None:
