@@ -21,6 +21,7 @@ class Summary(models.Model):
 
     event = models.OneToOneField("detection.Event", models.CASCADE, primary_key=True)
     event_revision = models.IntegerField()
+    basis = models.TextField(default="", help_text="A digest of its posts, names and method.")
     is_stale = models.BooleanField(default=False, help_text="Its news or baseline has changed.")
 
     title = models.TextField()

@@ -3,16 +3,19 @@
 import math
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import reduce
+from operator import or_
 
 import polars as pl
-from django.db.models import Sum
+from django.db.models import Q, Sum
 
-from detection.models import Area, DailyCount, Day, Event, KeywordGroup
+from detection.models import Area, DailyCount, Day, Event, KeywordGroup, Match, TopicPost
 from detection.models.day import span
 from detection.pipelines import bulk
-from detection.pipelines.event_posts import series_posts
+from detection.pipelines.event_posts import member_area_ids, series_posts
 from detection.sources.times import INSTANT
 from summaries.core.limits import BASELINE_DAYS
+from summaries.core.stories import SKETCHED_POSTS
 from summaries.models import Summary
 
 MOST_GIST_POSTS = 6_000
@@ -66,6 +69,25 @@ def own_posts(event: Event, one_in: int) -> pl.DataFrame:
         {"event": event.id, "start": start, "stop": stop, "one_in": one_in},
         _POSTS,
     ).sort("created_at", "text", "id")
+
+
+def census(event: Event, gist: pl.DataFrame, one_in: int) -> tuple[int, list[int]]:
+    """Return the size and the lowest ids of the whole gist, of which this may be a sample.
+
+    Two samples of the same posts have few ids in common, so stories cannot go by those.
+    """
+    if one_in == 1:
+        return len(gist), sorted(gist["id"].bottom_k(SKETCHED_POSTS))
+    spans = [span(day, day) for day in event.risen_days]
+    on_days = reduce(or_, (Q(created_at__gte=start, created_at__lt=stop) for start, stop in spans))
+    areas = member_area_ids(event.area, event.neighbour_ids)
+    posts = (
+        Match.objects.filter(on_days, group=event.group_id, area__in=areas, kept=True)
+        if event.group_id
+        else TopicPost.objects.filter(on_days, topic__event=event)
+    )
+    ids = posts.order_by("post_id").values_list("post_id", flat=True)
+    return ids.count(), list(ids[:SKETCHED_POSTS])
 
 
 def baseline_days(event: Event) -> tuple[date, date]:

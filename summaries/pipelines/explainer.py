@@ -1,5 +1,7 @@
 """One event's summary and links, by either method."""
 
+import hashlib
+import re
 from dataclasses import asdict
 from datetime import datetime, timedelta
 
@@ -9,7 +11,7 @@ from detection.core.errors import UserError
 from detection.core.geo.scope import look_up
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.method import Method
-from detection.models import Event
+from detection.models import Classifier, Event
 from detection.models.day import local_days, span
 from detection.pipelines import region
 from detection.pipelines.event_posts import series_posts
@@ -17,7 +19,6 @@ from summaries.core import titles, tnt
 from summaries.core.explanation import Explanation
 from summaries.core.gist import BASELINE_PARTS, Gist
 from summaries.core.onset import onset
-from summaries.core.stories import SKETCHED_POSTS
 from summaries.models import NewsLink, Summary
 from summaries.pipelines import evidence
 from summaries.pipelines.newsstand import Archive, EventNews
@@ -31,22 +32,33 @@ class Explainer:
         self._method = method
         self._archive = Archive()
         self._common_words = CommonWords()
+        self._classifiers = dict(
+            Classifier.objects.filter(is_in_use=True).values_list("name", "id")
+        )
+
+    def is_current(self, event: Event) -> bool:
+        """Whether its stored summary still holds.
+
+        One late post shifts the scores of every later event a little, and few of their summaries.
+        """
+        if not hasattr(event, "summary") or event.summary.is_stale:
+            return False
+        return event.summary.basis == self._basis(event, self._read(event)[0])
 
     def summarise(self, event: Event) -> tuple[Summary, list[NewsLink]]:
-        # TNT is defined for keyword groups only.
-        by_tnt = not self._method.is_best and event.group is not None
-        one_in = 1 if by_tnt else evidence.sampling(event)
-        posts = evidence.own_posts(event, one_in)
+        posts, one_in = self._read(event)
         gist = on_risen_days(posts, event)
+        size, lowest_ids = evidence.census(event, gist, one_in)
         news = EventNews(event, self._archive)
         summary = Summary(
             event=event,
             event_revision=event.revision,
-            gist_size=len(gist) * one_in,
-            lowest_ids=gist["id"].bottom_k(SKETCHED_POSTS).to_list(),
+            basis=self._basis(event, posts),
+            gist_size=size,
+            lowest_ids=lowest_ids,
             had_articles=news.exists,
         )
-        if by_tnt:
+        if self._is_by_tnt(event):
             explanation = self._by_tnt(summary, gist, news)
             summary.title = titles.tnt_title(str(event), [t.text for t in explanation.terms])
         else:
@@ -54,11 +66,28 @@ class Explainer:
             is_named = explanation.summary_top and not event.group
             summary.title = titles.title(_area_name(event) if is_named else str(event), explanation)
         summary.is_telling = summary.title != str(event)
-        summary.copied_posts = explanation.copied_posts * one_in
+        summary.copied_posts = explanation.copied_posts * size // max(len(gist), 1)
         summary.posts_began_at = _began(event, posts, explanation)
         _fill(summary, gist, explanation)
         links = enumerate(explanation.news)
         return summary, [NewsLink(summary=summary, rank=n, **asdict(link)) for n, link in links]
+
+    def _is_by_tnt(self, event: Event) -> bool:
+        """TNT is defined for keyword groups only."""
+        return not self._method.is_best and event.group is not None
+
+    def _read(self, event: Event) -> tuple[pl.DataFrame, int]:
+        one_in = 1 if self._is_by_tnt(event) else evidence.sampling(event)
+        return evidence.own_posts(event, one_in), one_in
+
+    def _basis(self, event: Event, posts: pl.DataFrame) -> str:
+        """Return a digest of all that a summary is made from, but its baseline and its news."""
+        classifier = event.group and self._classifiers.get(event.group.event_type.filter_name)
+        series = str(event), _keywords(event), classifier, event.area_id, event.neighbour_ids
+        days = span(event.start, event.end), event.risen_days
+        rise = event.standing == Event.Standing.EVENT, event.post_count, _excess(event)
+        said = repr((self._is_by_tnt(event), series, days, rise, posts["id"].to_list()))
+        return hashlib.sha256(said.encode()).hexdigest()[:16]
 
     def _by_tnt(self, summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explanation:
         event = summary.event
@@ -101,8 +130,12 @@ def _by_voices(summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explana
 
 
 def _gist(event: Event, posts: pl.DataFrame, baseline: pl.DataFrame) -> Gist:
-    excess = 1 - event.expected_count / max(event.post_count, 1)
-    return Gist(posts, baseline, _keywords(event), _address(event), excess)
+    return Gist(posts, baseline, _keywords(event), _address(event), _excess(event))
+
+
+def _excess(event: Event) -> float:
+    """Return the share of the posts that were not expected, to the nearest twentieth."""
+    return round(20 * (1 - event.expected_count / max(event.post_count, 1))) / 20
 
 
 def _keywords(event: Event) -> list[str]:
@@ -127,7 +160,7 @@ def _address(event: Event) -> str:
 
 def _began(event: Event, posts: pl.DataFrame, explanation: Explanation) -> datetime | None:
     """Return when the posts with a term began or, if there are no terms, when all of them rose."""
-    if words := [max(term.text.split(), key=len) for term in explanation.terms[:3]]:
+    if words := [max(re.split("[-' ]", term.text), key=len) for term in explanation.terms[:3]]:
         posts = posts.filter(pl.col("text").str.to_lowercase().str.contains_any(words))
     days = span(event.risen_days[0] - timedelta(1), event.risen_days[-1])
     return onset(posts["created_at"], *days)

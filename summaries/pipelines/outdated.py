@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from django.db.models import Exists, F, Max, OuterRef, Q
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 
 from detection.models import Day, Event
 from detection.models.erasure import first_kept_day
@@ -13,8 +13,10 @@ from detection.pipelines.locks import Lock, locked
 from summaries.core.limits import BASELINE_DAYS, NEWS_MARGIN
 from summaries.models import Article, DayWords, NewsSeen, Summary
 
-# People delete old posts all day long. So few change no baseline enough to remake a month's work.
-_DELETED_SHARE = 0.01
+# Old posts are deleted, or come late, all day long. So few change no baseline enough to remake a
+# month's work.
+_STRAY_SHARE = 0.01
+_NO_REVISION = -1
 
 
 def outdated() -> EventQuerySet:
@@ -28,21 +30,22 @@ def outdated() -> EventQuerySet:
 
 
 def mark_stale(days: Iterable[date]) -> None:
-    """Have all that was drawn from these days' posts made again, since some have been erased."""
+    """Have all that was drawn from these days' posts checked, since some have been erased."""
     days = sorted(days)
     with locked(Lock.SUMMARIES):
         DayWords.objects.filter(day__in=days).update(counts=None)
-        _mark(days, timedelta(0), timedelta(0))
-        Summary.objects.filter(is_stale=True, event__standing=Event.Standing.WITHDRAWN).filter(
-            event__risen_days__overlap=days
+        _reaching(days, timedelta(0), timedelta(0)).update(event_revision=_NO_REVISION)
+        Summary.objects.filter(
+            event__standing=Event.Standing.WITHDRAWN, event__risen_days__overlap=days
         ).delete()
 
 
 def note_changes() -> None:
     """Mark the summaries whose days have new articles, or whose baselines have other posts."""
     with locked(Lock.SUMMARIES):
-        _mark(_days_with_new_articles(), NEWS_MARGIN, NEWS_MARGIN)
-        _mark([day + timedelta(1) for day in _resized_days()], timedelta(BASELINE_DAYS - 1), None)
+        _reaching(_days_with_new_articles(), NEWS_MARGIN, NEWS_MARGIN).update(is_stale=True)
+        days_after = [day + timedelta(1) for day in _resized_days()]
+        _reaching(days_after, timedelta(BASELINE_DAYS - 1), None).update(is_stale=True)
 
 
 def _days_with_new_articles() -> list[date]:
@@ -55,9 +58,8 @@ def _days_with_new_articles() -> list[date]:
 
 def _resized_days() -> list[date]:
     posts = OuterRef("post_count")
-    seen = DayWords.objects.filter(
-        day=OuterRef("day"), post_count__gte=posts, post_count__lte=posts * (1 + _DELETED_SHARE)
-    )
+    much_the_same = posts * (1 - _STRAY_SHARE), posts * (1 + _STRAY_SHARE)
+    seen = DayWords.objects.filter(day=OuterRef("day"), post_count__range=much_the_same)
     kept = Day.objects.filter(day__gte=first_kept_day(), post_count__isnull=False)
     resized = dict(kept.filter(~Exists(seen)).values_list("day", "post_count"))
     DayWords.objects.filter(Q(day__in=resized) | ~Q(day__in=Day.objects.values("day"))).delete()
@@ -65,13 +67,13 @@ def _resized_days() -> list[date]:
     return sorted(resized)
 
 
-def _mark(days: list[date], before: timedelta, after: timedelta | None) -> None:
-    """Mark the summaries with one of these days from `before` their start to `after` their end.
+def _reaching(days: list[date], before: timedelta, after: timedelta | None) -> QuerySet[Summary]:
+    """Return the summaries with one of these days from `before` their start to `after` their end.
 
     With no `after`, the stretch ends at their start.
     """
     if not days:
-        return
+        return Summary.objects.none()
     near = Summary.objects.filter(
         event__start__lte=days[-1] + before, event__end__gte=days[0] - (after or timedelta(0))
     )
@@ -80,4 +82,4 @@ def _mark(days: list[date], before: timedelta, after: timedelta | None) -> None:
         for event_id, start, end in near.values_list("pk", "event__start", "event__end")
         if days[bisect_left(days, start - before)] <= (start if after is None else end + after)
     ]
-    Summary.objects.filter(pk__in=touched).update(is_stale=True)
+    return Summary.objects.filter(pk__in=touched)

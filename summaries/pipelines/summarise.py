@@ -1,9 +1,12 @@
 """Explaining every alarm and topic whose posts or news have changed."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from detection.core.method import Method
-from detection.models import Event
 from detection.pipelines.locks import Lock, locked
 from summaries.models import LinkMark, NewsLink, StoryEvent, Summary
+from summaries.pipelines.failures import Failures
 from summaries.pipelines.outdated import note_changes, outdated
 from summaries.pipelines.stories import update_stories
 
@@ -25,32 +28,52 @@ def _summarise(pending: list[int], method: Method) -> None:
     # Imported here because SciPy is slow to load, and most commands summarise nothing.
     from summaries.pipelines.explainer import Explainer
 
-    explainer = Explainer(method)
+    explainer, failures = Explainer(method), Failures()
     for offset in range(0, len(pending), _EVENTS_A_TRANSACTION):
         with locked(Lock.SUMMARIES):
             # Asked again, since another worker may have done them meanwhile.
             batch = outdated().filter(id__in=pending[offset : offset + _EVENTS_A_TRANSACTION])
-            events = list(batch.select_related("group", "area").defer("area__shape"))
-            _replace(events, [explainer.summarise(event) for event in events])
+            events = batch.select_related("group__event_type", "area", "summary")
+            made = []
+            for event in events.defer("area__shape"):
+                with failures.kept(event):
+                    if explainer.is_current(event):
+                        Summary.objects.filter(event=event).update(event_revision=event.revision)
+                    else:
+                        made.append(explainer.summarise(event))
+            _store(made)
+    failures.raise_first()
 
 
-def _replace(events: list[Event], made: list[tuple[Summary, list[NewsLink]]]) -> None:
-    found = [link for _, links in made for link in links]
-    kept = _worth_keeping(events, found)
-    Summary.objects.filter(event__in=events).delete()
-    Summary.objects.bulk_create(summary for summary, _ in made)
-    NewsLink.objects.bulk_create(found + kept)
-    StoryEvent.objects.filter(event__in=events).update(event_revision=None)
+def _store(made: list[tuple[Summary, list[NewsLink]]]) -> None:
+    _write_over(Summary, [summary for summary, _ in made])
+    ids = [summary.pk for summary, _ in made]
+    _store_links(ids, [link for _, links in made for link in links])
+    StoryEvent.objects.filter(event__in=ids).update(event_revision=None)
 
 
-def _worth_keeping(events: list[Event], found: list[NewsLink]) -> list[NewsLink]:
-    """Return the stored links that were not found again, but that people have judged or are to."""
-    again = {(link.summary_id, link.article_id) for link in found}
-    marked = set(LinkMark.objects.filter(event__in=events).values_list("event", "article"))
-    kept = []
-    for link in NewsLink.objects.filter(summary__event__in=events):
-        key = link.summary_id, link.article_id
-        if key not in again and (key in marked or not link.is_found):
-            link.is_found, link.rank = False, NewsLink.LAST_RANK
-            kept.append(link)
-    return kept
+def _store_links(event_ids: list[int], found: list[NewsLink]) -> None:
+    """A link that is not found again stays if people have judged it, or are to."""
+    stored = {_key(link): link for link in NewsLink.objects.filter(summary__in=event_ids)}
+    marked = set(LinkMark.objects.filter(event__in=event_ids).values_list("event", "article"))
+    offered = {key for key, link in stored.items() if not link.is_found}
+    links = {_key(link): link for link in found}
+    for key in sorted((marked | offered) - links.keys()):
+        link = links[key] = stored.get(key) or NewsLink(summary_id=key[0], article_id=key[1])
+        link.is_found, link.rank = False, NewsLink.LAST_RANK
+    for key in links.keys() & stored.keys():
+        links[key].pk = stored[key].pk
+    NewsLink.objects.filter(pk__in=[stored[key].pk for key in stored.keys() - links]).delete()
+    _write_over(NewsLink, links.values())
+
+
+def _key(link: NewsLink) -> tuple[int, int]:
+    return link.summary_id, link.article_id
+
+
+def _write_over(model: type[Summary | NewsLink], rows: Iterable[Any]) -> None:
+    """Update stored rows in place, so that the changes feed hears only of what is different."""
+    fields = [field.name for field in model._meta.fields if not field.primary_key]
+    model.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields
+    )

@@ -8,11 +8,13 @@ from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
 from detection.pipelines.locks import Lock, locked
 from summaries.models.topic_summary import Timeline
+from summaries.pipelines.failures import Failures
 
 
 def summarise_topics(method: Method) -> None:
     # Its words may be those of posts that were erased.
     Timeline.objects.filter(event__standing=Event.Standing.WITHDRAWN).delete()
+    failures = Failures()
     for event_id in list(_outdated().values_list("id", flat=True)):
         # Imported here because SciPy is slow to load, and most runs summarise nothing.
         from summaries.pipelines.timelines import frames_of
@@ -20,8 +22,10 @@ def summarise_topics(method: Method) -> None:
         with locked(Lock.SUMMARIES):
             # Asked again, since another worker may have done it meanwhile.
             for event in _outdated().filter(id=event_id).select_related("topic"):
-                frames = frames_of(event, method)
-                Timeline(event=event, event_revision=event.revision, frames=frames).save()
+                with failures.kept(event):
+                    frames = frames_of(event, method)
+                    Timeline(event=event, event_revision=event.revision, frames=frames).save()
+    failures.raise_first()
 
 
 def _outdated() -> EventQuerySet:

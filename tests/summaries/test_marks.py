@@ -10,7 +10,6 @@ from detection.core.errors import UserError
 from detection.models import Event
 from eventsite.reports import reports, with_explanations
 from summaries.models import Article, NewsLink, Summary, SummaryMark
-from summaries.pipelines.outdated import mark_stale
 from tests.study import background, burst, day, news_on
 
 
@@ -56,7 +55,7 @@ def test_marks_outlast_the_summary(study, client, rf, annotator, event):
     form = {"seen": report(event).summary.digest, "verdict": "wrong", "next": "//example.org"}
     assert client.post(f"/events/{event.id}/mark-summary/", form).url == f"/events/{event.id}/"
     Article.objects.filter(url__endswith="2").update(title="No longer alike")
-    mark_stale([day(20)])
+    Summary.objects.update(is_stale=True)
     study.detect()
     assert shown(event) == ["2"]
     page = parts(rf, annotator, event)
@@ -68,6 +67,16 @@ def test_marks_outlast_the_summary(study, client, rf, annotator, event):
     client.post(f"/events/{event.id}/mark-summary/", form | {"verdict": "right"})
     assert not SummaryMark.objects.get().is_right
     assert "You marked an earlier version as wrong." in parts(rf, annotator, event)
+
+
+def test_a_link_marked_right_returns_with_a_summary_that_was_cleared(
+    study, client, annotator, event
+):
+    mark(client, event, "2", "right")
+    Article.objects.update(title="No longer alike")
+    Summary.objects.all().delete()
+    study.detect()
+    assert shown(event) == ["2"]
 
 
 def test_links_are_evaluated_on_marks_or_on_a_file(client, annotator, event, write):

@@ -60,6 +60,14 @@ def test_an_event_with_two_causes_does_not_fuse_their_stories():
     ]
 
 
+def test_a_running_story_is_judged_by_its_last_four_weeks():
+    def joins(early_day):
+        running = Cluster([event(1, "fire", early_day), event(2, "fire smog", 40)], far_ids=[0])
+        return join([running, Cluster([event(3, "smog", 41)])]) == [[0, 1, 2, 3]]
+
+    assert (joins(12), joins(13)) == (True, False)
+
+
 def test_what_people_parted_stays_apart():
     settled = [Cluster([event(n, "smog")], is_settled=True) for n in (1, 2)]
     assert join([*settled, Cluster([event(3, "smog")])]) == [[1, 3], [2]]

@@ -8,10 +8,12 @@ from detection.core.method import Method
 from detection.core.text import arabic
 from detection.models import Area, Day, Event, Post, Topic, TopicPost
 from detection.models.erasure import Retention
+from detection.pipelines import erasure
+from eventsite import changes
 from eventsite.reports import reports, with_explanations
 from summaries.models import Summary
 from summaries.models.article import folded
-from summaries.pipelines import outdated
+from summaries.pipelines import evidence, outdated
 from summaries.pipelines.explainer import Explainer
 from summaries.pipelines.summarise import summarise_events
 from tests.study import CARDIFF, background, burst, day, news_on, posts_on
@@ -62,6 +64,54 @@ def test_a_summary_is_made_again_only_when_its_event_changes(study):
     assert report().summary.gist_size == 52
 
 
+def test_a_late_post_long_before_remakes_no_summary(study):
+    study.analyse(background(range(44)) + burst(40))
+    before = report().event.revision
+    Summary.objects.update(title="as it was")
+    study.add(posts_on(5, 1, "one more flooded cellar"))
+    study.detect()
+    assert report().event.revision > before
+    assert report().title == "as it was"
+    assert not outdated.outdated().exists()
+
+
+@pytest.mark.parametrize(("erased", "is_remade"), [("canal", True), ("lunch", False)])
+def test_an_erasure_remakes_only_the_summaries_that_read_the_post(study, erased, is_remade):
+    study.analyse(background(range(22)) + burst(20) + posts_on(20, 1, "lunch time"))
+    Summary.objects.update(title="as it was")
+    erasure.erase(erasure.found(Post.objects.filter(text__contains=erased))[:1])
+    outdated.mark_stale([day(20)])
+    summarise_events(Method())
+    assert (report().title != "as it was") == is_remade
+
+
+def test_news_that_changes_nothing_is_not_in_the_changes_feed(study):
+    study.add_news(news_on(20))
+    study.analyse(background(range(22)) + burst(20))
+    cursor = changes.since(None, limit=100).cursor
+    study.add_news(f"published_at,title,url\n{day(20)},Tram fares frozen,https://example.org/9\n")
+    study.detect()
+    assert len(report().news) == 2
+    assert changes.since(cursor, limit=100).event_ids == []
+
+
+def test_a_sampled_event_has_the_size_and_the_lowest_ids_of_all_its_posts(study, monkeypatch):
+    monkeypatch.setattr(evidence, "MOST_GIST_POSTS", 50)
+    study.analyse(background(range(21), matches=0) + burst(20, 149))
+    ids = sorted(Post.objects.filter(text__icontains="flood").values_list("id", flat=True))
+    assert (report().summary.gist_size, report().summary.lowest_ids) == (149, ids[:100])
+
+
+def test_an_event_that_cannot_be_explained_holds_up_no_later_one(study, monkeypatch):
+    summarise = Explainer.summarise
+    monkeypatch.setattr(
+        Explainer, "summarise", lambda self, e: summarise(self, e) if e.start > day(20) else 1 / 0
+    )
+    with pytest.raises(ZeroDivisionError):
+        study.analyse(background(range(41)) + burst(20) + burst(40, 90))
+    assert set(Summary.objects.values_list("event__start", flat=True)) == {day(40)}
+
+
 def test_posts_that_arrive_late_in_the_baseline_are_taken_in(study, settings):
     settings.METHOD = Method("paper")
     study.analyse(background(range(31)) + burst(30))
@@ -70,10 +120,10 @@ def test_posts_that_arrive_late_in_the_baseline_are_taken_in(study, settings):
     assert report().summary.baseline_size == 256
 
 
-@pytest.mark.parametrize(("deleted", "is_remade"), [(1, False), (5, True)])
-def test_a_stray_delete_in_the_baseline_remakes_no_summary(study, deleted, is_remade):
+@pytest.mark.parametrize(("change", "is_remade"), [(-1, False), (1, False), (-5, True), (5, True)])
+def test_a_stray_change_in_the_baseline_remakes_no_summary(study, change, is_remade):
     study.analyse(background(range(21)) + burst(20) + posts_on(5, 200, "lunch time"))
-    Day.objects.filter(day=day(5)).update(post_count=205 - deleted)
+    Day.objects.filter(day=day(5)).update(post_count=205 + change)
     outdated.note_changes()
     assert outdated.outdated().filter(start=day(20)).exists() == is_remade
 

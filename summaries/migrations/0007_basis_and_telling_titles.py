@@ -20,5 +20,12 @@ class Migration(migrations.Migration):
             name="is_telling",
             field=models.BooleanField(default=False, help_text="Whether the title has terms."),
         ),
+        migrations.AddField(
+            model_name="summary",
+            name="basis",
+            field=models.TextField(
+                default="", help_text="A digest of its posts, names and method."
+            ),
+        ),
         migrations.RunSQL(FILL, migrations.RunSQL.noop),
     ]
