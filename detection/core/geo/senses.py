@@ -61,12 +61,13 @@ def resolve(
 def _candidates(found: pl.DataFrame, gazetteer: Gazetteer) -> pl.DataFrame:
     score = pl.col("weight") * pl.col("cue") * pl.col("form")
     is_hopeful = score > _HOPELESS * pl.col("rival")
-    number = pl.col("start").rle_id()
     return (
         found.join(gazetteer.meanings(found["key"]), on="key")
         .filter(pl.when("is_code").then("is_upper").otherwise(is_hopeful))
         .sort("start", "id")
-        .filter(number - number.min().over("row") < _MAX_NAMES)
+        .with_columns(number=pl.col("start").rle_id())
+        .filter(pl.col("number") - pl.col("number").min().over("row") < _MAX_NAMES)
+        .drop("number")
         .with_columns(pl.col("rival").min().over("start"), score=score)
     )
 
