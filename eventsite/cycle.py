@@ -22,8 +22,6 @@ from summaries.pipelines.topic_summaries import summarise_topics
 
 logger = logging.getLogger(__name__)
 
-STAGES = Stage.CYCLE
-
 
 def run_routine(*, now: datetime) -> None:
     """The workers' run. Only each day's first is thorough, and can cost more with more history."""

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
 
 from detection.models import Event, Match, Post, TopicPost
 from detection.models.day import span
+from detection.models.erasure import RemovedPost
 from detection.pipelines.event_posts import member_area_ids
 
 
@@ -18,7 +19,9 @@ def posts_of(event: Event) -> QuerySet[Any, dict[str, Any]]:
     days = {"created_at__gte": start, "created_at__lt": stop}
     members: Any
     if event.group_id is None:
-        members = TopicPost.objects.filter(topic__event=event).annotate(kept=Value(True))
+        is_removed = Exists(RemovedPost.objects.filter(post_id=OuterRef("post_id")))
+        members = TopicPost.objects.filter(~is_removed, topic__event=event)
+        members = members.annotate(kept=Value(True))
     else:
         members = Match.objects.filter(
             group=event.group_id, area__in=member_area_ids(event.area, event.neighbour_ids)

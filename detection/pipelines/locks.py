@@ -12,6 +12,8 @@ _NAMESPACE = 0x65766E74  # "evnt"
 
 
 class Lock(IntEnum):
+    """Whoever waits for several takes them in this order: `TOPICS`, `SUMMARIES`, `POSTS`."""
+
     POSTS = 2  # Posts and all that is derived from them, up to events.
     NEWS = 3
     SUMMARIES = 4

@@ -31,7 +31,7 @@ def place_again() -> int:
     place, moved = load_placer(), 0
     columns = ["created_at", "id", "text", *placer.PLACE_COLUMNS]
     is_by_text = pl.col("placed_by").eq_missing(PlacedBy.TEXT.value)
-    with locked(Lock.POSTS):
+    with locked(Lock.TOPICS), locked(Lock.POSTS):
         for posts in post_store.batches(columns):
             old = posts.filter(is_by_text | pl.col("lon").is_null())
             new = place(old.select("created_at", "id", "text", pl.when(~is_by_text).then("place")))

@@ -35,7 +35,8 @@ def answer(error: Exception, context: dict[str, Any]) -> Response | None:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Answer an address that no route takes: in JSON under `/api/`, and otherwise with a page."""
     if request.path.startswith("/api/"):
-        return JsonResponse({"detail": "Not found."}, status=status.HTTP_404_NOT_FOUND)
+        detail = "Not found. Events are at /api/v1/events/, and /api/v1/docs/ lists every path."
+        return JsonResponse({"detail": detail}, status=status.HTTP_404_NOT_FOUND)
     return page_not_found(request, exception)
 
 

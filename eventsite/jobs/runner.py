@@ -43,8 +43,7 @@ def _run(job: Job) -> None:
             raise UserError(f"it was interrupted {MAX_ATTEMPTS} times; see the server's log")
         if job.state != Job.State.DETECTING:
             _work(job)
-        run = cycle.run_daily if job.kind == Job.Kind.DETECT else cycle.run_routine
-        run(now=timezone.now())
+        cycle.run_routine(now=timezone.now())
         job.state = Job.State.DONE
     except OperationalError:
         raise

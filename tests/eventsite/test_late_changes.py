@@ -9,12 +9,16 @@ from detection.models import DailyCount, Day, Event, Post
 from detection.models.day import span
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.models.topic import ClusteredDay
-from detection.pipelines import erasure
+from detection.pipelines import classifiers, erasure
+from detection.pipelines.live import receiving, setup
+from detection.sources.posts import read_objects
 from eventsite import cycle, retention
+from eventsite.event_posts import posts_of
 from eventsite.reports import reports, with_explanations
 from summaries.models import Summary
 from tests.eventsite.test_erasure import holding
 from tests.study import NOW, background, burst, day
+from tests.topic_posts import FIRE, LunchFilter, quiet_days, topic_posts
 
 LATER, TOMORROW = NOW + timedelta(minutes=5), NOW + timedelta(days=1)
 
@@ -78,10 +82,28 @@ def test_a_recent_delete_does_not_wait_and_detect_leaves_nothing_waiting(study, 
     assert study.counts()[day(145)] == 1
 
 
-def test_a_file_of_old_posts_does_not_wait(study, event):
+def test_a_late_live_post_waits_unless_its_day_is_new_and_a_file_never_does(study, event):
+    late = [{"created_at": f"{day(n)}T12:00:00Z", "text": "flood"} for n in (-1, 10)]
+    source = setup.add("ours", "api", now=NOW, keywords=["flood"])
+    receiving.receive_batch(source, read_objects(late, now=NOW, time_zone="UTC"), now=NOW)
     study.add(background([20]))
+
+    def counts():
+        return [study.counts(area="Everywhere")[day(number)] for number in (-1, 10, 20)]
+
     cycle.run_routine(now=LATER)
-    assert study.counts()[day(20)] == 44
+    assert counts() == [1, 2, 44]
+    cycle.run_routine(now=TOMORROW)
+    assert counts() == [1, 3, 44]
+
+
+def test_a_deleted_post_leaves_its_topics_list_at_once(study, monkeypatch):
+    monkeypatch.setattr(classifiers, "event_filter", lambda method: LunchFilter())
+    study.analyse(quiet_days(range(12)) + topic_posts(5, FIRE, 40))
+    topic = Event.objects.events().get(kind="topic")
+    first, *others = posts_of(topic)
+    delete(Post.objects.get(id=first["post_id"]))
+    assert list(posts_of(topic)) == others
 
 
 def test_a_purge_counts_a_delete_that_came_during_its_run(study, event, monkeypatch):

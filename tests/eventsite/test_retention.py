@@ -2,11 +2,15 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from detection.core.errors import UserError
 from detection.models import DailyCount, Day, Event, Label, Match, Post
 from detection.models.day import span
 from detection.models.erasure import Retention
+from detection.pipelines.locks import Lock
+from detection.pipelines.placing import place_again
 from eventsite import retention
 from summaries.models import Summary
 from tests.study import KEYWORDS, NOW, background, burst, day
@@ -105,3 +109,10 @@ def test_a_purge_waits_only_so_long_and_leaves_nothing_provisional(study):
     assert retention.held_from(7, now=morning(100)) is None
     retention.purge(7, now=morning(100))
     assert not Event.objects.filter(is_provisional=True).exists()
+
+
+def test_placing_again_takes_locks_in_the_order_of_a_purge_so_that_they_cannot_deadlock(db):
+    with CaptureQueriesContext(connection) as queries:
+        place_again()
+    taken = [int(q["sql"].split()[-1].rstrip(")")) for q in queries if "advisory" in q["sql"]]
+    assert taken == [Lock.TOPICS, Lock.POSTS]
