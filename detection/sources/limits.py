@@ -6,6 +6,8 @@ LINE_CHARACTERS = 32_000_000
 TEXT_CHARACTERS = 100_000
 # Of an id, a place or any other short field.
 FIELD_CHARACTERS = 2_000
+# Of a CSV cell. A longer one is likelier to follow a quote that was never closed.
+CELL_CHARACTERS = 131_072
 # Posts pack 3 to 20 times. A file that unpacks to less than the allowance is never refused.
 PACKING_RATIO = 200
 UNPACKED_ALLOWANCE_BYTES = 32_000_000

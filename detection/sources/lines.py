@@ -1,14 +1,19 @@
 """Lines of text, of bounded length."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 from typing import TextIO
 
 from detection.core.errors import UserError
 from detection.sources import limits
 from detection.sources.files import InputFile
 
-_BATCH_LINES = 100_000
+LINE_END = r"(?:\r\n|\n|\r)"
+BATCH_LINES = 100_000
+# Python widens a whole string for one emoji, and short strings stay in the processor's cache.
+_PIECE_CHARACTERS = 50_000
 
 
 def batches(
@@ -20,7 +25,7 @@ def batches(
     for line in iter(partial(text.readline, limits.LINE_CHARACTERS + 1), ""):
         lines.append(line)
         size += len(line)
-        if size >= batch_characters or len(lines) >= _BATCH_LINES:
+        if size >= batch_characters or len(lines) >= BATCH_LINES:
             first_line += len(lines)
             if len(line) > limits.LINE_CHARACTERS:
                 raise too_long(file, first_line - 1)
@@ -28,6 +33,22 @@ def batches(
             lines, size = [], 0
     if lines:
         yield lines
+
+
+def pieces(file: InputFile, text: TextIO, characters: int, first_line: int) -> list[str]:
+    """Return about so many characters of whole lines, as several strings."""
+    steps = range(min(characters, limits.LINE_CHARACTERS), 0, -_PIECE_CHARACTERS)
+    read = list(takewhile(bool, (text.read(min(_PIECE_CHARACTERS, left)) for left in steps)))
+    begun = 0  # Of the last line, which alone can be too long.
+    for piece in reversed(read):
+        line_start = max(piece.rfind("\n"), piece.rfind("\r")) + 1
+        begun += len(piece) - line_start
+        if line_start:
+            break
+    rest = text.readline(limits.LINE_CHARACTERS + 1 - begun)
+    if begun + len(rest) > limits.LINE_CHARACTERS:
+        raise too_long(file, first_line + len(re.findall(LINE_END, "".join(read))))
+    return [*read, rest] if rest else read
 
 
 def too_long(file: InputFile, line: int) -> UserError:

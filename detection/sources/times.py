@@ -17,6 +17,7 @@ from detection.sources.problems import about, flag
 INSTANT = pl.Datetime("us", "UTC")
 
 # Spellings that Polars reads, a hundred times as fast as dateutil reads the rest.
+_UTC_FORMATS = ("%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M:%S%.f UTC")
 _ZONED_FORMATS = (
     *("%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f%#z", "%a %b %d %H:%M:%S %z %Y"),
     "%Y-%m-%d %H:%M:%S %z",
@@ -163,6 +164,10 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
     times = pl.repeat(None, len(texts), dtype=INSTANT, eager=True)
     text = pl.col("text")
     readings = [
+        *(
+            text.str.to_datetime(form, time_unit="us", strict=False).dt.replace_time_zone("UTC")
+            for form in _UTC_FORMATS
+        ),
         *(text.str.to_datetime(form, time_unit="us", strict=False) for form in _ZONED_FORMATS),
         *(
             text.str.to_datetime(form, time_unit="us", strict=False).dt.replace_time_zone(
@@ -170,9 +175,6 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
             )
             for form in _LOCAL_FORMATS
         ),
-        text.str.to_datetime(
-            "%Y-%m-%d %H:%M:%S%.f UTC", time_unit="us", strict=False
-        ).dt.replace_time_zone("UTC"),
         _from_serial(text).dt.replace_time_zone(
             time_zone, ambiguous="earliest", non_existent="null"
         ),

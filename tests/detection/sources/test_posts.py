@@ -210,3 +210,29 @@ def test_stray_quotes_between_tabs_do_not_join_rows(write):
     posts, rejections = read(write("id\tcreated_at\ttext\n" + rows, "posts.tsv"))
     assert [post[2] for post in posts] == ["in between", 'a gap of 6"', "truly\non two lines"]
     assert rejections == ["f, row 2: a quote is not closed, or is not doubled inside quoted text"]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(
+        st.sampled_from(['5" of snow', '"a, b"', '"a\r\nb"', '"say ""hi"""', "a"]), max_size=6
+    ),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(["", ",", ', ,""']),
+)
+def test_bare_quotes_line_ends_and_spare_commas_read_as_pythons_csv_does(write, cells, end, spare):
+    content = f"created_at,text{end}" + end.join(f"2021-05-13,{cell}{spare}" for cell in cells)
+    posts, rejections = read(write(content))
+    expected = [row[1] for row in csv.reader(io.StringIO(content, newline=""))][1:]
+    assert ([post[2] for post in posts], rejections) == (expected, [])
+
+
+def test_a_table_of_many_columns(write):
+    names = ",".join(f"c{number}" for number in range(3_000))
+    posts, _ = read(write(f"{names},created_at,text\n{names},2021-05-13,flu\n"))
+    assert [post[2] for post in posts] == ["flu"]
+
+
+def test_quotes_that_chain_every_row_to_the_next_cost_only_those_rows(write):
+    posts, rejections = read(write("created_at,text\n" + 'x","y\n' * 20_000 + "2021-05-13,flu\n"))
+    assert ([post[2] for post in posts], len(rejections)) == (["flu"], 20_000)
