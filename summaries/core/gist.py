@@ -71,7 +71,12 @@ class Gist:
         is_notable = copied.sum() >= max(NOTABLE_COPIES * len(self._posts), MIN_COPIES)
         pools = [causes.holders(cause) for cause in by_cause] + [copied] * int(is_notable)
         place_word = max(re.findall(r"\w+", self._address.split(",")[0]), key=len, default="")
-        clues = find_clues(contrast, self._panel.subject, stems_of(place_word))
+        clues = find_clues(
+            contrast,
+            self._panel.subject,
+            stems_of(place_word),
+            are_copied=contrast is not self._by_voice,
+        )
         return Explanation(
             gist_top=self._panel.choose(contrast.typicality, [self._in_gist]),
             summary_top=self._panel.choose(np.sqrt(contrast.news_value), pools)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
 from summaries.core.contrast import Contrast
-from summaries.core.reading import Flags, Numbers, Reading
+from summaries.core.reading import APOSTROPHE, HYPHEN, JOINTS, Flags, Numbers, Reading
 from summaries.core.terms import Term
 
 MIN_G2 = 15.1  # p < 0.0001, since a gist offers a few hundred words to test.
@@ -83,11 +84,13 @@ def _grow(
         if not options or (best := max(options, key=lambda option: option[:2]))[0] < needed:
             break
         starts, length = best[2:]
+    shares = contrast.shares_of(_holders(reading, starts))
+    starts, length = _in_whole_words(contrast, starts, length)
     span = np.arange(starts[0], starts[0] + length)
     written = _written(contrast, starts, length)
     p_value = math.erfc(math.sqrt(counted.g2[seed] / 2))
     return Phrase(
-        Term(written.lower(), *contrast.shares_of(_holders(reading, starts)), p_value, written),
+        Term(written.lower(), *shares, p_value, written),
         frozenset(reading.stems[stem] for stem in reading.stem[span[reading.is_full[span]]]),
         counted.reading.held([seed]) > 0,
     )
@@ -109,13 +112,37 @@ def _extended(
         fits &= reading.is_word[beside] & (is_named | ~reading.is_full[beside])
         fits &= reading.is_content[new]
     new, beside = new[fits], beside[fits]
-    if not len(new):
-        return starts[:0]
-    _, kind = np.unique(
-        reading.stem[new] * len(reading.stems) + reading.stem[beside], return_inverse=True
+    commonest = _commonest(
+        contrast, new, reading.stem[new] * len(reading.stems) + reading.stem[beside]
     )
-    commonest = new[kind == np.bincount(kind, contrast.in_gist[reading.row[new]]).argmax()]
     return np.asarray(commonest - step - length + 1 if step > 0 else commonest)
+
+
+def _in_whole_words(contrast: Contrast, starts: Numbers, length: int) -> tuple[Numbers, int]:
+    """Take in what most users join to either end: "19 vaccines" becomes "COVID-19 vaccines"."""
+    reading = contrast.reading
+    # Not the end of "Patel's" or "we'll".
+    is_joined = (reading.joint == HYPHEN) | ((reading.joint == APOSTROPHE) & reading.is_full)
+    is_joined = np.append(is_joined, False)
+    needed = COHESION * _voices(contrast, starts)
+    for _ in range(MAX_WORDS):
+        before, after = starts[is_joined[starts]] - 1, starts[is_joined[starts + length]]
+        options = (
+            _commonest(contrast, before, reading.stem[before]),
+            _commonest(contrast, after, reading.stem[after + length]),
+        )
+        longer = max(options, key=lambda option: _voices(contrast, option))
+        if _voices(contrast, longer) <= needed:
+            break
+        starts, length = longer, length + 1
+    return starts, length
+
+
+def _commonest(contrast: Contrast, places: Numbers, kinds: Numbers) -> Numbers:
+    """Return the places of the kind that has most voices in the gist."""
+    kind = np.unique(kinds, return_inverse=True)[1]
+    voices = np.bincount(kind, contrast.in_gist[contrast.reading.row[places]], minlength=1)
+    return np.asarray(places[kind == voices.argmax()])
 
 
 def _holders(reading: Reading, starts: Numbers) -> Flags:
@@ -129,13 +156,15 @@ def _voices(contrast: Contrast, starts: Numbers) -> float:
 def _written(contrast: Contrast, starts: Numbers, length: int) -> str:
     reading = contrast.reading
     starts = starts[reading.row[starts] < contrast.gist_size]
-    columns = (reading.written.gather(starts + offset) for offset in range(length))
-    spellings: Counter[str] = Counter()
-    # Capitals say little in a hashtag, at the start of a sentence or in a shout.
+    text = reading.written.gather(starts)
+    for offset in range(1, length):
+        joints = pl.Series(list(JOINTS)).gather(reading.joint[starts + offset])
+        text += joints + reading.written.gather(starts + offset)
+    # Capitals say little in a hashtag or at the start of a sentence.
     is_telling = ~reading.in_hashtag[starts] & (reading.row[starts - 1] == reading.row[starts])
-    is_telling &= ~reading.written.gather(np.maximum(starts - 1, 0)).is_in(list(".!?")).to_numpy()
+    is_telling &= ~reading.written.gather(np.maximum(starts - 1, 0)).is_in(list(".!?\n")).to_numpy()
     weights = contrast.in_gist[reading.row[starts]] * np.where(is_telling, 1, 0.1)
-    for weight, *words in zip(weights, *columns, strict=True):
-        text = " ".join(words)
-        spellings[text] += weight / 10 if text.isupper() else weight
-    return spellings.most_common(1)[0][0].replace(" s ", "'s ")
+    spellings = Counter[str]()
+    for spelled, weight in zip(text.to_list(), weights.tolist(), strict=True):
+        spellings[spelled] += weight
+    return spellings.most_common(1)[0][0]

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_matrix, csr_matrix
 
 from detection.core.text import arabic, english
+from detection.core.text.numbered import Numbered
 from detection.core.text.stems import stems
-from detection.core.text.tokens import one_a_row, plain
+from detection.core.text.tokens import pieces
 from summaries.core.filler import FILLER
 from summaries.core.hashtags import split_hashtags
 
@@ -20,7 +21,10 @@ Flags = NDArray[np.bool_]
 Weights = NDArray[np.float64]
 
 MAX_CHARACTERS = 1_000
-_TOKEN = r"#\w+|\d+(?:[.,]\d+)+|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|[^\s'’\-]"
+JOINTS = " -'"
+SPACE, HYPHEN, APOSTROPHE = range(len(JOINTS))
+_WORD = r"\d+(?:[.,]\d+)+|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+_TOKEN = rf"#\w+|(?:(?-u:\b)['’-])?(?:{_WORD})|[^\s'’\-]|\n"
 _STOP_WORDS = list(english.STOP_WORDS | arabic.STOP_WORDS)
 _FLAGS = ("is_word", "is_full", "is_content", "in_hashtag")
 _ACRONYMS = ["US", "WHO"]  # Stop words in any other case.
@@ -30,8 +34,8 @@ _ACRONYMS = ["US", "WHO"]  # Stop words in any other case.
 class Reading:
     """The arrays have an entry for each token, in order.
 
-    A mark is a token but not a word. A full word is any but a stop word, and a content word is a
-    full word that is no number or filler.
+    A mark, such as the end of a line, is a token but not a word. A full word is any but a stop
+    word, and a content word is a full word that is no number or filler.
     """
 
     size: int
@@ -39,6 +43,7 @@ class Reading:
     row: Numbers
     stem: Numbers
     written: pl.Series
+    joint: Numbers  # Which of `JOINTS` stands before it.
     is_word: Flags
     is_full: Flags
     is_content: Flags
@@ -97,18 +102,20 @@ class Reading:
 
 
 def read(texts: pl.Series) -> Reading:
-    opening = plain(pl.lit(texts).str.head(MAX_CHARACTERS))
-    raw = one_a_row(pl.select(opening.str.extract_all(_TOKEN)).to_series()).rename({"token": "raw"})
-    vocabulary = raw.group_by("raw").len("uses")
-    words = _describe(vocabulary.select("raw", written=split_hashtags(vocabulary)))
-    tokens = raw.join(words, on="raw", maintain_order="left_right")
+    cut = pieces(texts.str.head(MAX_CHARACTERS))
+    raw = cut.expanded(Numbered.of(cut.distinct.str.extract_all(_TOKEN)))
+    vocabulary = _vocabulary(raw)
+    written = split_hashtags(vocabulary)
+    words = _describe(vocabulary.with_columns(written=written))
+    tokens = raw.expanded(Numbered.in_turn(words["written"], written.list.len()))
     return Reading(
         size=len(texts),
         stems=words["stem"].unique().sort().to_list(),
-        row=tokens["row"].cast(pl.Int64).to_numpy(),
-        stem=tokens["number"].to_numpy(),
-        written=tokens["written"],
-        **{flag: tokens[flag].to_numpy() for flag in _FLAGS},
+        row=tokens.rows,
+        stem=words["number"].to_numpy()[tokens.at],
+        written=words["written"].gather(tokens.at),
+        joint=words["joint"].to_numpy()[tokens.at],
+        **{flag: words[flag].to_numpy()[tokens.at] for flag in _FLAGS},
     )
 
 
@@ -116,6 +123,21 @@ def read(texts: pl.Series) -> Reading:
 def stems_of(*phrases: str) -> frozenset[str]:
     """Return the stems of all the content words in these phrases."""
     return frozenset(read(pl.Series([" . ".join(phrases)])).content()[0])
+
+
+def _vocabulary(raw: Numbered) -> pl.DataFrame:
+    token = pl.col("token")
+    uses = np.bincount(raw.at, minlength=len(raw.distinct))
+    joint = pl.when(token.str.starts_with("-")).then(HYPHEN).otherwise(APOSTROPHE)
+    return (
+        pl.DataFrame({"token": raw.distinct, "uses": uses})
+        .with_columns(raw=token.str.strip_chars_start("-'’"))
+        .select(
+            "raw",
+            pl.col("uses").sum().over("raw"),
+            joint=pl.when(token == pl.col("raw")).then(SPACE).otherwise(joint).cast(pl.Int64),
+        )
+    )
 
 
 def _describe(vocabulary: pl.DataFrame) -> pl.DataFrame:

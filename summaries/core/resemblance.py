@@ -1,8 +1,7 @@
 """Whether an article resembles an event's posts: the check that Thapen et al. leave to the future.
 
 Each word of a headline is taken to come, with equal odds, from the event or from the usual news.
-Against the usual news alone, that gives the log-likelihood ratio of story link detection
-(Lavrenko et al. 2002):
+Against the usual news alone, that gives a log-likelihood ratio:
 
     evidence = sum over words of ln(1/2 + 1/2 * share in the posts / share in the usual news)
 
@@ -51,6 +50,7 @@ class Clues:
     subject: Mapping[str, float]
     place: Mapping[str, float]
     leading: Set[str]  # Those that rose enough to be terms.
+    are_copied: bool  # The words rose only through copies of a text.
 
     @property
     def shares(self) -> dict[str, float]:
@@ -64,7 +64,9 @@ class Resemblance:
     share_of_posts: float  # Those that hold two of them.
 
 
-def find_clues(contrast: Contrast, subject: Set[str], place: Set[str]) -> Clues:
+def find_clues(
+    contrast: Contrast, subject: Set[str], place: Set[str], *, are_copied: bool
+) -> Clues:
     """A risen word's share is its excess, among the posts that hold a leading word: the others are
     the usual talk, and say nothing of the event.
     """
@@ -78,6 +80,7 @@ def find_clues(contrast: Contrast, subject: Set[str], place: Set[str]) -> Clues:
         {stems[n]: share[n] for n in used},
         dict.fromkeys(sorted(place), PLACE_SHARE),
         {stems[n] for n in leading},
+        are_copied,
     )
 
 
@@ -91,7 +94,8 @@ def resemblances(
     """Yield each article's resemblance, by its headline alone or with its opening if that helps.
 
     None unless the headline holds a word that rose, or both the keyword and the area, and two
-    voices use two of the shared words together.
+    voices use two of the shared words together. A copied text is one writer's, and stuffed with
+    keywords it would match any news of the day: it has to hold most of the headline.
     """
     ratios = _ratios(contrast, clues, usual)
     familiar = {contrast.reading.stems[n] for n in np.flatnonzero(contrast.share >= FAMILIAR_SHARE)}
@@ -99,7 +103,8 @@ def resemblances(
     bodies = read(pl.Series(openings, dtype=pl.String)).content()
     for words, names, body in zip(heads.content(), _names(heads), bodies, strict=True):
         is_here = clues.place.keys() & words and clues.subject.keys() & words
-        if not (clues.leading & set(words) or is_here):
+        is_unquoted = clues.are_copied and 2 * sum(map(contrast.is_used, words)) <= len(words)
+        if is_unquoted or not (clues.leading & set(words) or is_here):
             yield None
             continue
         parts = dict.fromkeys(words, "headline")

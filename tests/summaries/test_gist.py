@@ -36,6 +36,27 @@ def test_a_phrase_can_span_a_stop_word():
     assert terms(explain(saying(30, "asthma", "fire at Drax") + USUAL)) == ["fire at drax"]
 
 
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("first batch of COVID-19", "first batch of COVID-19"),
+        ("e-cigarette", "e-cigarette"),
+        ("anti-vaccine", "anti-vaccine"),
+        ("St George’s Hospital", "St George's Hospital"),
+        ("Patel's", "Patel"),
+        ("smog\nhaze", "smog, haze"),
+    ],
+)
+def test_a_term_cuts_no_word_and_crosses_no_line(said, expected):
+    found = explain(saying(30, "asthma", said) + USUAL).terms
+    assert sorted(term.written for term in found) == sorted(expected.split(", "))
+
+
+def test_an_acronym_keeps_its_capitals_though_some_leave_them_off():
+    texts = saying(24, "asthma", "the RSV") + saying(6, "asthma", "the rsv")
+    assert title("Asthma", explain(texts + USUAL)) == "Asthma: RSV"
+
+
 def test_a_pair_can_rise_though_neither_word_does():
     before = saying(250, "asthma", "school", "bus") + saying(250, "asthma")
     assert terms(explain(saying(30, "asthma", "school bus") + USUAL, baseline=before)) == [
@@ -165,7 +186,7 @@ def test_no_text_and_no_person_has_more_than_one_voice(posts):
     assert weights.min() > 0
 
 
-@given(st.lists(st.text("ab #_.@'1سيل🤒\n", max_size=20), max_size=12), st.booleans())
+@given(st.lists(st.text("ab #_.@'-1سيل🤒\n", max_size=20), max_size=12), st.booleans())
 def test_any_texts_can_be_explained(texts, has_baseline):
     explanation = explain(texts * 4, texts, baseline=texts if has_baseline else [])
     assert len(set(explanation.gist_top)) == len(explanation.gist_top) <= 5

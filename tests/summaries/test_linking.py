@@ -35,6 +35,13 @@ def test_words_that_no_post_uses_together_prove_nothing():
     assert linked("Smog forces a recall", posts=posts) == []
 
 
+def test_a_copied_text_is_linked_only_to_a_headline_that_it_mostly_holds():
+    stuffed = ["asthma miracle herbs! smog, pollution, NATO, Russia, bitcoin"] * 60
+    quoted = "Miracle herbs for asthma"
+    headlines = quoted, "Russia warns neighbours against a NATO bid"
+    assert linked(*headlines, posts=stuffed + saying(20, "asthma")) == [quoted]
+
+
 def test_a_link_says_why_it_was_made():
     (link,) = explain(POSTS, ["Smog chokes Leeds"]).news
     assert (link.shared_words, link.share_of_posts, link.names_area) == (
