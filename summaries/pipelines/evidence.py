@@ -25,7 +25,7 @@ LEAST_LOCAL_POSTS = 30
 # More than five baseline posts for each in the gist add little to a test's power.
 BASELINE_RATIO, LEAST_SAMPLE, MOST_SAMPLE = 5, 1_000, 5_000
 OLD_DAYS, OLD_POSTS = (timedelta(98), timedelta(85)), 200
-_SLICES = 101  # A prime, so that they start at all times of day.
+SLICES = 101  # A prime, so that they start at all times of day.
 _POSTS: bulk.Schema = {"created_at": INSTANT, "id": pl.Int64, "text": pl.String, "author": pl.Int64}
 
 
@@ -199,9 +199,9 @@ def _other_posts(event: Event, first: date, last: date, wanted: int) -> pl.DataF
         ) AS sample
         """,
         {
-            **{"start": start, "stop": stop, "width": (stop - start) / _SLICES, "event": event.id},
-            "slices": _SLICES,
-            "limit": wanted if collected["posts"] <= wanted else math.ceil(2 * wanted / _SLICES),
+            **{"start": start, "stop": stop, "width": (stop - start) / SLICES, "event": event.id},
+            "slices": SLICES,
+            "limit": wanted if collected["posts"] <= wanted else math.ceil(2 * wanted / SLICES),
         },
         _POSTS,
     )

@@ -6,16 +6,18 @@ import polars as pl
 from django.utils import timezone
 
 from detection.core.method import Method
-from detection.models import Event
+from detection.models import Day, Event
 from detection.models.day import span
 from detection.pipelines import bulk
 from detection.sources.times import INSTANT
 from summaries.core.temporal_tfidf import digests
+from summaries.pipelines.evidence import SLICES
 
 MAX_FRAMES = 10
 MIN_FRAME_POSTS = 3
 SAMPLE_POSTS = 3_000
 OTHER_POSTS = 1_000
+LOOKED_THROUGH = 20_000
 _FRAME_LENGTHS = ("1h", "2h", "3h", "6h", "12h", "1d", "2d", "1w")
 _TEXT = """(
     SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
@@ -68,7 +70,12 @@ def frames_of(event: Event, method: Method) -> list[dict[str, Any]]:
 def _posts(event: Event) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return its posts, as cluster 0 and with the text of a sample, and some of other clusters."""
     start, stop = span(event.start, event.end)
+    collected = Day.objects.filter(day__range=(event.start, event.end)).coverage()["posts"]
+    width = (stop - start) / SLICES
     params = {
+        "slices": SLICES,
+        "width": width,
+        "opening": width / (collected // LOOKED_THROUGH + 1),
         "start": start,
         "stop": stop,
         "topic": event.topic.id,
@@ -79,15 +86,21 @@ def _posts(event: Event) -> tuple[pl.DataFrame, pl.DataFrame]:
         SELECT created_at, post_id, 0, CASE WHEN mod(post_id, %(one_in)s) = 0 THEN {_TEXT} END
         FROM detection_topicpost m WHERE topic_id = %(topic)s ORDER BY 1, 2
     """
-    # Ids are hashes, so the lowest are a fair sample.
+    # Ids are hashes, so the lowest are a fair sample. Of a busy stream, only the opening of each
+    # slice of time is looked through.
     others = f"""
         SELECT created_at, post_id, cluster + 1, {_TEXT} FROM (
-            SELECT * FROM detection_clusterpost
-            WHERE created_at >= %(start)s AND created_at < %(stop)s AND wording IS NOT NULL
-                AND post_id NOT IN (
-                    SELECT post_id FROM detection_topicpost WHERE topic_id = %(topic)s
-                )
-            ORDER BY post_id LIMIT %(others)s
+            SELECT c.* FROM generate_series(0, %(slices)s - 1) AS n, LATERAL (
+                SELECT * FROM detection_clusterpost
+                WHERE created_at >= %(start)s + n * %(width)s AND created_at < %(stop)s
+                    AND created_at < %(start)s + n * %(width)s + %(opening)s
+                    AND wording IS NOT NULL OFFSET 0
+            ) AS c ORDER BY post_id OFFSET 0
         ) AS m
+        WHERE NOT EXISTS (
+            SELECT FROM detection_topicpost
+            WHERE (topic_id, created_at, post_id) = (%(topic)s, m.created_at, m.post_id) OFFSET 0
+        )
+        ORDER BY post_id LIMIT %(others)s
     """
     return bulk.read(own, params, _SCHEMA), bulk.read(others, params, _SCHEMA).drop_nulls("text")
