@@ -18,7 +18,7 @@ from detection.core.text.tokens import tokenise
 from detection.core.topics import rise, storage, terms
 from detection.core.topics.rise import TermCounts
 from detection.core.topics.stream import Posts, Stream
-from detection.core.topics.texts import DAY_SECONDS, prepare
+from detection.core.topics.texts import DAY_SECONDS, prepare, without_copies
 from detection.models.day import local_days
 from detection.models.topic import Cluster, Clustering
 from detection.pipelines import bulk, classifiers, cluster_store, corrections, unread_posts
@@ -58,7 +58,8 @@ def _unread(batches: Iterable[Sequence[datetime]]) -> Iterator[pl.DataFrame]:
 
 
 def _sift(event_filter: filters.Filter, method: Method, posts: pl.DataFrame) -> _Batch | None:
-    verdicts = pl.Series(filters.keeps(event_filter.score(tokenise(posts["text"]))))
+    texts, copy_of = without_copies(posts["text"])
+    verdicts = pl.Series(filters.keeps(event_filter.score(tokenise(texts)))[copy_of])
     posts = posts.filter(posts["keep"].fill_null(verdicts))
     if posts.is_empty():
         return None

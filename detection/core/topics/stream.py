@@ -134,7 +134,8 @@ class Stream:
 
     def _pass_time(self, new: Posts) -> None:
         """Fade activity, and let go of what is idle, or too much to keep."""
-        self._settle(self.open, self.open.days < new.days[0] - IDLE_DAYS)
+        if (is_idle := self.open.days < new.days[0] - IDLE_DAYS).any():
+            self._settle(self.open, is_idle)
         topics, days = self.topics, float(new.days[-1]) - self.day
         has_times = new.days[-1] != 0
         self.day = max(self.day, float(new.days[-1]))
@@ -186,8 +187,10 @@ class Stream:
         self.open = posts.take(np.flatnonzero(~settles))
         if not settles.any():
             return
-        posts, topics = posts.take(np.flatnonzero(settles)), self.topics
-        posts = posts.take(_distinct(posts.terms)[0]) if self.is_best else posts
+        settling, topics = np.flatnonzero(settles), self.topics
+        posts = posts.take(
+            settling[_distinct(posts.terms[settling])[0]] if self.is_best else settling
+        )
         rows = self._teaching_rows(posts)
         topics.activity += np.bincount(self._rows(posts.topics), minlength=len(topics))
         np.maximum.at(topics.last_days, rows[rows >= 0], posts.days[rows >= 0])

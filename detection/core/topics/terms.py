@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest
 
+from detection.core.text.numbered import Numbered
 from detection.core.text.stems import content_stems
-from detection.core.text.tokens import one_a_row, plain
-from detection.core.topics.sparse import Flags, Ints, from_cells
+from detection.core.text.tokens import pieces
+from detection.core.topics.sparse import Flags, Ints, from_cells, row_best
 
 COLUMNS = 2**18
 WORD_COLUMNS = COLUMNS - 2**13  # The others are for places.
@@ -36,14 +37,15 @@ class Bags:
     is_short: Flags
     is_repetitive: Flags
 
+    def take(self, rows: Ints) -> "Bags":
+        return Bags(**{name: value[rows] for name, value in vars(self).items()})
+
 
 def bags(texts: pl.Series) -> Bags:
     """Also mark what the paper leaves out: posts under 5 words, or over half one word."""
     words = _words(texts)
-    rows, size = words["row"].to_numpy(), len(texts)
-    tokens = words["token"].unique(maintain_order=True)
-    numbers = words["token"].cast(pl.Enum(tokens)).to_physical().to_numpy()
-    uses = from_cells(rows, numbers, (size, len(tokens)))
+    tokens, lengths = words.distinct, np.diff(words.edges)
+    uses = from_cells(words.rows, words.at, (len(texts), len(tokens)))
     terms = terms_of(tokens)
     terms = terms.with_columns(column=columns(terms["term"]))
     shape = len(tokens), COLUMNS
@@ -51,8 +53,7 @@ def bags(texts: pl.Series) -> Bags:
         (uses @ from_cells(part["row"].to_numpy(), part["column"].to_numpy(), shape)).sign()
         for part in (terms, terms.filter("is_hashtag"))
     )
-    lengths = np.bincount(rows, minlength=size)
-    commonest = uses.max(axis=1).toarray() if len(tokens) else lengths
+    _, commonest = row_best(uses, uses.data)
     is_repetitive = (2 * commonest > lengths) & (commonest > 1)
     return Bags(held, hashtags, lengths < MIN_WORDS, is_repetitive)
 
@@ -101,7 +102,8 @@ def trigger_columns() -> Ints:
 
 def spellings(texts: pl.Series) -> dict[int, str]:
     """Return the commonest word of each column that these texts use."""
-    words = terms_of(_words(texts)["token"]).group_by("word", "term").len().sort("len", "word")
+    tokens = _words(texts).frame()["token"]
+    words = terms_of(tokens).group_by("word", "term").len().sort("len", "word")
     return dict(zip(columns(words["term"]).tolist(), words["word"], strict=True))
 
 
@@ -113,7 +115,7 @@ def wordings(terms: csr_array) -> Ints:
     return np.asarray(np.diff(sums[terms.indptr]).view(np.int64))
 
 
-def _words(texts: pl.Series) -> pl.DataFrame:
-    """Return `row` and `token` for each word or hashtag as written. Links and mentions are none."""
-    opening = plain(pl.lit(texts).str.head(MAX_CHARACTERS))
-    return one_a_row(pl.select(opening.str.extract_all(_WORD)).to_series())
+def _words(texts: pl.Series) -> Numbered:
+    """Return each word or hashtag as written. Links and mentions are none."""
+    cut = pieces(texts.str.head(MAX_CHARACTERS))
+    return cut.expanded(Numbered.of(cut.distinct.str.extract_all(_WORD)))

@@ -7,6 +7,7 @@ import polars as pl
 
 from detection.core.geo import gazetteer
 from detection.core.geo.geotag import Geotagger
+from detection.core.text.numbered import Numbered
 from detection.core.topics import terms
 from detection.core.topics.sparse import Floats, Ints
 from detection.core.topics.stream import Stream, final_ids
@@ -23,12 +24,19 @@ def prepare(texts: pl.Series, *, is_best: bool) -> terms.Bags:
 
     What sets two floods apart is where they are, however each post spells it.
     """
-    bags = terms.bags(texts)
-    if not is_best:
-        return bags
-    named = Geotagger(gazetteer.world()).named_in_texts(texts)
-    ids = named.unpivot(["town", "country"], index="row").drop_nulls()
-    return terms.with_places(bags, ids["row"].to_numpy(), ids["value"].to_numpy())
+    distinct, copy_of = without_copies(texts)
+    bags = terms.bags(distinct)
+    if is_best:
+        named = Geotagger(gazetteer.world()).named_in_texts(distinct)
+        ids = named.unpivot(["town", "country"], index="row").drop_nulls()
+        bags = terms.with_places(bags, ids["row"].to_numpy(), ids["value"].to_numpy())
+    return bags.take(copy_of)
+
+
+def without_copies(texts: pl.Series) -> tuple[pl.Series, Ints]:
+    """Return the distinct texts, and which each is. Much of a real stream is retweets."""
+    numbered = Numbered.of(texts.implode())
+    return numbered.distinct, numbered.at
 
 
 def cluster_texts(
