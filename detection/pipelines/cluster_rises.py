@@ -20,6 +20,8 @@ from detection.pipelines import bulk
 # A rise becomes the usual within a month, so no spell is longer than this.
 _LONGEST_SPELL = timedelta(days=90)
 
+Stretch = tuple[date, date]  # Its first and last days.
+
 
 @dataclass(frozen=True)
 class Spell:
@@ -72,13 +74,17 @@ def update_rises() -> list[date]:
     return days
 
 
-def spells_touching(first: date, last: date) -> list[Spell]:
-    rises = ClusterRise.objects.filter(day__range=(first - _LONGEST_SPELL, last + _LONGEST_SPELL))
+def spells_touching(stretches: list[Stretch]) -> list[Spell]:
+    """The stretches are in order, and do not overlap."""
+    around = stretches[0][0] - _LONGEST_SPELL, stretches[-1][1] + _LONGEST_SPELL
+    rises = ClusterRise.objects.filter(day__range=around)
     spells = []
     for _, of_cluster in groupby(rises.order_by("cluster", "day"), lambda row: row.cluster):
         rows = list(of_cluster)
         spells += [Spell(rows[part]) for part in rise.spells([row.day for row in rows])]
-    touching = [spell for spell in spells if first <= spell.end and spell.start <= last]
+    touching = [
+        s for s in spells if any(first <= s.end and s.start <= last for first, last in stretches)
+    ]
     return [s for s in touching if max(day.voices for day in s.rises) >= rise.MIN_PEAK_VOICES]
 
 

@@ -1,8 +1,12 @@
 """Storing spells as events, which keep their ids by the posts that they hold."""
 
-from datetime import date, datetime, timedelta
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from functools import reduce
+from operator import or_
 
 import polars as pl
+from django.db.models import Q
 from django.forms import model_to_dict
 from django.utils import timezone
 
@@ -12,22 +16,23 @@ from detection.models import Event, Topic, TopicPost
 from detection.models.event import EventQuerySet
 from detection.models.topic import Clustering
 from detection.pipelines import bulk, cluster_rises
+from detection.pipelines.cluster_rises import Stretch
+from detection.pipelines.read_ahead import work_beside
 from detection.pipelines.reconcile import lasting_first
 from detection.pipelines.topic_findings import Describer, Tally, posts_of, tallies
+from detection.sources.times import INSTANT
 
 _REACH = timedelta(days=rise.MAX_QUIET_DAYS + 1)
 
 
 def judge_days(*, now: datetime) -> None:
     """Bring the topic events of every changed day up to date. The caller holds `Lock.TOPICS`."""
-    days = cluster_rises.update_rises()
-    first, last = days[0] - _REACH, days[-1] + _REACH
+    changed = _joined([(day - _REACH, day + _REACH) for day in cluster_rises.update_rises()])
     # An event may have broken in two, with one part far from the day that changed.
-    for start, end in _stored(first, last).values_list("start", "end"):
-        first, last = min(first, start), max(last, end)
-    events = list(_stored(first, last))
+    stretches = _joined([*changed, *_stored(changed).values_list("start", "end")])
+    events = list(_stored(stretches))
     before = {event: _findings(event) for event in events}
-    found = tallies(cluster_rises.spells_touching(first, last))
+    found = tallies(cluster_rises.spells_touching(stretches))
     describer = Describer(Clustering.load().judged_with, timezone.localdate(now))
     _reconcile(found, events, describer, now)
     for event in events:
@@ -38,8 +43,20 @@ def judge_days(*, now: datetime) -> None:
             event.topic.save()
 
 
-def _stored(first: date, last: date) -> EventQuerySet:
-    events = Event.objects.filter(topic__isnull=False, end__gte=first, start__lte=last)
+def _joined(stretches: Iterable[Stretch]) -> list[Stretch]:
+    """Join those that overlap. What lies between a late post and today is then left alone."""
+    joined: list[Stretch] = []
+    for first, last in sorted(stretches):
+        if joined and first <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(last, joined[-1][1])
+        else:
+            joined.append((first, last))
+    return joined
+
+
+def _stored(stretches: list[Stretch]) -> EventQuerySet:
+    touching = reduce(or_, (Q(end__gte=first, start__lte=last) for first, last in stretches))
+    events = Event.objects.filter(touching, topic__isnull=False)
     return lasting_first(events).select_related("topic")
 
 
@@ -63,9 +80,9 @@ def _reconcile(
         else:
             changed.append(tally)
     members = _members(list(free))
-    for tally in sorted(changed, key=lambda tally: -tally.spell.voices):
-        posts = posts_of(tally.spell)
-        measured = features(posts)
+    changed.sort(key=lambda tally: -tally.spell.voices)
+    read = work_beside(lambda posts: (posts, features(posts)), (posts_of(t.spell) for t in changed))
+    for tally, (posts, measured) in zip(changed, read, strict=True):
         if measured.distinct(int((~posts["is_retweet"]).sum())) < rise.MIN_PEAK_VOICES:
             continue
         sharing = _sharing_posts(posts, members)
@@ -85,15 +102,24 @@ def _reconcile(
 
 
 def _members(topic_ids: list[int]) -> pl.DataFrame:
-    return bulk.read(
-        "SELECT topic_id, post_id FROM detection_topicpost WHERE topic_id = ANY(%(ids)s::bigint[])",
-        {"ids": topic_ids},
-        {"topic": pl.Int64, "id": pl.Int64},
-    ).with_columns(size=pl.len().over("topic"))
+    return (
+        bulk.read(
+            """
+        SELECT topic_id, created_at, post_id FROM detection_topicpost
+        WHERE topic_id = ANY(%(ids)s::bigint[])
+        """,
+            {"ids": topic_ids},
+            {"topic": pl.Int64, "created_at": INSTANT, "id": pl.Int64},
+        )
+        .with_columns(size=pl.len().over("topic"))
+        .sort("created_at")
+    )
 
 
 def _sharing_posts(posts: pl.DataFrame, members: pl.DataFrame) -> set[int]:
     """Return the topics that hold half of these posts, or that have half of theirs among them."""
+    times, span = members["created_at"], posts["created_at"].sort()
+    members = members[times.search_sorted(span[0], "left") : times.search_sorted(span[-1], "right")]
     shared = members.join(posts, on="id", how="semi").group_by("topic", "size").len()
     smaller = pl.col("size").clip(upper_bound=int((~posts["is_retweet"]).sum()))
     return set(shared.filter(2 * pl.col("len") >= smaller)["topic"])

@@ -8,7 +8,7 @@ from detection.core.method import Method
 from detection.models import Area, Event, Label, Post, TopicPost, Triage
 from detection.models.erasure import Retention
 from detection.models.topic import ClusterPost
-from detection.pipelines import classifiers, placing, region, topics, unread_posts
+from detection.pipelines import classifiers, placing, region, topic_events, topics, unread_posts
 from detection.pipelines.events import detect_events
 from tests.study import CARDIFF, NOW, day
 from tests.topic_posts import CRASH, FIRE, SIGHTS, LunchFilter, quiet_days, topic_posts
@@ -80,6 +80,16 @@ def test_a_failure_beside_the_clustering_leaves_the_posts_unread(run, monkeypatc
         with pytest.raises(ZeroDivisionError):
             run(quiet_days(range(5)) + topic_posts(5, FIRE, 40))
     assert [event.post_count for event in run()] == [40]
+
+
+def test_a_late_post_and_a_new_day_leave_the_months_between_them_alone(run, monkeypatch):
+    (between,) = run(quiet_days(range(70)) + topic_posts(50, FIRE, 30))
+    tallied, tallies = [], topic_events.tallies
+    monkeypatch.setattr(topic_events, "tallies", lambda s: tallied.extend(s) or tallies(s))
+    found = run(topic_posts(2, CRASH, 25) + topic_posts(70, SIGHTS, 20))
+    assert [(event.post_count, event.revision) for event in found] == [(25, 0), (30, 0), (20, 0)]
+    assert found[1] == between
+    assert sorted(spell.start for spell in tallied) == [day(2), day(70)]
 
 
 def test_an_earlier_file_gets_its_own_topics(run):
