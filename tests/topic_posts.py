@@ -20,7 +20,9 @@ class LunchFilter:
     """An event filter with a known verdict, whatever the shipped one makes of made-up words."""
 
     def score(self, tokens):
-        return np.where(tokens.list.contains("lunch").to_numpy(), -1.0, 1.0)
+        scores = np.ones(len(tokens))
+        scores[tokens.rows[tokens.where(tokens.distinct == "lunch")]] = -1
+        return scores
 
 
 def texts(theme, how_many, seed=0):

@@ -31,11 +31,13 @@ def outline(place_id: int, gazetteer: Gazetteer, land: shapely.Geometry) -> shap
 def _country(country: int, gazetteer: Gazetteer, land: shapely.Geometry) -> shapely.Geometry:
     own = gazetteer.towns.filter(country=country)
     parts = shapely.make_valid(shapely.get_parts(land))
-    _, touched = shapely.STRtree(parts).query(_points(own), "intersects")
+    towns = gazetteer.towns["lon", "lat"].to_numpy()
+    touched, _ = shapely.STRtree(_points(own)).query(parts, "intersects")
     kept = []
     for part, ours in zip(*np.unique(touched, return_counts=True), strict=True):
-        every = shapely.intersects_xy(parts[part], gazetteer.towns["lon", "lat"].to_numpy())
-        if 2 * ours > every.sum():
+        corners = shapely.bounds(parts[part]).reshape(2, 2)
+        in_box = towns[((corners[0] <= towns) & (towns <= corners[1])).all(axis=1)]
+        if 2 * ours > shapely.intersects_xy(parts[part], in_box).sum():
             kept.append(parts[part])
     return shapely.union_all(kept or [_points(own, together=True).convex_hull.buffer(0.05)])
 
