@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import polars as pl
 from django.db import connection, models
-from psycopg import Copy
+from psycopg import Copy, errors, pq
 
 from detection.sources.times import INSTANT
 
@@ -37,7 +37,7 @@ def read(query: str, params: Mapping[str, object], schema: Schema) -> pl.DataFra
     """Return the query's rows under the schema's names and types."""
     statement = f"COPY ({query}) TO STDOUT (FORMAT csv, HEADER)"
     with _copy(statement, params) as copy:
-        data = b"".join(copy)
+        data = _drained(copy)
     as_text = {name: pl.String for name, kind in schema.items() if kind in (INSTANT, pl.Boolean)}
     frame = pl.read_csv(data, new_columns=list(schema), schema={**schema, **as_text})
     return frame.with_columns(
@@ -46,6 +46,22 @@ def read(query: str, params: Mapping[str, object], schema: Schema) -> pl.DataFra
         else pl.col(name).str.to_datetime("%Y-%m-%d %H:%M:%S%#z", time_unit="us")
         for name in as_text
     )
+
+
+def _drained(copy: Copy) -> bytes:
+    """Return all that is copied. `Copy.read` costs 2 µs a row, so it is called only to wait."""
+    data, server = io.BytesIO(), copy.connection.pgconn
+    size = 0
+    while not size and data.write(copy.read()):
+        size, row = server.get_copy_data(True)
+        while size > 0:
+            data.write(row)
+            size, row = server.get_copy_data(True)
+    # Once libpq has told us of the end, the outcome is ours to take too.
+    for outcome in list(iter(server.get_result, None)):
+        if outcome.status != pq.ExecStatus.COMMAND_OK:
+            raise errors.error_from_result(outcome)
+    return data.getvalue()
 
 
 def execute(statement: str, params: Mapping[str, object] | None = None) -> None:

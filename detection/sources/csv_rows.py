@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import TextIO
 
@@ -69,7 +70,10 @@ def _records(
 def _find_header(file: InputFile, text: TextIO, columns: Columns) -> _Header:
     """Read up to the first line that names every required column."""
     tried: list[_Header] = []
-    for number, (line,) in enumerate(islice(lines.batches(file, text, 1), limits.HEADER_ROW), 1):
+    first_lines = iter(partial(text.readline, limits.LINE_CHARACTERS + 1), "")
+    for number, line in enumerate(islice(first_lines, limits.HEADER_ROW), 1):
+        if len(line) > limits.LINE_CHARACTERS:
+            raise lines.too_long(file, number)
         if "\0" in line:
             raise UnicodeError
         readings = [

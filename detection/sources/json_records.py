@@ -1,4 +1,4 @@
-"""The records of a JSON file, as text: its lines, or the items of its arrays."""
+"""The records of a JSON file, as UTF-8: its lines, or the items of its arrays."""
 
 import json
 import re
@@ -21,7 +21,7 @@ _skip_value = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 
 @dataclass
 class Records:
-    texts: list[str] = field(default_factory=list)
+    texts: list[bytes] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
 
@@ -55,7 +55,7 @@ def explain(error: ValueError | RecursionError) -> str:
 def _by_line(file: InputFile, text: TextIO, batch_characters: int) -> Iterator[Records]:
     first = 1
     for batch in lines.batches(file, text, batch_characters):
-        is_filled = list(map(not_, map(str.isspace, batch)))
+        is_filled = list(map(not_, map(bytes.isspace, batch)))
         numbers = list(compress(count(first), is_filled))
         yield Records(list(compress(batch, is_filled)), numbers, numbers)
         first += len(batch)
@@ -77,7 +77,7 @@ def _by_value(file: InputFile, text: TextIO, batch_characters: int) -> Iterator[
             if not (end := _end_of_value(file, buffer, start, line, at_end=at_end)):
                 break
             row, used = row + 1, end
-            records.texts.append(buffer[start:end])
+            records.texts.append(buffer[start:end].encode())
             records.rows.append(row)
             records.lines.append(line)
             line += buffer.count("\n", start, end)

@@ -1,7 +1,7 @@
 """Plain JSON objects as rows of a table."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import msgspec
@@ -40,7 +40,9 @@ def table(
 ) -> tuple[pl.DataFrame, list[str]]:
     """Return the objects' cells as text, with `problem` and `unread`, and the keys they use."""
     strays = {i: value for i, value in enumerate(values) if not isinstance(value, dict)}
-    objects = [value if isinstance(value, dict) else {} for value in values]
+    objects: list[Object] = list(values)  # type: ignore[arg-type]
+    for stray in strays:
+        objects[stray] = {}
     if dict in set(map(type, chain.from_iterable(map(dict.values, objects)))):
         objects = [_flat(one, "", _FLATTENED_LEVELS) for one in objects]
     keys = sorted(set().union(*objects))
@@ -71,7 +73,7 @@ def _parse(
                 values.append(_decode(json_records.mended(text)))
         except (ValueError, RecursionError) as error:
             faults[len(values)] = json_records.explain(error)
-            values.append(text)
+            values.append(text.decode())
     if faults or _page_items(values[0], columns) is None:
         return values, records.rows, records.lines, faults
     pages = [_page_items(value, columns) or [value] for value in values]
@@ -105,7 +107,7 @@ def _flat(one: Object, prefix: str, levels: int) -> Object:
 
 
 def _texts(objects: list[Object], key: str, may_be_list: bool) -> pl.Series:
-    texts = [one.get(key) for one in objects]
+    texts = list(map(dict.get, objects, repeat(key)))
     if not set(map(type, texts)) <= {str, type(None)}:
         texts = [None if value is None else _text(value, may_be_list) for value in texts]
     try:

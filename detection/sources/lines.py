@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import takewhile
 from typing import TextIO
 
@@ -16,23 +15,14 @@ BATCH_LINES = 100_000
 _PIECE_CHARACTERS = 50_000
 
 
-def batches(
-    file: InputFile, text: TextIO, batch_characters: int, first_line: int = 1
-) -> Iterator[list[str]]:
-    """Yield the remaining lines, with their ends, about so many characters at a time."""
-    lines: list[str] = []
-    size, batch_characters = 0, min(batch_characters, limits.LINE_CHARACTERS)
-    for line in iter(partial(text.readline, limits.LINE_CHARACTERS + 1), ""):
-        lines.append(line)
-        size += len(line)
-        if size >= batch_characters or len(lines) >= BATCH_LINES:
-            first_line += len(lines)
-            if len(line) > limits.LINE_CHARACTERS:
-                raise too_long(file, first_line - 1)
-            yield lines
-            lines, size = [], 0
-    if lines:
-        yield lines
+def batches(file: InputFile, text: TextIO, characters: int) -> Iterator[list[bytes]]:
+    """Yield the remaining lines in UTF-8, with their ends, about so many characters at a time."""
+    first_line = 1
+    while some := pieces(file, text, characters, first_line):
+        lines = b"".join(map(str.encode, some)).splitlines(keepends=True)
+        first_line += len(lines)
+        for start in range(0, len(lines), BATCH_LINES):
+            yield lines[start : start + BATCH_LINES]
 
 
 def pieces(file: InputFile, text: TextIO, characters: int, first_line: int) -> list[str]:

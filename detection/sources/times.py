@@ -17,7 +17,10 @@ from detection.sources.problems import about, flag
 INSTANT = pl.Datetime("us", "UTC")
 
 # Spellings that Polars reads, a hundred times as fast as dateutil reads the rest.
-_UTC_FORMATS = ("%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M:%S%.f UTC")
+_UTC_FORMATS = (
+    *("%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%dT%H:%M:%S%.3fZ", "%Y-%m-%dT%H:%M:%S+00:00"),
+    "%Y-%m-%d %H:%M:%S%.f UTC",
+)
 _ZONED_FORMATS = (
     *("%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f%#z", "%a %b %d %H:%M:%S %z %Y"),
     "%Y-%m-%d %H:%M:%S %z",
@@ -164,17 +167,7 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
     times = pl.repeat(None, len(texts), dtype=INSTANT, eager=True)
     text = pl.col("text")
     readings = [
-        *(
-            text.str.to_datetime(form, time_unit="us", strict=False).dt.replace_time_zone("UTC")
-            for form in _UTC_FORMATS
-        ),
-        *(text.str.to_datetime(form, time_unit="us", strict=False) for form in _ZONED_FORMATS),
-        *(
-            text.str.to_datetime(form, time_unit="us", strict=False).dt.replace_time_zone(
-                time_zone, ambiguous="earliest", non_existent="null"
-            )
-            for form in _LOCAL_FORMATS
-        ),
+        *_formats_likeliest_first(texts, time_zone),
         _from_serial(text).dt.replace_time_zone(
             time_zone, ambiguous="earliest", non_existent="null"
         ),
@@ -193,6 +186,22 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
         .then(times.dt.truncate("1s"))
         .alias(texts.name)
     ).to_series()
+
+
+def _formats_likeliest_first(texts: pl.Series, time_zone: str) -> list[pl.Expr]:
+    """A format that fails costs as much as one that fits, so try them on the first text."""
+    read = partial(pl.col("text").str.to_datetime, time_unit="us", strict=False)
+    readings = [
+        *(read(form).dt.replace_time_zone("UTC") for form in _UTC_FORMATS),
+        *map(read, _ZONED_FORMATS),
+        *(
+            read(form).dt.replace_time_zone(time_zone, ambiguous="earliest", non_existent="null")
+            for form in _LOCAL_FORMATS
+        ),
+    ]
+    first = texts.drop_nulls().head(1).to_frame("text")
+    fits = (n for n, one in enumerate(readings) if first.select(one).to_series().count())
+    return [readings.pop(next(fits, 0)), *readings]
 
 
 def _from_serial(text: pl.Expr) -> pl.Expr:

@@ -10,7 +10,7 @@ from detection.sources import json_records
 from detection.sources.files import InputFile
 from detection.sources.networks import records
 
-_MAY_WITHDRAW = re.compile(r'"(?:deleted?"|edit_history_tweet_ids":\s*\[\s*"[0-9]+"\s*,)')
+_MAY_WITHDRAW = re.compile(rb'"(?:deleted?"|edit_history_tweet_ids":\s*\[\s*"[0-9]+"\s*,)')
 _FIRST_RECORDS = 100
 
 

@@ -66,7 +66,7 @@ def table(texts: Sequence[bytes | str], rows: list[int], lines: list[int]) -> Ta
     return Table(posts, formats - {""}, withdrawn, len(texts) - posts["row"].n_unique())
 
 
-def is_known(text: str) -> bool:
+def is_known(text: bytes) -> bool:
     formats: set[str] = set()
     _rows(text, formats)
     return bool(formats)
