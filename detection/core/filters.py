@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,11 +57,12 @@ class Filter:
         )
         return file.getvalue()
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Filter":
+    @staticmethod
+    @lru_cache(maxsize=4)  # Unpacking takes longer than scoring a page's or a delivery's posts.
+    def from_bytes(data: bytes) -> "Filter":
         arrays = np.load(io.BytesIO(data), allow_pickle=False)
         recipe = Recipe(arrays["recipe"].item())
-        return cls(recipe, arrays["steps"].cumsum(), arrays["weights"], arrays["intercepts"])
+        return Filter(recipe, arrays["steps"].cumsum(), arrays["weights"], arrays["intercepts"])
 
 
 def columns(slots: Numbers, languages: Numbers) -> Numbers:

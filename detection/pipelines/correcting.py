@@ -16,7 +16,7 @@ from detection.pipelines import bulk, classifiers, counts, matches, recent_posts
 from detection.pipelines.locks import Lock, locked
 from detection.pipelines.shipped_filters import EVENT
 
-_POOL = 3_000
+_POOL = 2_000
 
 
 def scored_sample(version: Classifier) -> pl.DataFrame:

@@ -8,8 +8,8 @@ from detection.pipelines.shipped_filters import EVENT
 from detection.sources.times import INSTANT
 
 _SCHEMA: bulk.Schema = {"created_at": INSTANT, "id": pl.Int64, "text": pl.String}
-# How far back a filter's posts are looked for.
-_LATEST_POSTS = 100_000
+# How far back a filter's posts are looked for. The event filter judges every post.
+_LATEST_POSTS, _LATEST_FOR_EVENT = 100_000, 30_000
 
 
 def latest(count: int) -> pl.DataFrame:
@@ -30,6 +30,9 @@ def judged_by(filter_name: str, count: int) -> pl.DataFrame:
     An id is a hash, so the lowest are a random sample, and much the same one at the next call.
     """
     groups = list(KeywordGroup.objects.filtered_by(filter_name).values_list("id", flat=True))
+    judged, latest = (
+        (_ANY_POST, _LATEST_FOR_EVENT) if filter_name == EVENT else (_MATCHED, _LATEST_POSTS)
+    )
     return bulk.read(
         f"""
         WITH since AS (
@@ -41,9 +44,9 @@ def judged_by(filter_name: str, count: int) -> pl.DataFrame:
         SELECT created_at, id, (
             SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (s.created_at, s.id)
         )
-        FROM ({_ANY_POST if filter_name == EVENT else _MATCHED} ORDER BY id LIMIT %(count)s) s
+        FROM (SELECT DISTINCT * FROM ({judged} ORDER BY id LIMIT %(count)s) s ORDER BY 1) s
         """,
-        {**matches.key_ranges(), "groups": groups, "latest": _LATEST_POSTS, "count": count},
+        {**matches.key_ranges(), "groups": groups, "latest": latest, "count": count},
         _SCHEMA,
     )
 
@@ -53,7 +56,7 @@ _ANY_POST = """
     WHERE created_at >= (SELECT start FROM since) AND NOT is_retweet
 """
 _MATCHED = """
-    SELECT DISTINCT created_at, post_id AS id FROM detection_match
+    SELECT created_at, post_id AS id FROM detection_match
     WHERE group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
         AND created_at >= (SELECT start FROM since)
 """

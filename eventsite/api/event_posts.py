@@ -15,7 +15,7 @@ from eventsite.api import paging
 from eventsite.api.base import ApiView
 from eventsite.api.serializers import PostSerializer
 from eventsite.event_filter import MAX_SEARCH_CHARACTERS
-from eventsite.event_posts import posts_of
+from eventsite.event_posts import ids_holding, posts_of
 
 
 class EventPostSerializer(PostSerializer):
@@ -42,10 +42,12 @@ class EventPostList(ApiView):
         posts = posts_of(get_object_or_404(Event, id=id))
         if not query["dropped"]:
             posts = posts.filter(kept=True)
-        if "q" in query:
-            posts = posts.filter(text__icontains=query["q"])
         if "cursor" in query:
             posts = posts.filter(_after(query["cursor"]))
+        if "q" in query:
+            posts = posts.filter(
+                post_id__in=ids_holding(posts, [query["q"]], query["page_size"] + 1)
+            )
         shown, following = paging.first(request, posts, query["page_size"], _cursor)
         return Response({"next": following, "results": EventPostSerializer(shown, many=True).data})
 

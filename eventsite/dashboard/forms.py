@@ -4,12 +4,14 @@ from typing import Any, Self
 
 from django import forms
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.core.paginator import Page, Paginator
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from detection.models import Event, Label, Triage
 from detection.pipelines import labels
 from eventsite.event_filter import MAX_SEARCH_CHARACTERS, search_words
+from eventsite.event_posts import Posts, ids_holding
 from eventsite.roles import annotators
 
 MAX_COMMENT_CHARACTERS = 5_000
@@ -20,6 +22,8 @@ CHOICES = {
     **{f"not_event:{value}": name for value, name in Label.Reason.choices},
     "unsure:": _("I cannot tell"),
 }
+
+POSTS_A_PAGE = 10
 
 
 class LabelForm(forms.Form):
@@ -101,8 +105,14 @@ class PostSearch(forms.Form):
         label=_("Show"),
     )
 
-    def narrow(self, posts: QuerySet[Any, dict[str, Any]]) -> QuerySet[Any, dict[str, Any]]:
+    def page(self, posts: Posts, number: str | None) -> "Page[Any]":
+        """Return a page of the posts that fit, which is empty if the form is not valid."""
+        if not self.is_valid():
+            return Paginator([], POSTS_A_PAGE).get_page(1)
         if show := self.cleaned_data["show"]:
             posts = posts.filter(kept=show == "kept")
-        words = search_words(self.cleaned_data["q"])
-        return posts.filter(*(Q(text__icontains=word) for word in words))
+        if not (words := search_words(self.cleaned_data["q"])):
+            return Paginator(posts, POSTS_A_PAGE).get_page(number)
+        page: Page[Any] = Paginator(ids_holding(posts, words), POSTS_A_PAGE).get_page(number)
+        page.object_list = posts.filter(post_id__in=page.object_list)
+        return page

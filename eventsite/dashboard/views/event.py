@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
@@ -17,8 +16,6 @@ from eventsite.dashboard.chart import event_chart
 from eventsite.event_posts import posts_of
 from eventsite.reports import Report, reports, with_explanations
 from eventsite.roles import person
-
-POSTS_A_PAGE = 10
 
 
 def report_of(event_id: int) -> Report:
@@ -55,11 +52,10 @@ def show_event(
 def posts(request: HttpRequest, event_id: int) -> HttpResponse:
     event = get_object_or_404(Event, id=event_id)
     search = forms.PostSearch(request.GET)
-    found = search.narrow(posts_of(event)) if search.is_valid() else posts_of(event).none()
     context: dict[str, Any] = {
         "event": event,
         "search": search,
-        "page": Paginator(found, POSTS_A_PAGE).get_page(request.GET.get("page")),
+        "page": search.page(posts_of(event), request.GET.get("page")),
         "is_purged": event.start < first_kept_day(),
     }
     template = "event/post_list.html" if "HX-Request" in request.headers else "event/posts.html"
