@@ -13,7 +13,7 @@ from detection.core.topics import sparse
 from detection.core.topics.assign import SURE_POSTS
 from detection.core.topics.crossing import Crossing
 from detection.core.topics.sparse import Flags, Floats, Ints
-from detection.core.topics.window import CHATTER, Window
+from detection.core.topics.window import CHATTER, Totals, Window
 
 SAME_TOPIC = 0.6
 PASSES = 4
@@ -26,22 +26,38 @@ _SAYS_THE_SAME = 0.25
 
 def merge(window: Window) -> None:
     """Move each topic into the nearest larger one that it is the same as."""
+    how_many = len(window.topics)
+    pairs, changed = np.zeros((how_many, how_many), np.float32), np.arange(how_many)
     for _ in range(PASSES):
-        nearest, nearness = _nearest_same(window)
+        totals = window.totals()
+        repeated = sparse.only(totals.counts, totals.counts.data > 1)
+        shares = sparse.with_values(
+            repeated, repeated.data / sparse.by_cell(repeated, totals.sizes)
+        )
+        _compare(window, shares, changed, pairs)
+        nearest, nearness = _nearest_same(window, totals, shares, pairs)
         # A topic waits for the next pass if the one that it would join is itself moving.
         moves = (nearness > 0) & (nearness[nearest] <= 0)
         if not moves.any():
             return
         window.merge(np.where(moves, nearest, np.arange(len(moves))))
+        changed = np.flatnonzero(np.bincount(nearest[moves], minlength=len(moves))[~moves])
+        pairs = pairs[~moves][:, ~moves]
 
 
-def _nearest_same(window: Window) -> tuple[Ints, Floats]:
-    totals = window.totals()
+def _compare(window: Window, shares: csr_array, changed: Ints, pairs: Floats) -> None:
+    """Write into `pairs` the likeness of the changed topics to all the others."""
+    common = sparse.only(shares, (np.bincount(shares.indices) > 1).take(shares.indices))
+    weighted = sparse.with_values(common, common.data * window.weights.take(common.indices))
+    likeness = Crossing(weighted).products(common[changed])
+    pairs[changed] = likeness.T
+    pairs[:, changed] = likeness
+
+
+def _nearest_same(
+    window: Window, totals: Totals, shares: csr_array, pairs: Floats
+) -> tuple[Ints, Floats]:
     cohesion, sizes = totals.cohesion, totals.sizes
-    repeated = sparse.only(totals.counts, totals.counts.data > 1)
-    shares = sparse.with_values(repeated, repeated.data / sparse.by_cell(repeated, sizes))
-    weighted = sparse.with_values(shares, shares.data * window.weights.take(shares.indices))
-    pairs = Crossing(weighted).products(shares)
     pairs[CHATTER] = pairs[:, CHATTER] = -1
     rank = sizes - np.arange(len(sizes)) * 1e-6
     one, other = np.nonzero((pairs >= window.min_likeness) & (rank[:, None] < rank))
@@ -52,9 +68,9 @@ def _nearest_same(window: Window) -> tuple[Ints, Floats]:
     # A few posts may all dwell on one side of an event, so only many can show another kind.
     is_sure &= is_same
     is_same[is_sure] = ~_disagree(shares, window.is_trigger, one[is_sure], other[is_sure])
-    pairs[:] = 0
-    pairs[one, other] = is_same * likeness / np.sqrt(cohesion[other] + 1e-9)
-    return pairs.argmax(axis=1), pairs.max(axis=1)
+    nearness = np.zeros_like(pairs)
+    nearness[one, other] = is_same * likeness / np.sqrt(cohesion[other] + 1e-9)
+    return nearness.argmax(axis=1), nearness.max(axis=1)
 
 
 def _own_a_hashtag(
