@@ -1,17 +1,19 @@
 """Time every feature through the interfaces that users call: `python -m benchmarks`."""
 
 import argparse
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from benchmarks import commands, detectors, report, web
+from benchmarks import commands, detectors, report, tasks, web
 from benchmarks.home import Home, new_home
 from benchmarks.inputs import WRITERS, Posts
 
 # Posts, and days.
 SIZES = {"small": (100_000, 90), "usual": (1_000_000, 90), "large": (10_000_000, 90)}
+DEFAULT = ("small", "usual", "detectors")
 STUDY = (95_852_214, 243)
 DAY_POSTS = 400_000
 CROWD_POSTS = 3_000_000
@@ -22,34 +24,54 @@ def measure_size(size: str, options: argparse.Namespace) -> None:
     posts = Posts.about(*SIZES[size], options.seed)
     report.heading(f"{size}: {SIZES[size][0]:,} posts")
     with new_home(options.folder) as home:
-        loop = commands.prepare(home, posts)
-        rows = commands.import_file(home, posts, "csv", loop)
-        commands.detect(home, rows, loop)
-        commands.disk(home, rows)
+        rows, loop = _replay(home, posts, "csv")
         commands.start_up(home)
-        with web.serving(home) as (client, paths):
-            web.each_page(client, paths)
-        commands.one_more_day(home, posts, loop, DAY_POSTS)
+        web.each_page(home)
+        rows += DAY_POSTS
+        with web.serving(home) as site:
+            tasks.measure(home, site.client, posts, rows, DAY_POSTS, loop)
         commands.whole_history(home, rows + DAY_POSTS, loop)
         if size == "usual":
             home.run("detect", "--only", *commands.KEYWORD_STAGES)
             _crowd(home, posts)
-    if SIZES[size][0] <= MOST_TEXTS:
-        _measure_formats(posts, loop, options)
-
-
-def _measure_formats(posts: Posts, loop: commands.Baseline, options: argparse.Namespace) -> None:
-    """The other formats, real texts, and the commands that need no database."""
-    variants = [(posts, file_format, "") for file_format in WRITERS if file_format != "csv"]
-    if options.texts:
+        if SIZES[size][0] <= MOST_TEXTS:
+            commands.without_a_database(home, posts, loop)
+    for file_format in WRITERS:
+        if file_format != "csv" and SIZES[size][0] <= MOST_TEXTS:
+            with new_home(options.folder) as home:
+                commands.import_file(home, posts, file_format, commands.prepare(home, posts))
+    if options.texts and SIZES[size][0] <= MOST_TEXTS:
+        report.heading(f"{size}, with real texts")
         real = pl.read_csv(options.texts, columns=["text"])["text"].drop_nulls()
-        variants.append((replace(posts, real_texts=real), "csv", ", real texts"))
-    for each, file_format, note in variants:
-        with new_home(options.folder) as home:
-            own_loop = commands.prepare(home, each)
-            commands.import_file(home, each, file_format, own_loop, note)
+        _measure_real_texts(replace(posts, real_texts=real), options)
+
+
+def _replay(home: Home, posts: Posts, file_format: str) -> tuple[int, report.Baseline]:
+    """Import a history, run every stage, and add one more day."""
+    loop = commands.prepare(home, posts)
+    rows, imported = commands.import_file(home, posts, file_format, loop)
+    commands.detect(home, rows, imported, loop)
+    commands.one_more_day(home, posts, DAY_POSTS, loop)
+    return rows, loop
+
+
+def _measure_real_texts(posts: Posts, options: argparse.Namespace) -> None:
     with new_home(options.folder) as home:
-        commands.without_a_database(home, variants[-1][0], loop)
+        rows, loop = _replay(home, posts, "csv")
+        commands.whole_history(home, rows + DAY_POSTS, loop)
+        commands.without_a_database(home, posts, loop)
+
+
+def measure_own(options: argparse.Namespace) -> None:
+    """`analyse` on the user's own files, and the pages of what it finds."""
+    report.heading(f"analyse {options.analyse}")
+    with new_home(options.folder) as home:
+        loop = commands.prepare(home, Posts.about(*SIZES["small"], options.seed))
+    with new_home(options.folder) as home:
+        cost = home.run("analyse", *shlex.split(options.analyse))
+        rows = home.python("from detection.models import Post; print(Post.objects.count())")
+        report.throughput("analyse, in a new home", cost, int(rows), loop)
+        web.each_page(home)
 
 
 def measure_detectors(options: argparse.Namespace) -> None:
@@ -63,20 +85,14 @@ def measure_study(options: argparse.Namespace) -> None:
     posts = Posts.about(*STUDY, options.seed)
     report.heading(f"The first paper's study: {STUDY[0]:,} posts over {STUDY[1]} days")
     with new_home(options.folder) as home:
-        loop = commands.prepare(home, posts)
-        rows = commands.import_file(home, posts, "parquet", loop)
-        commands.detect(home, rows, loop, topics=False)
-        commands.disk(home, rows)
-        commands.one_more_day(home, posts, loop, DAY_POSTS, topics=False)
-        with web.serving(home) as (client, paths):
-            web.each_page(client, paths)
+        _replay(home, posts, "parquet")
+        web.each_page(home)
         _crowd(home, posts)
 
 
 def _crowd(home: Home, posts: Posts) -> None:
     more, _ = Posts.about(CROWD_POSTS, 8, posts.study.seed + 1).write(home.folder, "csv")
-    with web.serving(home) as (client, paths):
-        web.during_an_import(home, client, paths, more)
+    web.during_an_import(home, more)
 
 
 def main() -> None:
@@ -84,17 +100,21 @@ def main() -> None:
     parser.add_argument(
         "sizes",
         nargs="*",
-        default=["small", "usual", "detectors"],
         metavar="SIZE",
-        help=f"{', '.join(SIZES)}, detectors or study (default: small usual detectors)",
+        help=f"{', '.join(SIZES)}, detectors or study (default: {' '.join(DEFAULT)})",
     )
     parser.add_argument("--texts", type=Path, help="a CSV file with real posts in a text column")
-    parser.add_argument("--folder", type=Path, help="where to work; the study needs 40 GB")
+    parser.add_argument(
+        "--analyse", metavar="ARGUMENTS", help="such as 'posts.csv --news news.csv'"
+    )
+    parser.add_argument("--folder", type=Path, help="where to work; the study needs 50 GB")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if unknown := set(options.sizes) - {*SIZES, "study", "detectors"}:
         parser.error(f"no such size: {', '.join(unknown)}")
-    for size in options.sizes:
+    if options.analyse:
+        measure_own(options)
+    for size in options.sizes or (() if options.analyse else DEFAULT):
         if size == "study":
             measure_study(options)
         elif size == "detectors":

@@ -1,18 +1,20 @@
 """The commands that store and read posts, beside the plain loop."""
 
 import shutil
-from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 import polars as pl
 
 from benchmarks import inputs, report
-from benchmarks.home import Argument, Home
+from benchmarks.home import Argument, Cost, Home, new_home
 from benchmarks.inputs import Posts
+from benchmarks.report import Baseline
+from detection.core import shipped
 
-Baseline = tuple[str, float]
 NEW_GROUP = "type,group,alias\nfood,breakfast,breakfast\nfood,breakfast,coffee\n"
+EXAMPLES = shipped.FILTERS / "illness_en.csv"
+PURGE_KEEPS_DAYS = 60
 KEYWORD_STAGES = ("detection", "summaries", "notices")
 
 
@@ -28,60 +30,56 @@ def prepare(home: Home, posts: Posts) -> Baseline:
     path, rows = sample.write(home.folder, "csv")
     speed = float(home.run(path, str(rows), module="benchmarks.baseline").output)
     report.line("The plain Django loop", "", "", f"{speed:,.0f}/s")
-    return "loop", speed
+    return speed
 
 
-def import_file(home: Home, posts: Posts, file_format: str, loop: Baseline, note: str = "") -> int:
+def import_file(home: Home, posts: Posts, file_format: str, loop: Baseline) -> tuple[int, Cost]:
     path, rows = posts.write(home.folder, file_format)
-    report.throughput(
-        f"import_posts, {file_format}{note}", home.run("import_posts", path), rows, loop
-    )
-    if file_format == "csv" and not note:
+    cost = home.run("import_posts", path)
+    report.throughput(f"import_posts, {file_format}", cost, rows, loop)
+    if file_format == "csv":
         report.throughput("import_posts, repeated", home.run("import_posts", path), rows, loop)
     (shutil.rmtree if path.is_dir() else Path.unlink)(path)
-    return rows
+    return rows, cost
 
 
-def detect(home: Home, rows: int, loop: Baseline, *, topics: bool = True) -> float:
-    """Return the seconds that counts, detection and summaries took."""
+def detect(home: Home, rows: int, imported: Cost, loop: Baseline) -> None:
     cost = home.run("detect", "--only", *KEYWORD_STAGES)
     report.throughput("detect: counts, alarms and summaries", cost, rows, loop)
-    if topics:
-        report.throughput("detect: topics", home.run("detect"), rows, loop)
-    return cost.seconds
+    report.throughput("The import and those together", imported + cost, rows, loop)
+    disk(home, rows)
+    report.throughput("detect: topics", home.run("detect"), rows, loop)
+    disk(home, rows)
 
 
-def one_more_day(
-    home: Home, posts: Posts, loop: Baseline, posts_a_day: int, *, topics: bool = True
-) -> None:
-    day = posts.with_study(now=inputs.NOW + timedelta(1), days=1, posts_a_day=posts_a_day, seed=99)
-    path, rows = day.write(home.folder, "csv")
-    stored, found = (
-        home.run("import_posts", path),
-        home.run("detect", *(() if topics else ("--only", *KEYWORD_STAGES))),
-    )
-    cost = replace(
-        max(stored, found, key=lambda c: c.megabytes), seconds=stored.seconds + found.seconds
-    )
-    report.throughput(
-        f"One more day of {rows:,}, topics {'included' if topics else 'apart'}", cost, rows, loop
-    )
+def one_more_day(home: Home, posts: Posts, day_posts: int, loop: Baseline) -> None:
+    path, rows = posts.later_day(1, day_posts).write(home.folder, "csv")
+    cost = home.run("import_posts", path) + home.run("detect")
+    report.throughput(f"One more day of {rows:,}, topics included", cost, rows, loop)
 
 
 def whole_history(home: Home, rows: int, loop: Baseline) -> None:
     """Time each command whose work grows with all that is stored."""
-    (home.folder / "group.csv").write_text(NEW_GROUP)
+    backup, group = home.folder / "backup", home.folder / "group.csv"
+    group.write_text(NEW_GROUP)
+    home.run("detect")
     steps: dict[str, tuple[Argument, ...]] = {
         "detect, with nothing to do": ("detect",),
+        "erase --author": ("erase", "--author", "user7"),
         "export_events": ("export_events", "--all-alarms"),
         "export_posts": ("export_posts",),
-        "backup": ("backup", home.folder / "backup"),
-        "import_keywords, one new group": ("import_keywords", home.folder / "group.csv"),
+        "backup": ("backup", backup),
+        "import_keywords, one new group": ("import_keywords", group),
+        "train_filter": ("train_filter", "illness", "--examples", EXAMPLES),
         "build_areas": ("build_areas",),
     }
     for name, arguments in steps.items():
         report.throughput(name, home.run(*arguments), rows, loop)
-    (home.folder / "backup").unlink()
+    with new_home(home.folder) as empty:
+        report.throughput("restore", empty.run("restore", backup), rows, loop)
+        days = (datetime.now(UTC) - inputs.NOW).days + PURGE_KEEPS_DAYS
+        report.throughput("purge", empty.run("purge", f"--days={days}", "--yes"), rows, loop)
+    backup.unlink()
 
 
 def without_a_database(home: Home, posts: Posts, loop: Baseline) -> None:
@@ -105,4 +103,6 @@ def disk(home: Home, rows: int) -> None:
         "from django.db import connection; cursor = connection.cursor();"
         "cursor.execute('SELECT pg_database_size(current_database())'); print(*cursor.fetchone())"
     )
-    report.line("Disk", f"{int(size) / 1e9:.2f} GB", f"{int(size) / rows:,.0f} MB a million")
+    report.line(
+        "Disk", f"{int(size) / 1e9:.2f} GB", f"{int(size) / rows:,.0f} MB", "a million posts"
+    )

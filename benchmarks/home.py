@@ -4,14 +4,13 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 Argument = str | Path
-_KILOBYTES = 1 if sys.platform == "linux" else 1024  # The unit of `ru_maxrss`.
+_METER = Path(__file__).with_name("meter.py")
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,9 @@ class Cost:
     seconds: float
     megabytes: float  # The command's own peak, without the database server.
     output: str = ""
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.seconds + other.seconds, max(self.megabytes, other.megabytes))
 
 
 @dataclass(frozen=True)
@@ -38,19 +40,15 @@ class Home:
 
     def run(self, *arguments: Argument, module: str = "eventsite") -> Cost:
         """Time a whole command, start-up included. Only the end of its output is kept."""
-        command = [sys.executable, "-m", module, *arguments]
-        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-            started = time.perf_counter()
-            process = subprocess.Popen(command, env=self.environment, stdout=out, stderr=errors)
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
-            errors.seek(0)
-            if process.returncode:
-                sys.exit(f"{arguments[0]} failed: {errors.read().decode()}")
+        figures = self.folder / "cost"
+        command = [sys.executable, "-S", _METER, figures, sys.executable, "-m", module, *arguments]
+        with tempfile.TemporaryFile() as out:
+            done = subprocess.run(command, env=self.environment, stdout=out, stderr=subprocess.PIPE)
+            if done.returncode:
+                sys.exit(f"{arguments[0]} failed: {done.stderr.decode()}")
             out.seek(max(out.tell() - 100_000, 0))
-            return Cost(
-                seconds, usage.ru_maxrss / _KILOBYTES / 1024, out.read().decode(errors="ignore")
-            )
+            seconds, megabytes = map(float, figures.read_text().split())
+            return Cost(seconds, megabytes, out.read().decode(errors="ignore"))
 
     def python(self, code: str) -> str:
         """Return what the code prints, with the database at hand."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,10 @@ class Posts:
 
     def with_study(self, **changes: object) -> "Posts":
         return replace(self, study=replace(self.study, **changes))  # type: ignore[arg-type]
+
+    def later_day(self, days_on: int, posts: int) -> "Posts":
+        now, seed = NOW + timedelta(days_on), self.study.seed + 100 * days_on
+        return self.with_study(now=now, days=1, posts_a_day=posts, seed=seed)
 
     def days(self) -> Iterator[pl.DataFrame]:
         rng = np.random.default_rng(self.study.seed)

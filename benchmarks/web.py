@@ -6,7 +6,9 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 import httpx
 import numpy as np
@@ -16,56 +18,57 @@ from benchmarks.home import Home
 
 REQUESTS, PEOPLE = 40, 50
 READING_SECONDS = 2, 8  # Between one person's clicks.
-BASELINE = "/healthz"
+# The first is the baseline.
 PATHS = """
-    / /?all_alarms=true /?q=pollution /?keyword_group={group}&order=newest
-    /events/{event}/ /events/{event}/posts/ /events/{event}/posts/?q=the /events/{event}/brief/
+    /healthz / /?all_alarms=true /?q=pollution /?keyword_group={group}&order=newest
+    /events/{event}/ /events/{event}/brief/ /events/{event}/posts/ /events/{event}/posts/?q=the
     /stories/{story}/ /counts/?keyword_group={group} /counts/series/?keyword_group={group}
-    /label/ /evaluation/ /filters/ /subscriptions/ /settings/ /settings/keywords/ /settings/areas/
+    /label/ /evaluation/ /filters/ /filters/?filter=event /subscriptions/ /settings/
+    /settings/posts/ /settings/keywords/ /settings/areas/ /settings/region/ /settings/collectors/
+    /settings/feeds/ /settings/thresholds/ /settings/people/ /settings/tokens/
     /api/v1/events/ /api/v1/alarms/ /api/v1/stories/ /api/v1/changes/ /api/v1/labels/
     /api/v1/areas/ /api/v1/keyword-groups/ /api/v1/status/ /api/v1/events/{event}/posts/
+    /api/v1/events/{event}/posts/?q=the /api/v1/events/{event}/places/
     /api/v1/series/?keyword_group={group}&area=Everywhere /metrics
 """
-_SIGN_IN = """
-import json
-from django.contrib.auth.models import User
-from django.test import Client
-from detection.models import Event
-client = Client()
-client.force_login(User.objects.get_or_create(username="benchmark", is_superuser=True)[0])
-largest = Event.objects.events().filter(kind="alarm").order_by("-post_count")[0]
-print(json.dumps({
-    "cookies": {name: cookie.value for name, cookie in client.cookies.items()},
-    "event": largest.id, "story": largest.in_story.story_id, "group": largest.group.name,
-}))
-"""
+
+
+@dataclass(frozen=True)
+class Site:
+    client: httpx.Client  # An admin's.
+    queries: dict[str, int]  # For each path, of which some show the largest keyword event.
 
 
 @contextmanager
-def serving(home: Home) -> Iterator[tuple[httpx.Client, list[str]]]:
-    """Yield an admin's client, and the paths, which show the largest event."""
-    known = json.loads(home.python(_SIGN_IN))
-    with home.started("serve", "--port", "0", "--only", "web") as server:
-        site = next(line for line in server.stdout or () if "http://" in line).split()[-1]
-        limits = httpx.Limits(max_connections=PEOPLE, max_keepalive_connections=PEOPLE)
-        with httpx.Client(
-            base_url=site, cookies=known["cookies"], limits=limits, timeout=60
-        ) as client:
-            yield client, [path.format(**known) for path in PATHS.split()]
+def serving(home: Home, *options: str) -> Iterator[Site]:
+    known = json.loads(home.run(*PATHS.split(), module="benchmarks.visitor").output)
+    with (
+        home.started("serve", "--port", "0", *options) as server,
+        httpx.Client(
+            base_url=next(line for line in server.stdout or () if "http://" in line).split()[-1],
+            cookies=known["cookies"],
+            headers=known["headers"],
+            limits=httpx.Limits(max_connections=PEOPLE, max_keepalive_connections=PEOPLE),
+            timeout=600,
+        ) as client,
+    ):
+        yield Site(client, known["queries"])
 
 
-def each_page(client: httpx.Client, paths: list[str]) -> None:
+def each_page(home: Home) -> None:
     baseline = 0.0
-    for path in (BASELINE, *paths):
-        first, *warm = (_milliseconds(client, path) for _ in range(REQUESTS + 1))
-        median, p95 = np.percentile(warm, [50, 95])
-        baseline = baseline or median
-        figures = f"first {first:.0f} ms", f"p50 {median:.0f} ms", f"p95 {p95:.0f} ms"
-        report.line(path[:43], *figures, f"{median / baseline:.0f} x healthz")
+    with serving(home, "--only", "web") as site:
+        for path, queries in site.queries.items():
+            first, *warm = (_milliseconds(site.client, path) for _ in range(REQUESTS + 1))
+            median, p95 = np.percentile(warm, [50, 95])
+            baseline = baseline or median
+            figures = f"first {first:.0f} ms", f"p50 {median:.0f} ms", f"p95 {p95:.0f} ms"
+            ratio = f"{median / baseline:.0f} x healthz"
+            report.line(unquote(path)[:47], *figures, ratio, f"{queries} queries")
 
 
-def during_an_import(home: Home, client: httpx.Client, paths: list[str], posts: Path) -> None:
-    with home.started("import_posts", posts) as importer:
+def during_an_import(home: Home, posts: Path) -> None:
+    with serving(home, "--only", "web") as site, home.started("import_posts", posts) as importer:
 
         def browse(seed: int) -> list[float]:
             rng = random.Random(seed)
@@ -73,7 +76,7 @@ def during_an_import(home: Home, client: httpx.Client, paths: list[str], posts: 
             time.sleep(rng.uniform(0, READING_SECONDS[1]))
             while importer.poll() is None or not times:
                 try:
-                    times.append(_milliseconds(client, rng.choice(paths)))
+                    times.append(_milliseconds(site.client, rng.choice(list(site.queries))))
                 except httpx.HTTPError:
                     times.append(np.nan)
                 time.sleep(rng.uniform(*READING_SECONDS))
