@@ -1,6 +1,7 @@
 """Which keyword groups each text mentions."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -73,6 +74,16 @@ class Matcher:
             )
             .select(pl.col("row").cast(pl.UInt32), "group_id")
         )
+
+
+def matcher_of(aliases_by_group: Mapping[int, Iterable[str]]) -> Matcher:
+    """Return a shared matcher. Making one takes longer than matching a live delivery."""
+    return _shared(tuple((group, tuple(names)) for group, names in aliases_by_group.items()))
+
+
+@lru_cache(maxsize=16)
+def _shared(aliases: tuple[tuple[int, tuple[str, ...]], ...]) -> Matcher:
+    return Matcher(dict(aliases))
 
 
 def _with_numbers_respelt(aliases: pl.DataFrame) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from detection.core.annotation import MATCH_COLUMNS, Annotator, with_areas
-from detection.core.keywords import Matcher
+from detection.core.keywords import matcher_of
 from detection.models import Area, Day, KeywordGroup, Match
 from detection.models.erasure import first_kept_day
 from detection.pipelines import bulk, classifiers, post_store
@@ -16,7 +16,7 @@ from detection.sources.times import INSTANT
 
 def load_annotator(groups: Sequence[KeywordGroup]) -> Annotator:
     return Annotator(
-        Matcher({group.id: group.aliases for group in groups}),
+        matcher_of({group.id: group.aliases for group in groups}),
         [(classifiers.in_use(name).as_filter(), ids) for name, ids in _by_filter(groups).items()],
         load_locator(),
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 from xxhash import xxh3_128_hexdigest
 
+from detection.core.text.tokens import unless_ascii
 from detection.sources import cells, coordinates, ids, json_rows, limits, problems, tables
 from detection.sources.axes import AxisJudge
 from detection.sources.files import InputFile
@@ -84,7 +85,7 @@ def _prepared(batch: pl.DataFrame) -> pl.DataFrame:
     batch = with_time_of_day(batch).with_columns(
         id=ids.unwrapped(cells.unguarded(pl.coalesce("id_str", "id"))),
         text=pl.coalesce("full_text", "text"),
-        author=author.str.normalize("NFC"),
+        author=unless_ascii(author).str.normalize("NFC").fill_null(author),
     )
     return coordinates.with_numbers(batch).with_columns(as_written=pl.struct(_AS_WRITTEN))
 

@@ -1,5 +1,5 @@
 from django.urls import include, path
-from django.views.generic import TemplateView
+from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from eventsite.api import (
@@ -16,6 +16,7 @@ from eventsite.api import (
 )
 
 urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="api-docs"), name="api"),
     path("events/", events.EventList.as_view(), name="api-events"),
     path("events/<int:id>/", events.EventDetail.as_view(), name="api-event"),
     path("events/<int:id>/label/", labels.OwnLabel.as_view(), name="api-label"),

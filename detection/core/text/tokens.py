@@ -20,15 +20,18 @@ _ENTITY = (
 _TOKEN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|\p{Extended_Pictographic}|[@.,;:!?\n]"
 
 
+def unless_ascii(text: pl.Expr) -> pl.Expr:
+    """Return null for ASCII, which normalising is slow to leave unchanged."""
+    return pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
+
+
 def plain(text: pl.Expr) -> pl.Expr:
     """Return the text with styled letters made ordinary, and a mark for each link and mention.
 
     Arabic is tidied, but keeps its spelling: compare it after `arabic.fold`.
     """
-    # Normalising is the dearest step, and changes nothing in ASCII.
-    normalised = pl.when(text.str.contains(r"[^\x00-\x7f]")).then(text).str.normalize("NFKC")
     return (
-        arabic.tidy(normalised)
+        arabic.tidy(unless_ascii(text).str.normalize("NFKC"))
         .fill_null(text)
         .str.replace_all(_LINK, LINK)
         .str.replace_all(_MENTION, MENTION)

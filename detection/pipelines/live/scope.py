@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from detection.core.keywords import Matcher
+from detection.core.keywords import matcher_of
 from detection.models.source import Source
 from detection.pipelines import region
 
@@ -13,7 +13,7 @@ Scope = Callable[[pl.DataFrame], pl.DataFrame]
 
 def load_scope(source: Source) -> Scope:
     """Return a function that keeps the posts that fit each part of the source's scope."""
-    matcher = Matcher({0: source.keywords}) if source.keywords else None
+    matcher = matcher_of({0: source.keywords}) if source.keywords else None
     places = region.load_scope(source.places) if source.places else None
 
     def keep(posts: pl.DataFrame) -> pl.DataFrame:

@@ -18,7 +18,7 @@ OPEN = {
         subscribe_webhook test_subscription metrics
         api-events api-event api-event-posts api-event-places
         api-alarms api-stories api-story api-changes api-labels
-        api-areas api-area api-keyword-groups api-series api-status api-schema api-docs
+        api-areas api-area api-keyword-groups api-series api-status api-schema api-docs api
     """,
     "annotator": """
         labelling label undo_label triage comment evaluation
