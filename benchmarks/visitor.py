@@ -19,10 +19,14 @@ def main(paths: list[str]) -> None:
 
     client = Client(headers={"Host": "localhost"})
     client.force_login(User.objects.get_or_create(username="benchmark", is_superuser=True)[0])
-    events = Event.objects.events().filter(kind=Event.Kind.ALARM).order_by("-post_count")
-    event, story, group = events.values_list("id", "in_story__story", "group__name")[0]
+    events = Event.objects.events().filter(kind=Event.Kind.ALARM, in_story__isnull=False)
+    if largest := events.order_by("-post_count").values_list(
+        "id", "in_story__story", "group__name"
+    ):
+        event, story, group = largest[0]
+        paths = [path.format(event=event, story=story, group=quote(group)) for path in paths]
     queries = {}
-    for path in (each.format(event=event, story=story, group=quote(group)) for each in paths):
+    for path in (path for path in paths if "{" not in path):
         with CaptureQueriesContext(connection) as made:
             client.get(path)
         queries[path] = len(made)

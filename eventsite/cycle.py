@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 
 from django.utils import timezone
@@ -37,7 +37,7 @@ def run_daily(
 ) -> None:
     """Do whatever is unfinished, however many days that covers.
 
-    A run that is not thorough leaves old days' deletes and late live posts waiting.
+    A run that is not thorough leaves old days' deletes waiting.
     A stage that fails holds up no other, so that a fault in topics cannot silence an alarm.
     The first failure is raised at the end.
     """
@@ -74,11 +74,11 @@ def _detect(method: Method, now: datetime, is_thorough: bool) -> None:
 
 
 def _summarise(method: Method) -> None:
-    try:
+    """Each step runs though one before it has failed. An `ExitStack` takes the last first."""
+    with ExitStack() as steps:
+        steps.callback(clear_withdrawn)
+        steps.callback(summarise_events, method)
         summarise_topics(method)
-    finally:
-        summarise_events(method)
-        clear_withdrawn()
 
 
 @contextmanager

@@ -138,6 +138,7 @@ def clear_withdrawn() -> None:
 def _erase(posts: pl.DataFrame) -> int:
     posts = with_retweets(posts)
     erasure.erase(posts)
+    Day.objects.mark_stale(local_days(posts["created_at"]).unique())
     Example.objects.filter(text__in=posts["text"].to_list()).delete()
     rejected_files.drop_erased(posts["text"].to_list())
     return len(posts)

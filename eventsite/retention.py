@@ -24,6 +24,8 @@ SHORTEST_DAYS, LONGEST_DAYS = 7, 36_500
 # but only so long, since the period is a promise to the posts' authors.
 MAY_GROW = timedelta(days=3)
 LONGEST_WAIT = timedelta(days=28)
+# A network's deletes may never stop, so those during the last of these runs are only counted.
+_MOST_RUNS = 3
 _TOP_POSTS = ("gist_top", "summary_top")
 
 
@@ -69,16 +71,18 @@ def purge(days: int, *, now: datetime) -> Plan | None:
     """Count, score and summarise the old days for the last time, then remove their posts."""
     for path in old_files(days, now=now):
         path.unlink(missing_ok=True)
+    runs = 0
     while plan(days, now=now):
+        runs += 1
         cycle.run_daily(now=now)
         with locked(Lock.TOPICS), locked(Lock.SUMMARIES), locked(Lock.POSTS):
             if not (planned := plan(days, now=now)):
                 break
             old = Day.objects.filter(day__lte=planned.last_day)
-            # Otherwise posts were imported meanwhile, and must be scored first.
-            if not old.filter(is_stale=True).exists():
-                # A network's deletes never stop, so those since the run are only counted.
-                for day in old.filter(has_late_changes=True).values_list("day", flat=True):
+            late = list(old.filter(has_late_changes=True).values_list("day", flat=True))
+            # Otherwise posts came or went meanwhile, and what was made from them must follow.
+            if not old.filter(is_stale=True).exists() and (not late or runs >= _MOST_RUNS):
+                for day in late:
                     counts.recount_day(day)
                 _remove_before(planned.last_day + timedelta(1), now)
                 return planned

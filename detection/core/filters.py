@@ -29,8 +29,8 @@ class Filter:
     intercepts: Scores = field(default_factory=lambda: np.ones(len(Language)))
 
     @cached_property
-    def _table(self) -> NDArray[np.float32]:
-        table = np.zeros(len(Language) << SLOT_BITS, np.float32)
+    def _table(self) -> NDArray[np.float16]:
+        table = np.zeros(len(Language) << SLOT_BITS, np.float16)
         table[self.columns] = self.weights
         return table
 

@@ -15,7 +15,7 @@ from detection.core.errors import UserError
 from detection.core.geo import gazetteer
 from detection.core.places import PlacedBy, Precision
 from detection.models import EVERYWHERE, Area, AreaSet
-from detection.pipelines import bulk, matches, region
+from detection.pipelines import bulk, matches, region, series_limit
 from detection.pipelines.locks import Lock, locked
 from detection.sources.boundaries import read_layer
 from detection.sources.files import InputFile
@@ -91,6 +91,7 @@ def _adopt(
         ),
         batch_size=1000,
     )
+    series_limit.check()
     matches.relocate(old_ranges)
     return areas
 

@@ -3,14 +3,8 @@
 import polars as pl
 
 from detection.core import labelling
-from detection.core.filters import Flags
 from detection.models.correction import Example
 from detection.pipelines import bulk
-
-
-def overrule(filter_name: str, posts: pl.DataFrame, keep: Flags) -> Flags:
-    """Return the filter's verdicts on posts (`created_at`, `id`), with people's in their place."""
-    return said(filter_name, posts).fill_null(pl.Series(keep, dtype=pl.Boolean)).to_numpy()
 
 
 def said(filter_name: str, posts: pl.DataFrame) -> pl.Series:

@@ -10,7 +10,7 @@ from detection.core.method import Method
 from detection.models import Day, Event, Installation
 from detection.models.erasure import first_kept_day
 from detection.models.score import Checkpoint, ScoreBlock
-from detection.pipelines import calibrated_events, counts, ears_run, overrules
+from detection.pipelines import calibrated_events, counts, ears_run, overrules, series_limit
 from detection.pipelines.locks import Lock, locked
 from detection.pipelines.reconcile import reconcile
 from detection.pipelines.today import load_today
@@ -65,5 +65,6 @@ def _find(
         return [], ending_from
     if not method.is_best:
         return ears_run.find_events(watched, method, ending_from), ending_from
+    series_limit.check()
     so_far = load_today(watched, today) if is_today_open else None
     return calibrated_events.find_events(watched, method, ending_from, so_far), ending_from

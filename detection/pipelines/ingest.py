@@ -52,7 +52,6 @@ def ingest(
         )
         return len(rows), posts, annotator.annotate(posts)
 
-    mark_days = Day.objects.mark_stale if source_id is None else Day.objects.mark_changed
     report = ImportReport()
     for offered, posts, found in read_ahead(map(annotate, read_ahead(batches))):
         current = posts.filter(pl.col("created_at") >= kept_from) if kept_from else posts
@@ -61,7 +60,7 @@ def ingest(
         on_stored(new)
         new_matches = found.join(new, left_on="post_id", right_on="id", how="semi")
         matches.store(new_matches)
-        mark_days(local_days(new["created_at"]).unique())
+        Day.objects.mark_stale(local_days(new["created_at"]).unique())
         report.stored += len(new)
         report.retweets += int(new["is_retweet"].sum())
         report.unlocated += new["lon"].null_count()

@@ -10,7 +10,7 @@ from detection.core.filters import Filter
 from detection.models import Classifier, EventType, KeywordGroup
 from detection.models.correction import Example
 from detection.models.keyword_group import GroupChange
-from detection.pipelines import classifiers, corrections, matches
+from detection.pipelines import classifiers, corrections, matches, series_limit
 from detection.pipelines.locks import Lock, locked
 from detection.pipelines.shipped_filters import ILLNESS
 from detection.sources.examples import read_examples
@@ -71,6 +71,8 @@ def _rematching() -> Iterator[list[KeywordGroup]]:
         before = _fingerprints()
         yield changed
         changed += [group for group, after in _fingerprints().items() if after != before.get(group)]
+        if any(group.is_watched for group in changed):
+            series_limit.check()
         if changed:
             matches.rematch(changed)
 

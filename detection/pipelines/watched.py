@@ -8,15 +8,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from detection.core.errors import UserError
 from detection.core.series import Calendar, ScoredSeries
 from detection.models import Area, Classifier, Installation, KeywordGroup
 from detection.models.erasure import first_kept_day
 from detection.models.score import BLOCK_DAYS, block_of
 from detection.pipelines import bulk
-
-# The calibrated detector needs about 8 kB of memory for each, and PostgreSQL limits a row's size.
-MAX_SERIES = 500_000
 
 
 @dataclass(frozen=True)
@@ -93,11 +89,6 @@ def load_watched(calendar: Calendar, installation: Installation) -> Watched:
     """
     groups = list(KeywordGroup.objects.watched().select_related("event_type").order_by("id"))
     areas = [*Area.objects.on_map().defer("shape").order_by("id"), Area.objects.everywhere()]
-    if len(groups) * len(areas) > MAX_SERIES:
-        raise UserError(
-            f"{len(groups):,} keyword groups in {len(areas) - 1:,} areas are over "
-            f"{MAX_SERIES:,} series; watch fewer groups, or import larger areas"
-        )
     filters = dict(Classifier.objects.filter(is_in_use=True).values_list("name", "id"))
     forms = {
         **{

@@ -14,8 +14,6 @@ from detection.sources.lines import LINE_END
 _LINE = rf"[^\r\n]*{LINE_END}"
 _OPENED = r'"(?:[^"]|"")*'
 _BLANK = r'(?:"\s*"|\s*)'
-# A wider row is tidied like a ragged one, which keeps the pattern small.
-_TIDY_CELLS = 200
 _RECORD = pl.col("record")
 IS_EMPTY_LINE = _RECORD.str.contains(f"^{LINE_END}$")
 
@@ -46,7 +44,7 @@ class Layout:
         pattern = rf"(?:{self._cell}{self._mark})*(?:{self._cell}|{_OPENED}){LINE_END}|{_LINE}"
         records = self._judged(text.str.extract_all(pattern).explode())
         left_over, is_sound = records.select("record", "is_sound").row(-1)
-        if is_sound or not may_go_on or len(left_over) > limits.LINE_CHARACTERS:
+        if is_sound or not may_go_on or self._is_hopeless(left_over):
             left_over = ""
         else:
             records = records.head(-1)
@@ -80,10 +78,18 @@ class Layout:
             .str.strip_chars(),
         )
 
+    def _is_hopeless(self, unclosed: str) -> bool:
+        closed = pl.DataFrame({"record": [unclosed + '"\n']})
+        return len(unclosed) > limits.LINE_CHARACTERS or closed.select(self._has_long_cell()).item()
+
     def _judged(self, records: pl.Series) -> pl.DataFrame:
-        cell, more = rf'(?:{_OPENED}"|[^"{self._mark}\r\n]*)', min(self.width, _TIDY_CELLS) - 1
+        """A tidy record has no quote in a bare cell, no spare cell and no lone carriage return."""
+        cell = rf'(?:{_OPENED}"|[^"{self._mark}\r\n]*)'
+        crowded = pl.when(self._separators(_RECORD) >= self.width).then(_RECORD)
+        has_spare = self._separators(crowded.str.replace_all('"[^"]*"', "")) >= self.width
         frame = records.to_frame("record").with_columns(
-            is_tidy=_RECORD.str.contains(rf"^{cell}(?:{self._mark}{cell}){{0,{more}}}\r?\n$"),
+            is_tidy=_RECORD.str.contains(rf"^{cell}(?:{self._mark}{cell})*\r?\n$")
+            & ~has_spare.fill_null(False),
             lines=_RECORD.str.count_matches(LINE_END),
         )
         untidy = pl.when(~pl.col("is_tidy")).then(_RECORD)
@@ -92,6 +98,9 @@ class Layout:
         return frame.with_columns(is_sound=is_sound).with_columns(
             pl.col("is_tidy") & pl.col("is_sound")
         )
+
+    def _separators(self, text: pl.Expr) -> pl.Expr:
+        return text.str.count_matches(self.separator, literal=True)
 
     def _as_written(self, record: pl.Expr) -> pl.Expr:
         ending = f"(?:{self._mark}|{LINE_END})"
@@ -108,7 +117,7 @@ class Layout:
         if self.separator != "\t":
             return pl.lit(False)
         lines = pl.when(pl.col("lines") > 1).then(_RECORD).str.extract_all(_LINE)
-        is_row = pl.element().str.count_matches("\t", literal=True) == self.width - 1
+        is_row = self._separators(pl.element()) == self.width - 1
         return lines.list.eval(is_row).list.all().fill_null(False)
 
     def _tidied(self, records: pl.DataFrame) -> pl.DataFrame:

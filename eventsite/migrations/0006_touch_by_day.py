@@ -17,10 +17,21 @@ FUNCTION = """
     END $$
 """
 
+SUMMARIES = """
+    CREATE OR REPLACE TRIGGER touch_events AFTER INSERT OR UPDATE OR DELETE ON summaries_summary
+    FOR EACH ROW EXECUTE FUNCTION touch_events(
+        'SELECT $1.event_id', 'event_revision', 'is_stale', 'profile', 'basis', 'is_telling'
+    )
+"""
+
 
 class Migration(migrations.Migration):
-    """Look for a deleted post in the summaries of its own day, not of every later one too."""
+    """Look for a deleted post in the summaries of its own day, not of every later one too.
+
+    A summary's `basis` and `is_telling`, which are added next, are no news to a client.
+    """
 
     dependencies = [("eventsite", "0005_jobs_and_visits")]
+    run_before = [("summaries", "0007_basis_and_telling_titles")]
 
-    operations = [migrations.RunSQL(FUNCTION, migrations.RunSQL.noop)]
+    operations = [migrations.RunSQL([FUNCTION, SUMMARIES], migrations.RunSQL.noop)]

@@ -160,7 +160,7 @@ def test_a_correction_stands_above_the_event_filter(client, admin):
     answer(client, RIVERS[0], "drop", name="event")
     answer(client, INBOXES[0], "keep", name="event")
     posts = recent_posts.latest(24)
-    said = corrections.overrule("event", posts, posts["text"].is_in(RIVERS).to_numpy())
+    said = corrections.said("event", posts).fill_null(posts["text"].is_in(RIVERS))
     assert set(posts.filter(said)["text"]) == {*RIVERS[1:], INBOXES[0]}
     assert Match.objects.filter(kept=False).count() == 0
     assert offered(client, "event") in RIVERS[1:] + INBOXES[1:]

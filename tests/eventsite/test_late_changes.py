@@ -1,4 +1,4 @@
-"""What a live source changes in an old day costs the frequent runs nothing, and is not lost."""
+"""What a network deletes in an old day costs the frequent runs nothing, and is not lost."""
 
 from datetime import timedelta
 
@@ -13,6 +13,7 @@ from detection.pipelines import classifiers, erasure
 from detection.pipelines.live import receiving, setup
 from detection.sources.posts import read_objects
 from eventsite import cycle, retention
+from eventsite.erasure import erase_author
 from eventsite.event_posts import posts_of
 from eventsite.reports import reports, with_explanations
 from summaries.models import Summary
@@ -82,19 +83,13 @@ def test_a_recent_delete_does_not_wait_and_detect_leaves_nothing_waiting(study, 
     assert study.counts()[day(145)] == 1
 
 
-def test_a_late_live_post_waits_unless_its_day_is_new_and_a_file_never_does(study, event):
+def test_new_posts_on_old_days_never_wait(study, event):
     late = [{"created_at": f"{day(n)}T12:00:00Z", "text": "flood"} for n in (-1, 10)]
     source = setup.add("ours", "api", now=NOW, keywords=["flood"])
     receiving.receive_batch(source, read_objects(late, now=NOW, time_zone="UTC"), now=NOW)
     study.add(background([20]))
-
-    def counts():
-        return [study.counts(area="Everywhere")[day(number)] for number in (-1, 10, 20)]
-
     cycle.run_routine(now=LATER)
-    assert counts() == [1, 2, 44]
-    cycle.run_routine(now=TOMORROW)
-    assert counts() == [1, 3, 44]
+    assert [study.counts(area="Everywhere")[day(n)] for n in (-1, 10, 20)] == [1, 3, 44]
 
 
 def test_a_deleted_post_leaves_its_topics_list_at_once(study, monkeypatch):
@@ -106,7 +101,27 @@ def test_a_deleted_post_leaves_its_topics_list_at_once(study, monkeypatch):
     assert list(posts_of(topic)) == others
 
 
-def test_a_purge_counts_a_delete_that_came_during_its_run(study, event, monkeypatch):
-    monkeypatch.setattr(cycle, "run_daily", lambda now: delete(a_flood_on(5)))
+def test_a_purge_scores_again_for_a_delete_that_came_during_its_run(study, event, monkeypatch):
+    run_daily, doomed = cycle.run_daily, [a_flood_on(20)]
+
+    def run_then_delete(now):
+        run_daily(now=now)
+        while doomed:
+            delete(doomed.pop())
+
+    monkeypatch.setattr(cycle, "run_daily", run_then_delete)
     retention.purge(100, now=span(day(149), day(149))[0])
-    assert (a_flood_on(5), study.counts()[day(5)]) == (None, 1)
+    event.refresh_from_db()
+    assert (a_flood_on(20), event.post_count, event.summary.gist_size) == (None, 41, 41)
+
+
+def test_a_purge_ends_though_deletes_never_stop(study, event, monkeypatch):
+    monkeypatch.setattr(cycle, "run_daily", lambda now: delete(a_flood_on(20)))
+    retention.purge(100, now=span(day(149), day(149))[0])
+    assert (a_flood_on(20), study.counts()[day(20)]) == (None, 39)
+
+
+def test_an_erasure_by_hand_does_not_wait(study, event):
+    erase_author(a_flood_on(20).author)
+    cycle.run_routine(now=LATER)
+    assert study.counts()[day(20)] == 41

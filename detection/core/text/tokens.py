@@ -12,8 +12,9 @@ MENTION = "@"
 BREAKS = list(".,;:!?\n")
 
 _LINK = r"(?i-u:https?://|\bwww\.\w|\b[\w.-]+\.(?:com|org|net|co|uk|ly|be|me|io)/)\S*"
-# Bluesky and Mastodon handles end in a host's name.
-_MENTION = r"@\w+(?:@?[\w-]*(?:\.[a-z0-9][a-z0-9-]+)+)?"
+# A Mastodon or Bluesky handle ends in a host's name, unlike "@mum.sore throat".
+_HOST = r"@[\w-]+(?:\.[\w-]+)+|(?:\.[a-z0-9-]+){2,}|\.(?:com|org|net|io|social)(?-u:\b)"
+_MENTION = rf"@\w+(?:[\w-]*(?:{_HOST}))?"
 _ENTITY = (
     r"&(?:amp;)*(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#[0-9]+|#x[0-9a-fA-F]+);"
 )

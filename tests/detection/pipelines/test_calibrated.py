@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 
 from detection.core.errors import UserError
 from detection.core.method import Method
-from detection.models import Area, Day, Event, KeywordGroup
+from detection.models import Area, DailyCount, Day, Event, KeywordGroup
 from detection.models.score import Checkpoint
-from detection.pipelines import watched
+from detection.pipelines import series_limit
 from detection.pipelines.events import detect_events
 from detection.pipelines.overrules import set_overruled
 from detection.pipelines.series_days import series_days
@@ -166,7 +166,15 @@ def test_ears_scores_new_days_as_it_would_from_the_start_whatever_the_gaps(study
     assert study.alarms()[-1].end == day(139)
 
 
-def test_too_many_series_are_refused_before_any_is_scored(study, monkeypatch):
-    monkeypatch.setattr(watched, "MAX_SERIES", 2)
+def test_areas_or_groups_past_the_most_series_are_refused_and_change_nothing(study, monkeypatch):
+    study.watch()
+    study.add(background(range(20)))
+    monkeypatch.setattr(series_limit, "MAX_SERIES", 2)
     with pytest.raises(UserError, match="1 keyword groups in 2 areas are over 2 series"):
-        detect(study, background(range(20)))
+        study.build_areas()
+    with pytest.raises(UserError, match="3 keyword groups in 0 areas are over 2 series"):
+        study.watch("type,group,alias\nfood,lunch,lunch\nfood,tea,tea\n")
+    study.detect()
+    assert list(DailyCount.objects.values_list("group__name", "area__name").distinct()) == [
+        ("flood", "Everywhere")
+    ]
