@@ -22,6 +22,7 @@ READING_SECONDS = 2, 8  # Between one person's clicks.
 PATHS = """
     /healthz / /?all_alarms=true /?q=pollution /?keyword_group={group}&order=newest
     /events/{event}/ /events/{event}/brief/ /events/{event}/posts/ /events/{event}/posts/?q=the
+    /events/{event}/posts/?q=absent
     /stories/{story}/ /counts/?keyword_group={group} /counts/series/?keyword_group={group}
     /label/ /evaluation/ /filters/ /filters/?filter=event /subscriptions/ /settings/
     /settings/posts/ /settings/keywords/ /settings/areas/ /settings/region/ /settings/collectors/

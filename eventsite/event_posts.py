@@ -41,7 +41,7 @@ def posts_of(event: Event) -> Posts:
     return rows
 
 
-def ids_holding(posts: Posts, words: Sequence[str], limit: int = _ALL) -> list[int]:
+def ids_holding(posts: Posts, words: Sequence[str], limit: int) -> list[int]:
     """Return the ids of the first of these posts that hold every word, in any letter case.
 
     Text has no index. Under a limit PostgreSQL sorts before it reads a text, so it reads the

@@ -24,6 +24,8 @@ CHOICES = {
 }
 
 POSTS_A_PAGE = 10
+# A search stops at so many posts, until the reader pages that far.
+COUNTED_AT_A_TIME = 1_000
 
 
 class LabelForm(forms.Form):
@@ -105,14 +107,17 @@ class PostSearch(forms.Form):
         label=_("Show"),
     )
 
-    def page(self, posts: Posts, number: str | None) -> "Page[Any]":
-        """Return a page of the posts that fit, which is empty if the form is not valid."""
+    def results(self, posts: Posts, number: str) -> dict[str, Any]:
+        """Return a `page` of the posts that fit, and `more_than` if they were not all counted."""
         if not self.is_valid():
-            return Paginator([], POSTS_A_PAGE).get_page(1)
+            return {"page": Paginator([], POSTS_A_PAGE).get_page(1)}
         if show := self.cleaned_data["show"]:
             posts = posts.filter(kept=show == "kept")
         if not (words := search_words(self.cleaned_data["q"])):
-            return Paginator(posts, POSTS_A_PAGE).get_page(number)
-        page: Page[Any] = Paginator(ids_holding(posts, words), POSTS_A_PAGE).get_page(number)
+            return {"page": Paginator(posts, POSTS_A_PAGE).get_page(number)}
+        reached = int(number[:9]) * POSTS_A_PAGE if number.isdecimal() else 0
+        most = (reached // COUNTED_AT_A_TIME + 1) * COUNTED_AT_A_TIME
+        ids = ids_holding(posts, words, most + 1)
+        page: Page[Any] = Paginator(ids[:most], POSTS_A_PAGE).get_page(number)
         page.object_list = posts.filter(post_id__in=page.object_list)
-        return page
+        return {"page": page, "more_than": most if len(ids) > most else None}

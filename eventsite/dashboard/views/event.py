@@ -55,7 +55,7 @@ def posts(request: HttpRequest, event_id: int) -> HttpResponse:
     context: dict[str, Any] = {
         "event": event,
         "search": search,
-        "page": search.page(posts_of(event), request.GET.get("page")),
+        **search.results(posts_of(event), request.GET.get("page", "")),
         "is_purged": event.start < first_kept_day(),
     }
     template = "event/post_list.html" if "HX-Request" in request.headers else "event/posts.html"

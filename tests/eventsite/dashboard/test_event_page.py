@@ -1,11 +1,14 @@
 import csv
 import io
 import json
+import re
 
 import openpyxl
 import pytest
 
 from detection.models import Match
+from eventsite.dashboard import forms
+from eventsite.event_posts import posts_of
 from tests.study import background, burst, day, news_on, posts_on
 
 
@@ -18,6 +21,19 @@ def test_it_has_counts_terms_posts_and_news(admin_client, event):
         for words in ("42 posts from 42 people", "canal bank", "gave way", "Canal bank collapses"):
             assert words in page.text
         assert "53.8," not in page.text
+
+
+def test_a_search_counts_only_as_far_as_the_reader_pages(admin_client, event, monkeypatch):
+    monkeypatch.setattr(forms, "COUNTED_AT_A_TIME", 20)
+
+    def found(number):
+        response = admin_client.get(f"/events/{event.id}/posts/?q=flooded&page={number}")
+        ids = [post["post_id"] for post in response.context["page"]]
+        return ids, re.search(r"(?:More than )?\d+ posts", response.text)[0]
+
+    pages, counts = zip(*map(found, range(1, 6)), strict=True)
+    assert counts == ("More than 20 posts", *["More than 40 posts"] * 2, *["42 posts"] * 2)
+    assert [n for page in pages for n in page] == [post["post_id"] for post in posts_of(event)]
 
 
 def test_its_posts_are_paged_searched_and_include_the_dropped(admin_client, event):
