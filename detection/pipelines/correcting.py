@@ -16,14 +16,30 @@ from detection.pipelines import bulk, classifiers, counts, matches, recent_posts
 from detection.pipelines.locks import Lock, locked
 from detection.pipelines.shipped_filters import EVENT
 
-_POOL = 2_000
+_POOL = 3_000
+# For each filter, the version and the sample's figures at the last call. It holds no text.
+_last_scored: dict[str, tuple[int, pl.DataFrame]] = {}
 
 
 def scored_sample(version: Classifier) -> pl.DataFrame:
-    """Return `created_at`, `id`, `text`, `digest` and `score` of recent posts that it judges."""
+    """Return `created_at`, `id`, `text`, `digest` and `score` of recent posts that it judges.
+
+    An annotator asks again after every answer, so only posts new to the sample are scored.
+    """
     posts = recent_posts.judged_by(version.name, _POOL)
+    version_id, known = _last_scored.get(version.name, (None, None))
+    if known is None or version_id != version.id:
+        known = _scored(version, posts)
+    elif len(new := posts.join(known, on="id", how="anti")):
+        known = pl.concat([known, _scored(version, new)])
+    sample = posts.join(known, on="id", maintain_order="left")
+    _last_scored[version.name] = version.id, sample.select(known.columns)
+    return sample
+
+
+def _scored(version: Classifier, posts: pl.DataFrame) -> pl.DataFrame:
     scores = version.as_filter().score(tokenise(posts["text"]))
-    return posts.with_columns(labelling.digests(posts["text"]), score=pl.Series(scores))
+    return posts.select("id", labelling.digests(posts["text"]), score=pl.Series(scores))
 
 
 def next_post(sample: pl.DataFrame, labels: pl.DataFrame, skipped: Collection[int]) -> pl.DataFrame:

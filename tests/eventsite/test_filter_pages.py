@@ -2,6 +2,7 @@ import html
 import re
 from contextlib import contextmanager
 
+import polars as pl
 import psycopg
 import pytest
 from django.contrib.auth.models import User
@@ -10,6 +11,9 @@ from django.db import connection
 from django.template import Context, Template
 
 from detection.core.errors import UserError
+from detection.core.filters import Filter
+from detection.core.text.features import Recipe
+from detection.core.text.tokens import tokenise
 from detection.models import Classifier, Match, Post
 from detection.models.topic import ClusterPost
 from detection.pipelines import classifiers, correcting, corrections, keywords, locks, recent_posts
@@ -178,3 +182,18 @@ def test_a_post_corrected_out_of_the_event_filter_leaves_its_cluster_until_undon
     answer(client, texts[0], "undo", name="event")
     study.detect()
     assert ClusterPost.objects.count() == 3
+
+
+def test_the_sample_follows_new_posts_erased_posts_and_a_new_version(study, admin):
+    def scores(version):
+        return dict(correcting.scored_sample(version).select("text", "score").iter_rows())
+
+    shipped = classifiers.in_use("event")
+    before = scores(shipped)
+    study.add(posts_on(0, 1, "a fire at the mill"))
+    Post.objects.filter(text=RIVERS[0]).delete()
+    del before[RIVERS[0]]
+    fire = shipped.as_filter().score(tokenise(pl.Series(["a fire at the mill"])))[0]
+    assert scores(shipped) == before | {"a fire at the mill": fire}
+    blank = Classifier.objects.create(name="event", weights=Filter(Recipe.EVENT).to_bytes())
+    assert set(scores(blank).values()) == {1}
