@@ -81,6 +81,14 @@ def measure_detectors(options: argparse.Namespace) -> None:
             detectors.measure(home, series, options.seed)
 
 
+def measure_tenth(options: argparse.Namespace) -> None:
+    """The study's last days alone, to show what history adds to one more day."""
+    whole = Posts.about(*STUDY, options.seed)
+    report.heading(f"A tenth of the study: {STUDY[1] // 10} days")
+    with new_home(options.folder) as home:
+        _replay(home, whole.with_study(days=STUDY[1] // 10), "parquet")
+
+
 def measure_study(options: argparse.Namespace) -> None:
     posts = Posts.about(*STUDY, options.seed)
     report.heading(f"The first paper's study: {STUDY[0]:,} posts over {STUDY[1]} days")
@@ -95,13 +103,16 @@ def _crowd(home: Home, posts: Posts) -> None:
     web.during_an_import(home, more)
 
 
+OTHERS = {"detectors": measure_detectors, "tenth": measure_tenth, "study": measure_study}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "sizes",
         nargs="*",
         metavar="SIZE",
-        help=f"{', '.join(SIZES)}, detectors or study (default: {' '.join(DEFAULT)})",
+        help=f"{', '.join([*SIZES, *OTHERS])} (default: {' '.join(DEFAULT)})",
     )
     parser.add_argument("--texts", type=Path, help="a CSV file with real posts in a text column")
     parser.add_argument(
@@ -110,15 +121,13 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="where to work; the study needs 50 GB")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    if unknown := set(options.sizes) - {*SIZES, "study", "detectors"}:
+    if unknown := set(options.sizes) - {*SIZES, *OTHERS}:
         parser.error(f"no such size: {', '.join(unknown)}")
     if options.analyse:
         measure_own(options)
     for size in options.sizes or (() if options.analyse else DEFAULT):
-        if size == "study":
-            measure_study(options)
-        elif size == "detectors":
-            measure_detectors(options)
+        if size in OTHERS:
+            OTHERS[size](options)
         else:
             measure_size(size, options)
 

@@ -7,12 +7,16 @@ FUNCTION = """
         near AS MATERIALIZED (
             SELECT DISTINCT id FROM days
             JOIN detection_event ON "end" >= day - 1 AND start <= day + 1
+        ),
+        quoted AS MATERIALIZED (
+            SELECT event_id, (key ->> 1)::bigint AS id
+            FROM near JOIN summaries_summary ON event_id = near.id,
+                jsonb_array_elements(gist_top || summary_top) AS key
         )
+        -- INTERSECT reads a purge's millions of rows once, where a join may do so for each key.
         INSERT INTO eventsite_touch (event_id)
-        SELECT DISTINCT event_id
-        FROM near JOIN summaries_summary ON event_id = near.id,
-            jsonb_array_elements(gist_top || summary_top) AS key
-        WHERE (key ->> 1)::bigint IN (SELECT id FROM deleted);
+        SELECT DISTINCT event_id FROM quoted
+        WHERE id = ANY(ARRAY(SELECT id FROM quoted INTERSECT SELECT id FROM deleted));
         RETURN NULL;
     END $$
 """
