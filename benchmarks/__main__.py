@@ -34,13 +34,14 @@ def measure_size(size: str, options: argparse.Namespace) -> None:
         if size == "usual":
             home.run("detect", "--only", *commands.KEYWORD_STAGES)
             _crowd(home, posts)
-        if SIZES[size][0] <= MOST_TEXTS:
-            commands.without_a_database(home, posts, loop)
+        if SIZES[size][0] > MOST_TEXTS:
+            return
+        commands.without_a_database(home, posts, loop)
     for file_format in WRITERS:
-        if file_format != "csv" and SIZES[size][0] <= MOST_TEXTS:
+        if file_format != "csv":
             with new_home(options.folder) as home:
                 commands.import_file(home, posts, file_format, commands.prepare(home, posts))
-    if options.texts and SIZES[size][0] <= MOST_TEXTS:
+    if options.texts:
         report.heading(f"{size}, with real texts")
         real = pl.read_csv(options.texts, columns=["text"])["text"].drop_nulls()
         _measure_real_texts(replace(posts, real_texts=real), options)

@@ -12,7 +12,7 @@ from scipy.sparse import csc_matrix, csr_matrix
 from detection.core.text import arabic, english
 from detection.core.text.numbered import Numbered
 from detection.core.text.stems import stems
-from detection.core.text.tokens import pieces
+from detection.core.text.tokens import extract
 from summaries.core.filler import FILLER
 from summaries.core.hashtags import split_hashtags
 
@@ -102,8 +102,7 @@ class Reading:
 
 
 def read(texts: pl.Series) -> Reading:
-    cut = pieces(texts.str.head(MAX_CHARACTERS))
-    raw = cut.expanded(Numbered.of(cut.distinct.str.extract_all(_TOKEN)))
+    raw = extract(texts.str.head(MAX_CHARACTERS), _TOKEN)
     vocabulary = _vocabulary(raw)
     written = split_hashtags(vocabulary)
     words = _describe(vocabulary.with_columns(written=written))
@@ -127,10 +126,9 @@ def stems_of(*phrases: str) -> frozenset[str]:
 
 def _vocabulary(raw: Numbered) -> pl.DataFrame:
     token = pl.col("token")
-    uses = np.bincount(raw.at, minlength=len(raw.distinct))
     joint = pl.when(token.str.starts_with("-")).then(HYPHEN).otherwise(APOSTROPHE)
     return (
-        pl.DataFrame({"token": raw.distinct, "uses": uses})
+        pl.DataFrame({"token": raw.distinct, "uses": raw.uses})
         .with_columns(raw=token.str.strip_chars_start("-'’"))
         .select(
             "raw",

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
 import polars as pl
 
 from detection.core.text import arabic, english
@@ -16,7 +15,7 @@ def commonest(word_counts: Counter[str], how_many: int) -> list[str]:
 
 def count_words(texts: pl.Series) -> Counter[str]:
     tokens = tokenise(texts)
-    counts = pl.DataFrame({"token": tokens.distinct, "count": np.bincount(tokens.at)})
+    counts = pl.DataFrame({"token": tokens.distinct, "count": tokens.uses})
     return Counter(dict(counts.filter(_is_word(pl.col("token"))).iter_rows()))
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from detection.core.geo import spelling
 from detection.core.geo.gazetteer import Gazetteer
 from detection.core.text.numbered import Numbered, Numbers
-from detection.core.text.tokens import LINK, neighbour, pieces
+from detection.core.text.tokens import LINK, extract, neighbour
 
 PIN = "📍"
 _CHUNK = rf"#\w+|{spelling.WORD}|[,.;:!?\n|/()@]|\p{{Extended_Pictographic}}"
@@ -56,8 +56,7 @@ def _words(texts: pl.Series, gazetteer: Gazetteer) -> tuple[Numbered, pl.DataFra
     """Return the folded words, and how each of `distinct` is written. Hashtags are taken apart."""
     # "@ Leeds" is how apps write a check-in.
     pinned = pl.lit(texts).str.head(_MAX_CHARACTERS).str.replace_all(r"(?:^|\s)@ ", PIN)
-    cut = pieces(pl.select(spelling.without_stops(pinned)).to_series())
-    chunks = cut.expanded(Numbered.of(cut.distinct.str.extract_all(_CHUNK)))
+    chunks = extract(pl.select(spelling.without_stops(pinned)).to_series(), _CHUNK)
     token, part = pl.col("token"), pl.col("part")
     is_tag = token.str.starts_with("#")
     parts = chunks.distinct.to_frame("token").with_columns(part=_parts(token, gazetteer))

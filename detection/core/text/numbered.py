@@ -42,6 +42,11 @@ class Numbered:
         """For each position, its text."""
         return np.repeat(np.arange(len(self)), np.diff(self.edges))
 
+    @cached_property
+    def uses(self) -> Numbers:
+        """For each of `distinct`, how often it occurs."""
+        return np.bincount(self.at, minlength=len(self.distinct))
+
     def take(self, rows: Numbers) -> "Numbered":
         """Return these texts, with only the strings that they use."""
         at, edges = self._runs(rows)

@@ -60,9 +60,8 @@ class PhraseFinder:
 
 def _anchors(tokens: Numbered, fitting: pl.DataFrame) -> pl.DataFrame:
     """Keep the rarest place of each phrase whose every place some word fits."""
-    uses = np.bincount(tokens.at, minlength=len(tokens.distinct))
     rarest = (
-        fitting.with_columns(uses=uses[fitting["word"].to_numpy()])
+        fitting.with_columns(uses=tokens.uses[fitting["word"].to_numpy()])
         .group_by("phrase", "place", "length")
         .agg(pl.sum("uses"))
         .filter(pl.len().over("phrase") == pl.col("length"))

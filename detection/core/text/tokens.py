@@ -57,6 +57,12 @@ def pieces(texts: pl.Series) -> Numbered:
     return replace(cut, distinct=pl.select(plain(pl.lit(cut.distinct))).to_series())
 
 
+def extract(texts: pl.Series, pattern: str) -> Numbered:
+    """Return what a pattern that matches no space finds in each `plain` text."""
+    cut = pieces(texts)
+    return cut.expanded(Numbered.of(cut.distinct.str.extract_all(pattern)))
+
+
 def tokens_in(plain_pieces: Numbered) -> Numbered:
     parts = pl.select(split(pl.lit(plain_pieces.distinct))).to_series()
     return plain_pieces.expanded(Numbered.of(parts))

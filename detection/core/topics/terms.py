@@ -15,7 +15,7 @@ from xxhash import xxh3_64_intdigest
 
 from detection.core.text.numbered import Numbered
 from detection.core.text.stems import content_stems
-from detection.core.text.tokens import pieces
+from detection.core.text.tokens import extract
 from detection.core.topics.sparse import Flags, Ints, from_cells, row_best
 
 COLUMNS = 2**18
@@ -117,5 +117,4 @@ def wordings(terms: csr_array) -> Ints:
 
 def _words(texts: pl.Series) -> Numbered:
     """Return each word or hashtag as written. Links and mentions are none."""
-    cut = pieces(texts.str.head(MAX_CHARACTERS))
-    return cut.expanded(Numbered.of(cut.distinct.str.extract_all(_WORD)))
+    return extract(texts.str.head(MAX_CHARACTERS), _WORD)
