@@ -51,7 +51,7 @@ def add_day(rng: random.Random, number: int) -> None:
 
 
 def seconds_to_place(rng: random.Random, days: range) -> float:
-    from detection.pipelines import bulk
+    from detection.pipelines.db import bulk
     from summaries.pipelines.stories import update_stories
 
     for day in days:

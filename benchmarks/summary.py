@@ -59,7 +59,7 @@ def fill(folder: Path, articles: int) -> None:
 def measure(articles: int) -> None:
     from detection.core.method import Method
     from detection.models import Area, Event, KeywordGroup, Post
-    from detection.pipelines import counts
+    from detection.pipelines.alarms import counts
     from eventsite import database
     from summaries.pipelines.explainer import Explainer
 

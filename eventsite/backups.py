@@ -14,7 +14,7 @@ from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
 from detection.core.errors import UserError
-from detection.pipelines import bulk
+from detection.pipelines.db import bulk
 from eventsite import changes, database
 from eventsite.embedded import runtime
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 from detection.core.method import Method
 from detection.models import Stage
 from detection.models.day import span
-from detection.pipelines import correcting
-from detection.pipelines.events import detect_events
-from detection.pipelines.topics import detect_topics
+from detection.pipelines.alarms.detecting import detect_events
+from detection.pipelines.filters import questions
+from detection.pipelines.topics.updating import detect_topics
 from eventsite.erasure import clear_traces, clear_withdrawn
 from eventsite.notifications.stage import announce
 from eventsite.thresholds import current_method
@@ -69,7 +69,7 @@ def poll_feeds(*, now: datetime) -> None:
 
 def _detect(method: Method, now: datetime, is_thorough: bool) -> None:
     clear_traces(is_thorough=is_thorough)
-    correcting.apply_waiting()
+    questions.apply_waiting()
     detect_events(method, now=now, is_thorough=is_thorough)
 
 

@@ -16,8 +16,10 @@ from detection.models import Day, Event, Post, Stage
 from detection.models.correction import Example
 from detection.models.day import local_days, span
 from detection.models.erasure import Erasure, RemovedPost, first_kept_day
-from detection.pipelines import bulk, erasure, topics
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db import bulk
+from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.posts import removal
+from detection.pipelines.topics import updating
 from detection.sources.networks.bluesky import post_uri
 from detection.sources.times import INSTANT
 from eventsite import rejected_files
@@ -35,7 +37,7 @@ def find_post(name: str, *, at: datetime | None = None, containing: str = "") ->
     """Return the stored post with this id or link, in each wording that it has."""
     shown = _shown_id(name)
     posts = Post.objects.filter(external_id=shown, text__contains=containing)
-    found = erasure.found(posts.filter(created_at=at) if at else posts)
+    found = removal.found(posts.filter(created_at=at) if at else posts)
     if len(found) > 1 and not identity.is_unique(shown):
         times = ", ".join(f"{time:%Y-%m-%dT%H:%M:%SZ}" for time in found["created_at"].sort()[:5])
         raise UserError(
@@ -46,7 +48,7 @@ def find_post(name: str, *, at: datetime | None = None, containing: str = "") ->
 
 
 def author_named(name: str) -> int:
-    return int(erasure.digests([unicodedata.normalize("NFC", name.strip())])[0])
+    return int(removal.digests([unicodedata.normalize("NFC", name.strip())])[0])
 
 
 def author_of(post: pl.DataFrame) -> int:
@@ -56,7 +58,7 @@ def author_of(post: pl.DataFrame) -> int:
 
 
 def find_author(author: int) -> pl.DataFrame:
-    return erasure.found(Post.objects.filter(author=author))
+    return removal.found(Post.objects.filter(author=author))
 
 
 def erase_post(name: str, *, at: datetime | None = None, containing: str = "") -> int:
@@ -65,13 +67,13 @@ def erase_post(name: str, *, at: datetime | None = None, containing: str = "") -
         posts = find_post(name, at=at, containing=containing)
         if posts.is_empty() and (at or containing or not identity.is_unique(_shown_id(name))):
             raise UserError(f"{name}: no such post")
-        erasure.bar_ids(pl.Series([_shown_id(name)]))
+        removal.bar_ids(pl.Series([_shown_id(name)]))
         return _erase(posts)
 
 
 def erase_author(author: int) -> int:
     with locked(Lock.POSTS):
-        erasure.bar(Erasure.Kind.AUTHOR, pl.Series([author]))
+        removal.bar(Erasure.Kind.AUTHOR, pl.Series([author]))
         return _erase(find_author(author))
 
 
@@ -91,7 +93,7 @@ def with_retweets(posts: pl.DataFrame) -> pl.DataFrame:
         .alias(copied=Left(copied, _RETWEETED_CHARACTERS))
         .filter(copied__in=posts["text"].str.head(_RETWEETED_CHARACTERS).unique().to_list())
     )
-    return pl.concat([posts, erasure.found(retweets)]).unique("id")
+    return pl.concat([posts, removal.found(retweets)]).unique("id")
 
 
 def clear_traces(*, is_thorough: bool) -> None:
@@ -109,7 +111,7 @@ def clear_traces(*, is_thorough: bool) -> None:
         return
     rows = {"rows": bulk.array(removed["id"])}
     with locked(Lock.TOPICS):
-        topics.forget(removed)
+        updating.forget(removed)
         bulk.execute(_DELETE_TIMELINES, rows | {"first_kept_day": first_kept_day()})
         for table in _HOLDING_KEYS:
             bulk.execute(_DELETE_BY_KEY.format(table=table), rows)
@@ -137,7 +139,7 @@ def clear_withdrawn() -> None:
 
 def _erase(posts: pl.DataFrame) -> int:
     posts = with_retweets(posts)
-    erasure.erase(posts)
+    removal.erase(posts)
     Day.objects.mark_stale(local_days(posts["created_at"]).unique())
     Example.objects.filter(text__in=posts["text"].to_list()).delete()
     rejected_files.drop_erased(posts["text"].to_list())
@@ -152,7 +154,7 @@ def _shown_id(name: str) -> str:
         if not link[1].startswith("did:"):
             raise UserError("a Bluesky post is stored by its author's DID; put that for the handle")
         name = post_uri(*link.groups())
-    return str(erasure.shown_ids([name])[0])
+    return str(removal.shown_ids([name])[0])
 
 
 _DELETE_TIMELINES = """

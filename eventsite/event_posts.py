@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
 from detection.models import Event, Match, Post, TopicPost
 from detection.models.day import span
 from detection.models.erasure import RemovedPost
-from detection.pipelines.event_posts import member_area_ids
+from detection.pipelines.events.posts import member_area_ids
 
 Posts = QuerySet[Any, dict[str, Any]]
 _ALL = 2**62

@@ -10,8 +10,8 @@ from detection.core import shipped
 from detection.core.annotation import with_areas
 from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
-from detection.pipelines import post_store
-from detection.pipelines.locator import load_locator
+from detection.pipelines.places.locator import load_locator
+from detection.pipelines.posts import post_store
 from detection.sources.times import INSTANT
 from eventsite.api.serializers import EventSerializer
 from eventsite.event_posts import posts_of

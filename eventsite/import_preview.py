@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from detection.core.errors import printable
-from detection.pipelines.posts import why_no_posts
+from detection.pipelines.posts.importing import why_no_posts
 from detection.sources import problems
 from detection.sources.files import InputFile
 from detection.sources.post_files import Contents, read_all

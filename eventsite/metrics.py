@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 
 from detection.models import Day, Event, Stage
 from detection.models.source import Source
-from detection.pipelines import bulk
+from detection.pipelines.db import bulk
 from eventsite import troubles
 from eventsite.models import Notice
 

@@ -10,7 +10,7 @@ import polars as pl
 from django.conf import settings
 
 from detection.models.erasure import Erasure
-from detection.pipelines import erasure
+from detection.pipelines.posts import removal
 from detection.sources import cells, ids
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ def _is_erased(rows: pl.DataFrame, texts: Collection[str]) -> pl.Series:
     written = cells.unguarded(pl.col("name").str.strip_chars().str.normalize("NFC"))
     names = names.explode("name").with_columns(ids.unwrapped(written)).drop_nulls()
     barred = Erasure.objects.exclude(kind=Erasure.Kind.POST).values_list("digest", flat=True)
-    digests = erasure.digests(names["name"]), erasure.digests(erasure.shown_ids(names["name"]))
+    digests = removal.digests(names["name"]), removal.digests(removal.shown_ids(names["name"]))
     wanted = pl.Series(list(barred), dtype=pl.Int64).implode()
     named = names["index"].filter(digests[0].is_in(wanted) | digests[1].is_in(wanted))
     has_text = cells.unguarded(pl.col("text")).is_in(list(texts)).fill_null(False)

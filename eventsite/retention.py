@@ -14,8 +14,9 @@ from detection.models.day import span
 from detection.models.erasure import Retention
 from detection.models.event import EventQuerySet
 from detection.models.source import Recheck, SourceDay
-from detection.pipelines import counts, post_store
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.alarms import counts
+from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.posts import post_store
 from eventsite import cycle, rejected_files
 from summaries.models import Summary
 

@@ -6,7 +6,9 @@ from itertools import count
 
 from detection.core.areas import Density
 from detection.models import DailyCount, Event
-from detection.pipelines import areas, keywords, posts
+from detection.pipelines.keywords import keyword_groups
+from detection.pipelines.places import areas
+from detection.pipelines.posts import importing
 from detection.sources import problems
 from detection.sources.files import InputFile
 from eventsite import cycle
@@ -91,13 +93,13 @@ class Study:
         return InputFile(path)
 
     def watch(self, text=KEYWORDS, **options):
-        return keywords.import_keywords(self.file(text), **options)
+        return keyword_groups.import_keywords(self.file(text), **options)
 
     def add(self, rows):
         return self.add_file(InputFile(write_posts(self.file("").path, rows)))
 
     def add_file(self, file):
-        return posts.import_posts(file, now=NOW, on_rejected=self._reject)
+        return importing.import_posts(file, now=NOW, on_rejected=self._reject)
 
     def _reject(self, name, rows):
         self.rejections.extend(problems.rejections(name, rows))

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detection.models import Event
-from detection.pipelines.event_places import event_places
+from detection.pipelines.events.places import event_places
 from eventsite.api.base import ApiView, Shape
 
 

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detection.models import Event, Label
-from detection.pipelines.labels import ANSWERS, set_label
+from detection.pipelines.review.labels import ANSWERS, set_label
 from eventsite.api import paging
 from eventsite.api.base import ApiView, Shape, id_field
 from eventsite.roles import Role, has_role, person, visible_labels

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detection.models import EVERYWHERE, Area, Day, KeywordGroup
-from detection.pipelines.series_days import series_days
+from detection.pipelines.alarms.series_days import series_days
 from eventsite.api.base import ApiView, Shape
 from eventsite.api.serializers import AreaSerializer
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.models import Area, Day, Event
-from detection.pipelines.series_days import SeriesDays, series_days
+from detection.pipelines.alarms.series_days import SeriesDays, series_days
 
 DAYS_BEFORE = 28
 DAYS_AFTER = 7

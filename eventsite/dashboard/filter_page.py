@@ -10,8 +10,8 @@ from detection.core import filters, labelling
 from detection.core.labelling import Trial
 from detection.models import Classifier, KeywordGroup, Post
 from detection.models.correction import Correction
-from detection.pipelines import classifiers, correcting, corrections, retraining
-from detection.pipelines.shipped_filters import EVENT, ILLNESS
+from detection.pipelines.filters import classifiers, corrections, questions, retraining
+from detection.pipelines.filters.shipped_filters import EVENT, ILLNESS
 from eventsite.models.job import Job
 from eventsite.thresholds import current_method
 
@@ -32,13 +32,13 @@ def titles() -> dict[str, str]:
 def context(name: str, user_id: int, skipped: Collection[int]) -> dict[str, Any]:
     current = classifiers.in_use(name, current_method())
     labels = corrections.labels(name)
-    sample = correcting.scored_sample(current)
+    sample = questions.scored_sample(current)
     dropped = sample.filter(~filters.keeps(sample["score"].to_numpy()))
     unchecked = dropped.filter(~pl.col("digest").is_in(labels["digest"].implode()))
     versions = _versions(current)
     return {
         "name": name,
-        "post": next(correcting.next_post(sample, labels, skipped).iter_rows(named=True), None),
+        "post": next(questions.next_post(sample, labels, skipped).iter_rows(named=True), None),
         "label_count": len(labels),
         "new_count": retraining.are_new(labels, current).sum(),
         "round": labelling.ROUND,

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from detection.models import Event, Label, Triage
-from detection.pipelines import labels
+from detection.pipelines.review import labels
 from eventsite.event_filter import MAX_SEARCH_CHARACTERS, search_words
 from eventsite.event_posts import Posts, ids_holding
 from eventsite.roles import annotators

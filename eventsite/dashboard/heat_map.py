@@ -10,7 +10,7 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from detection.pipelines.series_days import SeriesDays
+from detection.pipelines.alarms.series_days import SeriesDays
 
 # The least score, in deviations above the expected count, of each shade after the first.
 SHADES = (1.5, 3, 5)

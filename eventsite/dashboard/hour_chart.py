@@ -9,7 +9,7 @@ from django.utils import timezone
 from detection.models import Event
 from detection.models.day import span
 from detection.models.topic import ClusteredHour
-from detection.pipelines.topic_ranking import hourly_ranks
+from detection.pipelines.topics.topic_ranking import hourly_ranks
 from eventsite.dashboard.chart import HEIGHT, WIDTH, round_step
 
 _HOUR = 3600

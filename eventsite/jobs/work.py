@@ -9,7 +9,10 @@ from detection.core import shipped
 from detection.core.areas import Density
 from detection.core.errors import UserError
 from detection.models import AreaSet, KeywordGroup
-from detection.pipelines import areas, keywords, placing, posts, retraining
+from detection.pipelines.filters import retraining
+from detection.pipelines.keywords import keyword_groups
+from detection.pipelines.places import areas, placing
+from detection.pipelines.posts import importing
 from detection.sources.files import InputFile
 from detection.sources.keywords import GroupDefinition, read_keywords
 from eventsite.import_preview import remarks
@@ -30,7 +33,7 @@ class Task:
 
 
 def _import_posts(task: Task) -> Report:
-    report = posts.import_posts(task.file, now=task.now, on_rejected=task.rejected.add)
+    report = importing.import_posts(task.file, now=task.now, on_rejected=task.rejected.add)
     built = [] if AreaSet.objects.exists() else areas.build_areas(Density(), now=task.now)
     counts = {name: count for name, count in vars(report).items() if isinstance(count, int)}
     return counts | {"notes": remarks(report.contents), "areas": len(built)}
@@ -43,7 +46,7 @@ def _import_news(task: Task) -> Report:
 
 
 def _import_keywords(task: Task) -> Report:
-    report = keywords.import_keywords(task.file, replace=task.job.options["replace"])
+    report = keyword_groups.import_keywords(task.file, replace=task.job.options["replace"])
     return {"groups": report.changed, "stopped": report.dropped}
 
 
@@ -51,17 +54,17 @@ def _add_shipped_groups(task: Task) -> Report:
     """Groups that are already watched stay as they are."""
     watched = set(KeywordGroup.objects.watched().values_list("name", flat=True))
     missing = [d for d in read_keywords(InputFile(shipped.KEYWORDS)) if d.name not in watched]
-    keywords.save_groups(missing, user_id=task.job.user_id)
+    keyword_groups.save_groups(missing, user_id=task.job.user_id)
     return {"groups": len(missing)}
 
 
 def _save_group(task: Task) -> Report:
-    keywords.save_groups([GroupDefinition(**task.job.options)], user_id=task.job.user_id)
+    keyword_groups.save_groups([GroupDefinition(**task.job.options)], user_id=task.job.user_id)
     return {"groups": 1}
 
 
 def _stop_group(task: Task) -> Report:
-    keywords.stop_watching(task.job.options["group_id"], user_id=task.job.user_id)
+    keyword_groups.stop_watching(task.job.options["group_id"], user_id=task.job.user_id)
     return {"stopped": 1}
 
 

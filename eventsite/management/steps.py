@@ -15,8 +15,10 @@ from django.utils import timezone
 from detection.core.areas import Density
 from detection.core.errors import printable
 from detection.models import Area, Day, Event, KeywordGroup, Stage
-from detection.pipelines import areas, keywords, posts
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.keywords import keyword_groups
+from detection.pipelines.places import areas
+from detection.pipelines.posts import importing
 from detection.sources.files import InputFile
 from eventsite import rejected_files
 from eventsite.import_preview import remarks
@@ -34,7 +36,9 @@ def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
     with reported(RejectedRows(rejected_path or settings.HOME / "rejected" / name)) as rejected:
         for file in files:
             with with_progress(file) as followed:
-                report = posts.import_posts(followed, now=timezone.now(), on_rejected=rejected.add)
+                report = importing.import_posts(
+                    followed, now=timezone.now(), on_rejected=rejected.add
+                )
             say(
                 "\n  ".join(
                     [printable(f"{file.name}: ") + _counts(report), *remarks(report.contents)]
@@ -64,7 +68,7 @@ def reported(rejected: RejectedRows) -> Iterator[RejectedRows]:
             say("To see every rejected row, add --rejected FILE.")
 
 
-def _counts(report: posts.FileReport) -> str:
+def _counts(report: importing.FileReport) -> str:
     counts = "{stored:,} posts stored, {repeated:,} already known, {rejected:,} rejected."
     if report.stored:
         counts += (
@@ -81,9 +85,9 @@ def _counts(report: posts.FileReport) -> str:
 
 
 def import_keywords(
-    file: InputFile, *, noise_filter: keywords.FilterChoice = "as is", replace: bool = False
+    file: InputFile, *, noise_filter: keyword_groups.FilterChoice = "as is", replace: bool = False
 ) -> None:
-    report = keywords.import_keywords(file, noise_filter=noise_filter, replace=replace)
+    report = keyword_groups.import_keywords(file, noise_filter=noise_filter, replace=replace)
     groups = counted(report.read, "keyword group")
     dropped = f"; {report.dropped} others dropped" if report.dropped else ""
     say(f"{file.name}: {groups}, {report.changed} new or changed{dropped}.")

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.contrib.auth.models import User
 
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from eventsite import troubles
 from eventsite.models import Alert, Notice, Subscription
 

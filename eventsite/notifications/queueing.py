@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from detection.models import Event
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from eventsite.models import Mention, Notice, Subscription
 from eventsite.notifications.matching import events_for
 

@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 
 from detection.models import Event
-from detection.pipelines.shipped_filters import EVENT
+from detection.pipelines.filters.shipped_filters import EVENT
 
 register = template.Library()
 

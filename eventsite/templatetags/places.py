@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from detection.core.places import PlacedBy, Precision
 from detection.models import Event
-from detection.pipelines import event_places as pipeline
+from detection.pipelines.events import places as pipeline
 
 register = template.Library()
 

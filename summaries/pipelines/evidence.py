@@ -11,8 +11,8 @@ from django.db.models import Q, Sum
 
 from detection.models import Area, DailyCount, Day, Event, KeywordGroup, Match, TopicPost
 from detection.models.day import span
-from detection.pipelines import bulk
-from detection.pipelines.event_posts import member_area_ids, series_posts
+from detection.pipelines.db import bulk
+from detection.pipelines.events.posts import member_area_ids, series_posts
 from detection.sources.times import INSTANT
 from summaries.core.limits import BASELINE_DAYS
 from summaries.core.stories import SKETCHED_POSTS

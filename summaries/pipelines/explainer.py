@@ -13,8 +13,8 @@ from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.method import Method
 from detection.models import Classifier, Event
 from detection.models.day import local_days, span
-from detection.pipelines import region
-from detection.pipelines.event_posts import series_posts
+from detection.pipelines.events.posts import series_posts
+from detection.pipelines.places import region
 from summaries.core import titles, tnt
 from summaries.core.explanation import Explanation
 from summaries.core.gist import BASELINE_PARTS, Gist

@@ -11,7 +11,7 @@ from detection.core.method import Method
 from detection.models import Event
 from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from summaries.core.lda import lda_terms
 from summaries.core.limits import MIN_GIST_POSTS
 from summaries.core.link_score import LinkScore

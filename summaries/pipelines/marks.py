@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db import transaction
 
 from detection.models import Event
-from detection.pipelines.triage import StaleEditError, hold, note
+from detection.pipelines.review.triage import StaleEditError, hold, note
 from summaries.models import LinkMark, NewsLink, Summary, SummaryMark
 
 

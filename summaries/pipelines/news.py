@@ -11,8 +11,8 @@ import polars as pl
 from detection.core.errors import UserError
 from detection.core.identity import stable_hash
 from detection.models.source import AllowedHost
-from detection.pipelines import bulk
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db import bulk
+from detection.pipelines.db.locks import Lock, locked
 from detection.sources import problems
 from detection.sources.files import InputFile
 from summaries.models import Article, Feed

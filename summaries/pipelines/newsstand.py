@@ -11,7 +11,8 @@ from django.contrib.postgres.search import SearchQuery
 
 from detection.models import Area, Event
 from detection.models.day import span
-from detection.pipelines import bulk, region
+from detection.pipelines.db import bulk
+from detection.pipelines.places import region
 from summaries.core.elsewhere import far_places
 from summaries.core.limits import NEWS_MARGIN
 from summaries.core.linking import OPENING_CHARACTERS

@@ -9,7 +9,7 @@ from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from detection.models import Day, Event
 from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from summaries.core.limits import BASELINE_DAYS, NEWS_MARGIN
 from summaries.models import Article, DayWords, NewsSeen, Summary
 

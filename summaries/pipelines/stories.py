@@ -10,7 +10,7 @@ from django.db.models import F, Q
 from detection.core.sphere import to_xyz_km
 from detection.models import Area, Event
 from detection.models.event import EventQuerySet
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from summaries.core.limits import BEYOND_DOUBT
 from summaries.core.stories import COMPARED_WITHIN, MAX_GAP, Cluster, Sketch, join
 from summaries.models import Story, StoryEvent, Summary

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from detection.core.errors import UserError
 from detection.models import Event
-from detection.pipelines.locks import Lock, locked
-from detection.pipelines.triage import StaleEditError, note
+from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.review.triage import StaleEditError, note
 from summaries.models import Story, StoryEvent
 from summaries.pipelines.story_store import move
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from detection.core.method import Method
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from summaries.models import LinkMark, NewsLink, StoryEvent, Summary
 from summaries.pipelines.failures import Failures
 from summaries.pipelines.outdated import note_changes, outdated

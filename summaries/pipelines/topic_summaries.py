@@ -6,7 +6,7 @@ from detection.core.method import Method
 from detection.models import Event
 from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from summaries.models.topic_summary import Timeline
 from summaries.pipelines.failures import Failures
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import date
 
-from detection.pipelines import post_store
+from detection.pipelines.posts import post_store
 from summaries.core import words
 from summaries.core.terms import COMMON_WORDS
 from summaries.models import DayWords

@@ -4,8 +4,8 @@ from django.core.management import call_command
 
 from detection.core.errors import UserError
 from detection.models import Event, Post, Stage
-from detection.pipelines import classifiers
-from detection.pipelines import erasure as removal
+from detection.pipelines.filters import classifiers
+from detection.pipelines.posts import removal
 from eventsite import cycle, erasure
 from summaries.models import Story, Summary
 from summaries.pipelines import story_edits

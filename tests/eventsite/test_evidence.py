@@ -3,7 +3,7 @@ from django.template import RequestContext, Template
 
 from detection.core.method import Method
 from detection.models import Event
-from detection.pipelines.events import detect_events
+from detection.pipelines.alarms.detecting import detect_events
 from tests.study import NOW, background, burst
 
 

@@ -16,7 +16,10 @@ from detection.core.text.features import Recipe
 from detection.core.text.tokens import tokenise
 from detection.models import Classifier, Match, Post
 from detection.models.topic import ClusterPost
-from detection.pipelines import classifiers, correcting, corrections, keywords, locks, recent_posts
+from detection.pipelines.db import locks
+from detection.pipelines.filters import classifiers, corrections, questions
+from detection.pipelines.keywords import keyword_groups
+from detection.pipelines.posts import recent_posts
 from detection.sources.keywords import GroupDefinition
 from eventsite import roles
 from eventsite.event_posts import posts_of
@@ -60,7 +63,7 @@ def test_a_correction_counts_at_once_lasts_through_rematching_and_can_be_undone(
 ):
     answer(client, INBOXES[0], "drop")
     assert counted(study) == 23
-    keywords.save_groups([GroupDefinition("weather", "flood", ["flooded"])], user_id=admin.id)
+    keyword_groups.save_groups([GroupDefinition("weather", "flood", ["flooded"])], user_id=admin.id)
     study.build_areas()
     study.detect()
     assert counted(study) == 23
@@ -136,9 +139,9 @@ def an_import_under_way():
 def test_a_correction_during_an_import_waits_and_is_not_lost(study, admin):
     post = Post.objects.get(text=INBOXES[0])
     with an_import_under_way():
-        assert not correcting.correct(OWN, post, False, user_id=admin.id, now=NOW)
+        assert not questions.correct(OWN, post, False, user_id=admin.id, now=NOW)
     assert not Match.objects.filter(kept=False).exists()
-    correcting.apply_waiting()
+    questions.apply_waiting()
     assert counted(study) == 23
 
 
@@ -186,7 +189,7 @@ def test_a_post_corrected_out_of_the_event_filter_leaves_its_cluster_until_undon
 
 def test_the_sample_follows_new_posts_erased_posts_and_a_new_version(study, admin):
     def scores(version):
-        return dict(correcting.scored_sample(version).select("text", "score").iter_rows())
+        return dict(questions.scored_sample(version).select("text", "score").iter_rows())
 
     shipped = classifiers.in_use("event")
     before = scores(shipped)

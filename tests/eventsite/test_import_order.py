@@ -10,7 +10,7 @@ from django.forms import model_to_dict
 
 from detection.core.method import Method
 from detection.models import DailyCount, Day, Event
-from detection.pipelines.events import detect_events
+from detection.pipelines.alarms.detecting import detect_events
 from tests.study import CARDIFF, LEEDS, NOW, background, burst, posts_on
 
 SEEDS = int(os.environ.get("ORDER_SEEDS", 1))

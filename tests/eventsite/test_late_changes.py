@@ -9,8 +9,9 @@ from detection.models import DailyCount, Day, Event, Post
 from detection.models.day import span
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.models.topic import ClusteredDay
-from detection.pipelines import classifiers, erasure
+from detection.pipelines.filters import classifiers
 from detection.pipelines.live import receiving, setup
+from detection.pipelines.posts import removal
 from detection.sources.posts import read_objects
 from eventsite import cycle, retention
 from eventsite.erasure import erase_author
@@ -31,7 +32,7 @@ def event(study):
 
 
 def delete(post):
-    erasure.erase(erasure.found(Post.objects.filter(pk=post.pk)))
+    removal.erase(removal.found(Post.objects.filter(pk=post.pk)))
 
 
 def a_flood_on(number):

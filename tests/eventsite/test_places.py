@@ -8,7 +8,7 @@ from django.template import Context, Template
 from detection.core.errors import UserError
 from detection.models import Area, Event, Post, Topic, TopicPost
 from detection.models.gazetteer import FollowedPlace, OwnPlace
-from detection.pipelines.event_places import event_places
+from detection.pipelines.events.places import event_places
 from tests.study import background, posts_on
 
 MARKET = "name,lon,lat\nKirkgate Market,-1.539,53.797\n"

@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from detection.models import Event
-from detection.pipelines import labels
+from detection.pipelines.review import labels
 from tests.study import NOW, background, burst, news_on
 
 LISTS = """

@@ -9,8 +9,8 @@ from detection.core.errors import UserError
 from detection.models import DailyCount, Day, Event, Label, Match, Post
 from detection.models.day import span
 from detection.models.erasure import Retention
-from detection.pipelines.locks import Lock
-from detection.pipelines.placing import place_again
+from detection.pipelines.db.locks import Lock
+from detection.pipelines.places.placing import place_again
 from eventsite import retention
 from summaries.models import Summary
 from tests.study import KEYWORDS, NOW, background, burst, day

@@ -10,8 +10,8 @@ from django.template import Context, Template
 from detection.core.errors import UserError
 from detection.core.method import Method
 from detection.models import Event, Label
-from detection.pipelines import classifiers
-from detection.pipelines.topics import detect_topics
+from detection.pipelines.filters import classifiers
+from detection.pipelines.topics.updating import detect_topics
 from eventsite.dashboard.views.event import report_of
 from eventsite.lab.topics import scores
 from summaries.pipelines.topic_summaries import summarise_topics

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from detection.models import Event
 from detection.models.source import AllowedHost
-from detection.pipelines.labels import set_label
+from detection.pipelines.review.labels import set_label
 from eventsite.models import Notice, Subscription
 from tests.study import CARDIFF, KEYWORDS, background, burst, day, posts_on, write_posts
 

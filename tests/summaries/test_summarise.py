@@ -8,7 +8,7 @@ from detection.core.method import Method
 from detection.core.text import arabic
 from detection.models import Area, Day, Event, Post, Topic, TopicPost
 from detection.models.erasure import Retention
-from detection.pipelines import erasure
+from detection.pipelines.posts import removal
 from eventsite import changes
 from eventsite.reports import reports, with_explanations
 from summaries.models import Summary
@@ -79,7 +79,7 @@ def test_a_late_post_long_before_remakes_no_summary(study):
 def test_an_erasure_remakes_only_the_summaries_that_read_the_post(study, erased, is_remade):
     study.analyse(background(range(22)) + burst(20) + posts_on(20, 1, "lunch time"))
     Summary.objects.update(title="as it was")
-    erasure.erase(erasure.found(Post.objects.filter(text__contains=erased))[:1])
+    removal.erase(removal.found(Post.objects.filter(text__contains=erased))[:1])
     outdated.mark_stale([day(20)])
     summarise_events(Method())
     assert (report().title != "as it was") == is_remade

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import polars as pl
 
 from detection.models.source import Recheck, Source
-from detection.pipelines import bulk
+from detection.pipelines.db import bulk
 from detection.pipelines.live.receiving import FIRST_RECHECK
 from detection.sources.live import mastodon, x
 from detection.sources.live.delivery import Delivery, Service

@@ -11,11 +11,11 @@ from detection.models import Day, Post
 from detection.models.day import span
 from detection.models.post import FOLLOWED
 from detection.models.source import Recheck, Source
-from detection.pipelines import erasure
-from detection.pipelines.ingest import ImportReport, ingest
+from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.live.scope import Scope, load_scope
 from detection.pipelines.live.tally import Tally
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.posts import removal
+from detection.pipelines.posts.ingest import ImportReport, ingest
 from detection.sources.live.delivery import Delivery, Missed
 from detection.sources.posts import SCHEMA
 
@@ -44,7 +44,7 @@ def receive(source: Source, delivery: Delivery, scope: Scope, *, now: datetime) 
         if delivery.posts is not None:
             _store(source, delivery.posts, scope, tally, now)
         if delivery.deleted or delivery.deleted_authors:
-            gone = erasure.withdraw(delivery.deleted, delivery.deleted_authors)
+            gone = removal.withdraw(delivery.deleted, delivery.deleted_authors)
             tally.add("deleted", _day(now), len(gone))
         tally.add("billed", now.astimezone(UTC).date(), delivery.billed)
         tally.save(source)
@@ -113,7 +113,7 @@ def _store(source: Source, posts: pl.DataFrame, scope: Scope, tally: Tally, now:
         created_at >= span(first_day, first_day)[0].astimezone(UTC)
     )
     posts = posts.with_row_index("position").with_columns(
-        external_id=erasure.shown_ids(posts["external_id"]),
+        external_id=removal.shown_ids(posts["external_id"]),
         created_at=pl.when(created_at > seen_at + MAX_AHEAD)
         .then(seen_at.dt.truncate("1s"))
         .otherwise(created_at),
@@ -133,7 +133,7 @@ def _unseen(posts: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """
     posts = posts.unique("external_id", keep="last", maintain_order=True)
     stored = _held(posts)
-    erasure.remove(stored.join(posts, on=["external_id", "text"], how="anti"))
+    removal.remove(stored.join(posts, on=["external_id", "text"], how="anti"))
     posts = posts.join(stored, on=["external_id", "text"], how="anti", maintain_order="left")
     edited = posts.join(stored, on=["external_id", "created_at"], how="semi")
     return posts.join(edited, on="external_id", how="anti", maintain_order="left"), edited
@@ -141,7 +141,7 @@ def _unseen(posts: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def _held(posts: pl.DataFrame) -> pl.DataFrame:
     ids = posts["external_id"].to_list()
-    return erasure.found(Post.objects.filter(FOLLOWED, external_id__in=ids))
+    return removal.found(Post.objects.filter(FOLLOWED, external_id__in=ids))
 
 
 def _ingest(source: Source, posts: pl.DataFrame, tally: Tally) -> ImportReport:

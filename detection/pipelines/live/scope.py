@@ -6,7 +6,7 @@ import polars as pl
 
 from detection.core.keywords import matcher_of
 from detection.models.source import Source
-from detection.pipelines import region
+from detection.pipelines.places import region
 
 Scope = Callable[[pl.DataFrame], pl.DataFrame]
 

@@ -11,8 +11,8 @@ from django.db import IntegrityError, transaction
 from detection.core.errors import UserError, printable
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.models.source import AllowedHost, Source
-from detection.pipelines import region
-from detection.pipelines.keywords import watched_groups
+from detection.pipelines.keywords.keyword_groups import watched_groups
+from detection.pipelines.places import region
 from detection.sources.live import bluesky, guard, x
 
 SCOPE = ("keywords", "places", "languages", "hashtags", "query")

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from detection.models import EVERYWHERE, Area, DailyCount, Day, Event, KeywordGroup
-from detection.pipelines.series_days import series_days
+from detection.pipelines.alarms.series_days import series_days
 from eventsite.dashboard import choices
 from eventsite.dashboard.chart import collected_within, count_chart
 from eventsite.dashboard.heat_map import heat_map

@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from detection.core import labelling
 from detection.models import Classifier, Post
-from detection.pipelines import classifiers, correcting
+from detection.pipelines.filters import classifiers, questions
 from eventsite.dashboard import filter_page
 from eventsite.jobs import queue
 from eventsite.models.job import Job
@@ -54,9 +54,7 @@ def correct(request: HttpRequest) -> HttpResponse:
         request.session[_SKIPPED] = skipped[-_MOST_SKIPPED:]
         return _back_to(name)
     keep = _KEEP[given["answer"]]
-    is_applied = correcting.correct(
-        name, post, keep, user_id=person(request).id, now=timezone.now()
-    )
+    is_applied = questions.correct(name, post, keep, user_id=person(request).id, now=timezone.now())
     if request.headers.get("HX-Request"):
         state = {
             "kept": given["was_kept"],

@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from detection.models import Event, Label
-from detection.pipelines import labels
-from detection.pipelines.triage import StaleEditError
+from detection.pipelines.review import labels
+from detection.pipelines.review.triage import StaleEditError
 from eventsite.dashboard import choices, ranking
 from eventsite.dashboard.chart import event_chart
 from eventsite.dashboard.forms import LabelForm

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from detection.models import Event
-from detection.pipelines.overrules import set_overruled
+from detection.pipelines.review.overrules import set_overruled
 from eventsite.roles import Role, person, requires
 
 

@@ -15,7 +15,7 @@ from django.utils.translation import ngettext
 from detection.core.errors import UserError, printable
 from detection.core.geo.scope import Scope
 from detection.models.gazetteer import OwnPlace
-from detection.pipelines import region
+from detection.pipelines.places import region
 from detection.sources import pipes
 from detection.sources.files import InputFile
 from eventsite.jobs import queue

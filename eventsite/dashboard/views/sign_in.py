@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from eventsite import accounts
 from eventsite.environment import LOOPBACK
 

@@ -13,8 +13,10 @@ from detection.core.geo.geotag import Geotagger
 from detection.core.method import Method
 from detection.core.text.tokens import tokenise
 from detection.models import Event, Label
-from detection.pipelines import bulk, classifiers, post_store
-from detection.pipelines.topic_ranking import fastest_growing, hourly_ranks
+from detection.pipelines.db import bulk
+from detection.pipelines.filters import classifiers
+from detection.pipelines.posts import post_store
+from detection.pipelines.topics.topic_ranking import fastest_growing, hourly_ranks
 from eventsite.lab.topics import rankers, scores
 
 MAX_LABELLED_HOURS = 200

@@ -18,7 +18,7 @@ from detection.core.topics.sparse import Flags, Ints
 from detection.core.topics.stream import Step, Stream
 from detection.core.topics.texts import DAY_SECONDS, prepare
 from detection.core.topics.window import CHATTER
-from detection.pipelines.topic_ranking import FASTEST_GROWING
+from detection.pipelines.topics.topic_ranking import FASTEST_GROWING
 
 Rankings = Iterator[tuple[int, list[Ints]]]
 

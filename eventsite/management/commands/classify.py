@@ -8,7 +8,7 @@ from django.conf import settings
 
 from detection.core import filters
 from detection.core.text.tokens import tokenise
-from detection.pipelines import classifiers, shipped_filters
+from detection.pipelines.filters import classifiers, shipped_filters
 from detection.sources.texts import read_texts
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
 from eventsite.spreadsheets import write_csv

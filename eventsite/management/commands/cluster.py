@@ -6,7 +6,7 @@ import polars as pl
 from django.conf import settings
 
 from detection.core.topics.texts import cluster_texts
-from detection.pipelines.read_ahead import work_beside
+from detection.pipelines.db.read_ahead import work_beside
 from detection.sources.texts import read_texts
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
 from eventsite.spreadsheets import write_csv

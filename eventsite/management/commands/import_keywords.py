@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from detection.pipelines.keywords import FilterChoice
+from detection.pipelines.keywords.keyword_groups import FilterChoice
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, add_reading_options, input_file
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from detection.models.gazetteer import OwnPlace
-from detection.pipelines import region
+from detection.pipelines.places import region
 from eventsite.management.base import DatabaseCommand, add_reading_options, counted, input_file, say
 
 

@@ -5,7 +5,7 @@ from django.db import transaction
 
 from detection.core.errors import UserError
 from detection.models.gazetteer import FollowedPlace
-from detection.pipelines import placing, region
+from detection.pipelines.places import placing, region
 from eventsite.management.base import DatabaseCommand, say
 
 

@@ -8,7 +8,7 @@ from detection.core import labelling
 from detection.core.errors import UserError
 from detection.core.labelling import Marks, Trial
 from detection.models import Classifier
-from detection.pipelines import classifiers, corrections, retraining, shipped_filters
+from detection.pipelines.filters import classifiers, corrections, retraining, shipped_filters
 from detection.sources.examples import read_examples
 from eventsite.management.base import PlainCommand, add_reading_options, input_file, say
 

@@ -11,8 +11,8 @@ from detection.core.method import Method
 from detection.core.text.features import Recipe
 from detection.core.text.tokens import tokenise
 from detection.core.training import Trainer, train
-from detection.pipelines import shipped_filters
-from detection.pipelines.classifiers import shipped_filter
+from detection.pipelines.filters import shipped_filters
+from detection.pipelines.filters.classifiers import shipped_filter
 
 ILLNESS = shipped_filter("illness")
 

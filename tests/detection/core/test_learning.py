@@ -10,7 +10,7 @@ from detection.core.filters import Filter, keeps
 from detection.core.labelling import Marks, Trial
 from detection.core.text.features import Recipe
 from detection.core.text.tokens import tokenise
-from detection.pipelines import shipped_filters
+from detection.pipelines.filters import shipped_filters
 
 NO_EXAMPLES = shipped_filters.examples("own-weather", Recipe.GENERAL)
 UNTAUGHT = Filter(Recipe.GENERAL)

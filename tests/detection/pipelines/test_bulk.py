@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from django.db import DataError, transaction
 
-from detection.pipelines import bulk
+from detection.pipelines.db import bulk
 
 pytestmark = pytest.mark.django_db
 

@@ -8,10 +8,10 @@ from detection.core.errors import UserError
 from detection.core.method import Method
 from detection.models import Area, DailyCount, Day, Event, KeywordGroup
 from detection.models.score import Checkpoint
-from detection.pipelines import series_limit
-from detection.pipelines.events import detect_events
-from detection.pipelines.overrules import set_overruled
-from detection.pipelines.series_days import series_days
+from detection.pipelines.alarms import series_limit
+from detection.pipelines.alarms.detecting import detect_events
+from detection.pipelines.alarms.series_days import series_days
+from detection.pipelines.review.overrules import set_overruled
 from tests.study import CARDIFF, NOW, background, burst, day, posts_on
 
 COPIED = "Our street is flooded so sign the petition for new defences today"

@@ -6,8 +6,8 @@ from django.db import transaction
 
 from detection.core.method import Method
 from detection.models import Area, Day, Event, KeywordGroup, Label, Triage
-from detection.pipelines.events import detect_events
-from detection.pipelines.labels import set_label
+from detection.pipelines.alarms.detecting import detect_events
+from detection.pipelines.review.labels import set_label
 from tests.study import NOW, background, burst, day, posts_on
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from detection.core.errors import UserError
 from detection.models import Area, Day, Event, KeywordGroup, Match, Post
-from detection.pipelines import post_store
+from detection.pipelines.posts import post_store
 from detection.sources import tables
 from tests.study import CARDIFF, KEYWORDS, LEEDS, background, burst, day, posts_on
 

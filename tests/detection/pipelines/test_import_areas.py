@@ -10,8 +10,8 @@ from django.core.management import call_command
 
 from detection.core.errors import UserError
 from detection.models import Area, AreaSet
-from detection.pipelines import areas
-from detection.pipelines.locator import load_locator
+from detection.pipelines.places import areas
+from detection.pipelines.places.locator import load_locator
 from detection.sources.files import InputFile
 from tests.study import NOW, posts_on
 

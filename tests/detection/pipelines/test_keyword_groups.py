@@ -1,7 +1,7 @@
 from django.contrib.auth.models import User
 
 from detection.models import KeywordGroup, Match
-from detection.pipelines import keyword_preview, keywords
+from detection.pipelines.keywords import keyword_groups, keyword_preview
 from detection.sources.keywords import GroupDefinition
 from tests.study import posts_on
 
@@ -12,12 +12,12 @@ def test_saving_and_stopping_a_group_match_again_and_leave_a_history(study):
     study.add(posts_on(0, 2) + posts_on(0, 3, "under water"))
     edited = [GroupDefinition("weather", "flood", ["flood", "under water"])]
     for _ in range(2):
-        keywords.save_groups(edited, user_id=user.id)
+        keyword_groups.save_groups(edited, user_id=user.id)
     assert Match.objects.count() == 3
     group = KeywordGroup.objects.get()
-    keywords.stop_watching(group.id, user_id=user.id)
+    keyword_groups.stop_watching(group.id, user_id=user.id)
     assert Match.objects.count() == 0
-    keywords.save_groups(edited, user_id=user.id)
+    keyword_groups.save_groups(edited, user_id=user.id)
     assert Match.objects.count() == 3
     assert list(group.changes.values_list("kind", "user", "added", "removed")) == [
         ("resumed", user.id, [], []),

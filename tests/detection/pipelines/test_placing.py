@@ -4,7 +4,7 @@ import shapely
 
 from detection.core.errors import UserError
 from detection.models import Area, Post
-from detection.pipelines import place_areas, region
+from detection.pipelines.places import place_areas, region
 from tests.study import posts_on
 
 COLUMNS = "place", "precision", "placed_by"

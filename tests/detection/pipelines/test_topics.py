@@ -8,8 +8,10 @@ from detection.core.method import Method
 from detection.models import Area, Event, Label, Post, TopicPost, Triage
 from detection.models.erasure import Retention
 from detection.models.topic import ClusterPost
-from detection.pipelines import classifiers, placing, region, topic_events, topics, unread_posts
-from detection.pipelines.events import detect_events
+from detection.pipelines.alarms.detecting import detect_events
+from detection.pipelines.filters import classifiers
+from detection.pipelines.places import placing, region
+from detection.pipelines.topics import topic_events, unread_posts, updating
 from tests.study import CARDIFF, NOW, day
 from tests.topic_posts import CRASH, FIRE, SIGHTS, LunchFilter, quiet_days, topic_posts
 
@@ -28,7 +30,7 @@ def run(study):
         if rows:
             study.add(rows)
         detect_events(Method(), now=now)
-        topics.detect_topics(method or Method(), now=now)
+        updating.detect_topics(method or Method(), now=now)
         return list(Event.objects.alarms().filter(kind="topic").order_by("start", "-post_count"))
 
     return run
@@ -185,9 +187,9 @@ def test_another_method_clusters_again_and_keeps_the_event(run):
 def test_an_erased_post_leaves_and_a_corrected_one_is_read_again(run):
     run(quiet_days(range(5)) + topic_posts(5, FIRE, 30))
     gone, corrected = Post.objects.order_by("-created_at")[:2]
-    topics.forget(pl.DataFrame({"created_at": [gone.created_at], "post_id": [gone.id]}))
+    updating.forget(pl.DataFrame({"created_at": [gone.created_at], "post_id": [gone.id]}))
     Post.objects.filter(id=gone.id).delete()
-    topics.correct_post(corrected.created_at, corrected.id)
+    updating.correct_post(corrected.created_at, corrected.id)
     assert not ClusterPost.objects.filter(post_id=corrected.id).exists()
     (event,) = run()
     assert event.post_count == TopicPost.objects.count() == 29

@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from detection.core.method import Method
 from detection.models import Event
-from detection.pipelines.labels import set_label
+from detection.pipelines.review.labels import set_label
 from eventsite.dashboard.wording import workload
 from eventsite.lab import agreement
 from eventsite.lab.sweep import Judged, best, sweep

@@ -2,7 +2,7 @@ import pytest
 from django.db import DatabaseError, transaction
 
 from detection.models import Action, Label, Triage
-from detection.pipelines import labels
+from detection.pipelines.review import labels
 from tests.study import background, burst
 
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from detection.core.errors import UserError
 from detection.models import EventType, KeywordGroup
-from detection.pipelines.keyword_preview import preview
+from detection.pipelines.keywords.keyword_preview import preview
 from detection.sources.keywords import checked_group
 from eventsite import exports
 from eventsite.jobs import queue

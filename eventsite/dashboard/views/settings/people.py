@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from detection.pipelines.locks import Lock, locked
+from detection.pipelines.db.locks import Lock, locked
 from eventsite.models import Token
 from eventsite.roles import Role, person, requires, role_of, set_role
 

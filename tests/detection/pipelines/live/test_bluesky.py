@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from detection.models import Day, Match, Post
 from detection.models.source import AllowedHost, Source
-from detection.pipelines.coverage import daily_shares
 from detection.pipelines.live import receiving, setup
+from detection.pipelines.live.coverage import daily_shares
 from detection.sources.live.delivery import Delivery
 from tests.collecting import add, floods, texts, turns
 from tests.networks import jetstream

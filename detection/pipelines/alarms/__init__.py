@@ -1,0 +1,1 @@
+"""From matches to daily counts, and from counts to alarms."""

@@ -1,0 +1,71 @@
+"""Detection: from counts to stored alarms and events."""
+
+from dataclasses import asdict
+from datetime import date, datetime, timedelta
+
+from django.utils import timezone
+
+from detection.core.calibrated import memory
+from detection.core.method import Method
+from detection.models import Day, Event, Installation
+from detection.models.erasure import first_kept_day
+from detection.models.score import Checkpoint, ScoreBlock
+from detection.pipelines.alarms import calibrated_events, counts, ears_run, series_limit
+from detection.pipelines.alarms.today import load_today
+from detection.pipelines.alarms.watched import load_watched
+from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.events.reconcile import reconcile
+from detection.pipelines.review import overrules
+
+
+def detect_events(method: Method, *, now: datetime, is_thorough: bool = True) -> None:
+    """Bring counts and alarms up to date. No score depends on a later day, so alarms that ended
+    well before the first changed day are left alone. Today's are provisional.
+    """
+    today = timezone.localdate(now, timezone.get_default_timezone())
+    with locked(Lock.POSTS):
+        if is_thorough:
+            Day.objects.admit_late_changes()
+        finished = Day.objects.filter(coverage=Day.Coverage.UNFINISHED).exclude(day=today)
+        changed_days = [*counts.recount(), *finished.values_list("day", flat=True)]
+        installation = Installation.load()
+        settings = asdict(method) | {"time_zone": installation.time_zone, "model": memory.VERSION}
+        if changed_days or installation.method != settings:
+            found, ending_from = _find(installation, method, settings, changed_days, today)
+            for event in found:
+                event.settings, event.is_provisional = settings, event.end == today
+            reconcile(found, ending_from=ending_from, starting_from=first_kept_day(), now=now)
+        overrules.apply(now=now)
+
+
+def _find(
+    installation: Installation,
+    method: Method,
+    settings: dict[str, object],
+    changed_days: list[date],
+    today: date,
+) -> tuple[list[Event], date]:
+    """Return, as unsaved events, the alarms that end on or after a day, and that day."""
+    before = installation.method, installation.definitions
+    calendar = Day.objects.calendar()
+    watched = calendar and load_watched(calendar, installation)
+    installation.method = settings
+    installation.save(update_fields=["method", "definitions"])
+    Day.objects.exclude(coverage=Day.Coverage.COLLECTED).update(coverage=Day.Coverage.COLLECTED)
+    is_today_open = Day.objects.filter(day=today, post_count__gt=0).update(
+        coverage=Day.Coverage.UNFINISHED
+    )
+    if watched and before == (settings, installation.definitions):
+        reach_days = (calibrated_events if method.is_best else ears_run).REACH_BACK_DAYS
+        ending_from = min(changed_days) - timedelta(reach_days)
+    else:
+        ending_from = date.min
+        Checkpoint.objects.all().delete()
+        ScoreBlock.objects.all().delete()
+    if not (watched and watched.groups):
+        return [], ending_from
+    if not method.is_best:
+        return ears_run.find_events(watched, method, ending_from), ending_from
+    series_limit.check()
+    so_far = load_today(watched, today) if is_today_open else None
+    return calibrated_events.find_events(watched, method, ending_from, so_far), ending_from

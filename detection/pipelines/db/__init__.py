@@ -1,0 +1,1 @@
+"""What every pipeline needs of the database: COPY, locks and overlapping steps."""

@@ -1,0 +1,1 @@
+"""What alarms and topics share once they are events: their ids, posts and places."""

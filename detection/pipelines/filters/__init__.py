@@ -1,0 +1,1 @@
+"""The filters' versions, and how annotators teach them."""

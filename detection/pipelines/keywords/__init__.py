@@ -1,0 +1,1 @@
+"""Keyword groups, and the posts that match them."""

@@ -1,0 +1,153 @@
+"""Storing keyword groups, and giving them their history."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from detection.core import labelling, shipped
+from detection.core.filters import Filter
+from detection.models import Classifier, EventType, KeywordGroup
+from detection.models.correction import Example
+from detection.models.keyword_group import GroupChange
+from detection.pipelines.alarms import series_limit
+from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.filters import classifiers, corrections
+from detection.pipelines.filters.shipped_filters import ILLNESS
+from detection.pipelines.keywords import matches
+from detection.sources.examples import read_examples
+from detection.sources.files import InputFile
+from detection.sources.keywords import GroupDefinition, read_keywords
+
+# Examples to train on; None for no filter; "as is" for a type's own, or its default if it is new.
+FilterChoice = InputFile | None | Literal["as is", "illness"]
+_ILLNESS_TYPE = "symptom"
+
+
+@dataclass(frozen=True)
+class KeywordReport:
+    read: int
+    changed: int
+    dropped: int
+
+
+def import_keywords(
+    file: InputFile, *, noise_filter: FilterChoice = "as is", replace: bool = False
+) -> KeywordReport:
+    """Store the file's groups in place of any of the same name. `replace` drops all others."""
+    definitions = read_keywords(file)
+    with _rematching() as changed:
+        _store(definitions, noise_filter, None)
+        others = KeywordGroup.objects.watched().exclude(name__in=[d.name for d in definitions])
+        dropped = list(others) if replace else []
+        for group in dropped:
+            _stop(group, None)
+    return KeywordReport(len(definitions), len(changed) - len(dropped), len(dropped))
+
+
+def save_groups(definitions: list[GroupDefinition], *, user_id: int | None) -> None:
+    """Add, change or resume the groups of these names, and match every stored post again."""
+    with _rematching():
+        _store(definitions, "as is", user_id)
+
+
+def stop_watching(group_id: int, *, user_id: int | None) -> None:
+    """Remove the group's matches. Its aliases, history and labelled events stay."""
+    with _rematching():
+        for group in KeywordGroup.objects.watched().filter(id=group_id):
+            _stop(group, user_id)
+
+
+def watched_groups() -> list[KeywordGroup]:
+    """Return the groups to match new posts with: the shipped ones, if there never were any."""
+    if not KeywordGroup.objects.exists():
+        import_keywords(InputFile(shipped.KEYWORDS))
+    return list(KeywordGroup.objects.watched().select_related("event_type"))
+
+
+@contextmanager
+def _rematching() -> Iterator[list[KeywordGroup]]:
+    """Hold the lock. At the end, rematch the groups that changed, and put them in the list."""
+    changed: list[KeywordGroup] = []
+    with locked(Lock.POSTS):
+        before = _fingerprints()
+        yield changed
+        changed += [group for group, after in _fingerprints().items() if after != before.get(group)]
+        if any(group.is_watched for group in changed):
+            series_limit.check()
+        if changed:
+            matches.rematch(changed)
+
+
+def _fingerprints() -> dict[KeywordGroup, tuple[object, ...]]:
+    """Return, for each group, everything that its matches depend on."""
+    versions = dict(Classifier.objects.filter(is_in_use=True).values_list("name", "id"))
+    return {
+        group: (set(group.aliases), group.is_watched, versions.get(group.event_type.filter_name))
+        for group in KeywordGroup.objects.select_related("event_type")
+    }
+
+
+def _store(definitions: list[GroupDefinition], choice: FilterChoice, user_id: int | None) -> None:
+    for name in dict.fromkeys(definition.event_type for definition in definitions):
+        _store_type(name, choice)
+    for definition in definitions:
+        _store_group(definition, user_id)
+
+
+def _store_type(name: str, choice: FilterChoice) -> None:
+    event_type, is_new = EventType.objects.get_or_create(name=name)
+    if choice == "as is":
+        if not is_new:
+            return
+        choice = "illness" if name == _ILLNESS_TYPE else None
+    event_type.filter_name = ILLNESS if choice == "illness" else classifiers.OWN + name
+    event_type.save()
+    current = classifiers.in_use(event_type.filter_name)
+    if choice != "illness":
+        _start_afresh(current, choice)
+
+
+def _start_afresh(current: Classifier, examples_file: InputFile | None) -> None:
+    """Put in use what these examples alone give, or a filter that keeps every post."""
+    recipe = classifiers.recipe_of(current.name)
+    trained, lessons = Filter(recipe), []
+    if examples_file:
+        from detection.core.training import train
+
+        examples = read_examples(examples_file)
+        Example.objects.filter(filter_name=current.name).delete()
+        corrections.store_examples(current.name, examples)
+        trained = train(recipe, examples)
+        lessons = list(
+            labelling.lessons(examples.with_columns(labelling.digests(examples["text"])))
+        )
+    if (weights := trained.to_bytes()) != bytes(current.weights):
+        version = Classifier(
+            name=current.name, recipe=recipe, weights=weights, lessons=lessons, replaced=current
+        )
+        classifiers.put_in_use(version, None, None)
+
+
+def _store_group(definition: GroupDefinition, user_id: int | None) -> None:
+    event_type = EventType.objects.get(name=definition.event_type)
+    group = KeywordGroup.objects.filter(name=definition.name).first()
+    if group is None:
+        group, kind = KeywordGroup(name=definition.name, aliases=[]), GroupChange.Kind.ADDED
+    else:
+        kind = GroupChange.Kind.EDITED if group.is_watched else GroupChange.Kind.RESUMED
+    added = [alias for alias in definition.aliases if alias not in group.aliases]
+    removed = [alias for alias in group.aliases if alias not in definition.aliases]
+    new_type = "" if group.event_type_id == event_type.id else event_type.name
+    group.event_type, group.aliases, group.is_watched = event_type, definition.aliases, True
+    group.save()
+    if added or removed or new_type or kind != GroupChange.Kind.EDITED:
+        group.changes.create(
+            kind=kind, user_id=user_id, added=added, removed=removed, new_type=new_type
+        )
+
+
+def _stop(group: KeywordGroup, user_id: int | None) -> None:
+    group.is_watched = False
+    group.save()
+    group.changes.create(kind=GroupChange.Kind.STOPPED, user_id=user_id)

@@ -1,0 +1,102 @@
+"""Keeping matches true to the keyword groups, filters and areas in use."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from detection.core.annotation import MATCH_COLUMNS, Annotator, with_areas
+from detection.core.keywords import matcher_of
+from detection.models import Area, Day, KeywordGroup, Match
+from detection.models.erasure import first_kept_day
+from detection.pipelines.db import bulk
+from detection.pipelines.db.read_ahead import work_beside
+from detection.pipelines.filters import classifiers
+from detection.pipelines.places.locator import load_locator
+from detection.pipelines.posts import post_store
+from detection.sources.times import INSTANT
+
+
+def load_annotator(groups: Sequence[KeywordGroup]) -> Annotator:
+    return Annotator(
+        matcher_of({group.id: group.aliases for group in groups}),
+        [(classifiers.in_use(name).as_filter(), ids) for name, ids in _by_filter(groups).items()],
+        load_locator(),
+    )
+
+
+def _by_filter(groups: Sequence[KeywordGroup]) -> dict[str, list[int]]:
+    group_ids: dict[str, list[int]] = {}
+    for group in groups:
+        group_ids.setdefault(group.event_type.filter_name, []).append(group.id)
+    return group_ids
+
+
+def key_ranges() -> dict[str, list[int]]:
+    """Return every group and area that a match can have.
+
+    A query by time alone names them all, because they come before time in the only index.
+    """
+    return {
+        "groups": list(KeywordGroup.objects.watched().values_list("id", flat=True)),
+        "areas": list(Area.objects.current().values_list("id", flat=True)),
+    }
+
+
+def store(matches: pl.DataFrame) -> None:
+    bulk.write(Match, matches.select(MATCH_COLUMNS).sort("group_id", "area_id", "created_at"))
+
+
+def rematch(groups: Sequence[KeywordGroup]) -> None:
+    """Match these groups against every stored post, in place of the matches that they had."""
+    Match.objects.filter(group__in=groups).delete()
+    if watched := [group for group in groups if group.is_watched]:
+        annotator = load_annotator(watched)
+        columns = ["created_at", "id", "author", "lon", "lat", "precision", "is_retweet", "text"]
+        for found in work_beside(annotator.annotate, post_store.batches(columns)):
+            store(found)
+    _mark_all_changed()
+    for name, group_ids in _by_filter(watched).items():
+        bulk.execute(_OVERRULE, {**key_ranges(), "groups": group_ids, "name": name})
+
+
+def relocate(old_ranges: dict[str, list[int]]) -> None:
+    """Move every match from the areas in `old_ranges` into the current ones."""
+    locator = load_locator()
+    schema: bulk.Schema = {
+        "group_id": pl.Int64,
+        "created_at": INSTANT,
+        "post_id": pl.Int64,
+        "kept": pl.Boolean,
+        **{name: post_store.SCHEMA[name] for name in ("author", "lon", "lat", "precision")},
+    }
+    for first, last in post_store.spans():
+        moved = bulk.read(
+            """
+            WITH m AS (
+                DELETE FROM detection_match
+                WHERE group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
+                    AND created_at BETWEEN %(first)s AND %(last)s
+                RETURNING *
+            )
+            SELECT group_id, m.created_at, post_id, kept, m.author, lon, lat, precision
+            FROM m JOIN detection_post p ON (p.created_at, p.id) = (m.created_at, m.post_id)
+            WHERE p.created_at BETWEEN %(first)s AND %(last)s
+            """,
+            {**old_ranges, "first": first, "last": last},
+            schema,
+        )
+        store(with_areas(moved, locator))
+    _mark_all_changed()
+
+
+def _mark_all_changed() -> None:
+    Day.objects.filter(day__gte=first_kept_day()).update(is_stale=True)
+    bulk.execute("ANALYZE detection_match")
+
+
+_OVERRULE = """
+    UPDATE detection_match m SET kept = c.keep FROM detection_correction c
+    WHERE c.filter_name = %(name)s AND (m.created_at, m.post_id) = (c.created_at, c.post_id)
+        AND group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
+        AND kept <> c.keep
+"""

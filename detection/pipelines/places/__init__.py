@@ -1,0 +1,1 @@
+"""Where posts are from: the region, the gazetteer and the areas."""

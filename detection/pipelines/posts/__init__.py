@@ -1,0 +1,1 @@
+"""Storing, reading back and removing posts."""

@@ -1,0 +1,78 @@
+"""Storing batches of posts, whether they come from a file, a network or the API."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from detection.core import identity
+from detection.models import Day, Installation
+from detection.models.day import local_days
+from detection.models.erasure import Retention
+from detection.pipelines.alarms import counts
+from detection.pipelines.db import bulk
+from detection.pipelines.db.read_ahead import read_ahead
+from detection.pipelines.keywords import matches
+from detection.pipelines.keywords.keyword_groups import watched_groups
+from detection.pipelines.places.placing import load_placer
+from detection.pipelines.posts import post_store, removal
+
+
+@dataclass
+class ImportReport:
+    stored: int = 0
+    retweets: int = 0  # Among those stored, as are the unlocated.
+    unlocated: int = 0
+    matches: int = 0  # Of stored posts with groups, those that a filter dropped included.
+    dropped: int = 0
+    repeated: int = 0
+    erased: int = 0  # Refused, since they or their authors were erased.
+    expired: int = 0  # Refused, since their days have been purged.
+
+
+def ingest(
+    batches: Iterator[pl.DataFrame],
+    *,
+    source_id: int | None = None,
+    on_stored: Callable[[pl.DataFrame], None] = lambda posts: None,
+) -> ImportReport:
+    """Store the new posts of these batches, and their matches. The caller holds `Lock.POSTS`.
+
+    Three batches are in hand at a time: one being read, one annotated and one written.
+    """
+    counts.adopt_time_zone()
+    annotator = matches.load_annotator(watched_groups())
+    place = load_placer()
+    author_key = bytes(Installation.load().author_key)
+    kept_from = Retention.load().kept_from
+
+    def annotate(rows: pl.DataFrame) -> tuple[int, pl.DataFrame, pl.DataFrame]:
+        posts = identity.identify(rows, author_key).unique("id", keep="first")
+        posts = (
+            place(posts)
+            .sort("created_at", "id")
+            .with_columns(source_id=pl.lit(source_id, pl.Int16))
+        )
+        return len(rows), posts, annotator.annotate(posts)
+
+    report = ImportReport()
+    for offered, posts, found in read_ahead(map(annotate, read_ahead(batches))):
+        current = posts.filter(pl.col("created_at") >= kept_from) if kept_from else posts
+        allowed = removal.without_erased(current, author_key)
+        new = post_store.add_new(allowed)
+        on_stored(new)
+        new_matches = found.join(new, left_on="post_id", right_on="id", how="semi")
+        matches.store(new_matches)
+        Day.objects.mark_stale(local_days(new["created_at"]).unique())
+        report.stored += len(new)
+        report.retweets += int(new["is_retweet"].sum())
+        report.unlocated += new["lon"].null_count()
+        report.matches += len(new_matches)
+        report.dropped += int((~new_matches["kept"]).sum())
+        report.expired += len(posts) - len(current)
+        report.erased += len(current) - len(allowed)
+        report.repeated += offered - len(posts) + len(allowed) - len(new)
+    # A collector's batches are each a small share of the table, and come every few seconds.
+    if report.stored >= bulk.MANY_ROWS and source_id is None:
+        bulk.execute("ANALYZE detection_match")
+    return report

@@ -1,0 +1,122 @@
+"""The posts table, batch by batch."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime
+
+import polars as pl
+
+from detection.models import Day, Post
+from detection.models.day import span
+from detection.pipelines.db import bulk
+from detection.sources.times import INSTANT
+
+SCHEMA: bulk.Schema = {
+    "created_at": INSTANT,
+    "id": pl.Int64,
+    "author": pl.Int64,
+    "lon": pl.Float64,
+    "lat": pl.Float64,
+    "is_retweet": pl.Boolean,
+    "precision": pl.String,
+    "placed_by": pl.String,
+    "external_id": pl.String,
+    "place": pl.String,
+    "lang": pl.String,
+    "text": pl.String,
+    "source_id": pl.Int16,
+}
+BATCH_POSTS = 100_000
+
+
+def add_new(posts: pl.DataFrame) -> pl.DataFrame:
+    """Store the posts that are not stored yet, and return those. The caller holds the lock."""
+    if posts.is_empty():
+        return posts
+    stored = bulk.read(
+        """
+        SELECT id FROM detection_post
+        WHERE created_at BETWEEN %(first)s AND %(last)s AND created_at = ANY(
+            ARRAY(SELECT to_timestamp(second) FROM unnest(%(seconds)s::bigint[]) second)
+        )
+        """,
+        {
+            "first": posts["created_at"].min(),
+            "last": posts["created_at"].max(),
+            "seconds": bulk.array(posts["created_at"].dt.epoch("s").unique()),
+        },
+        {"id": pl.Int64},
+    )
+    new = posts.join(stored, on="id", how="anti", maintain_order="left")
+    _add_partitions(new["created_at"])
+    bulk.write(Post, new.select(SCHEMA.keys()))
+    return new
+
+
+def _add_partitions(times: pl.Series) -> None:
+    """Create, then attach: unlike `PARTITION OF`, that does not stall readers."""
+    existing = _partitions()
+    months = times.dt.truncate("1mo").unique()
+    for start, stop in zip(months, months.dt.offset_by("1mo"), strict=True):
+        name = f"detection_post_{start:%Y_%m}"
+        if name not in existing:
+            bulk.execute(f"CREATE TABLE {name} (LIKE detection_post INCLUDING ALL)")
+            bulk.execute(
+                f"ALTER TABLE detection_post ATTACH PARTITION {name} "
+                f"FOR VALUES FROM ('{start.isoformat()}') TO ('{stop.isoformat()}')"
+            )
+
+
+def _partitions() -> pl.Series:
+    return bulk.read(
+        "SELECT inhrelid::regclass FROM pg_inherits WHERE inhparent = 'detection_post'::regclass",
+        {},
+        {"name": pl.String},
+    )["name"]
+
+
+def remove_before(stop: datetime) -> None:
+    """Remove all earlier posts. Dropping a whole month gives its disk space back at once."""
+    for name in _partitions():
+        if name < f"detection_post_{stop.astimezone(UTC):%Y_%m}":
+            bulk.execute(f"DROP TABLE {name}")
+    bulk.execute("DELETE FROM detection_post WHERE created_at < %(stop)s", {"stop": stop})
+
+
+def spans() -> Iterator[tuple[datetime, datetime]]:
+    """Yield the first and last time of successive stretches of about `BATCH_POSTS` posts."""
+    times = Post.objects.order_by("created_at").values_list("created_at", flat=True)
+    first = times.first()
+    while first is not None:
+        ahead = times.filter(created_at__gte=first)[BATCH_POSTS - 1 : BATCH_POSTS]
+        last = next(iter(ahead), None) or times.last() or first
+        yield first, last
+        first = times.filter(created_at__gt=last).first()
+
+
+def batches(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+    """Yield these columns of every stored post, oldest first."""
+    for first, last in spans():
+        yield bulk.read(
+            f"""
+            SELECT {", ".join(columns)} FROM detection_post
+            WHERE created_at BETWEEN %(first)s AND %(last)s ORDER BY created_at, id
+            """,
+            {"first": first, "last": last},
+            {name: SCHEMA[name] for name in columns},
+        )
+
+
+def sample_texts(first: date, last: date, about: int) -> pl.Series:
+    """Return the texts of about so many of these days' posts, the same ones every time."""
+    days = Day.objects.filter(day__range=(first, last))
+    one_in = days.coverage()["posts"] // about or 1
+    start, stop = span(first, last)
+    return bulk.read(
+        """
+        SELECT text FROM detection_post
+        WHERE created_at >= %(start)s AND created_at < %(stop)s
+            AND mod(id, %(one_in)s) = 0 AND NOT is_retweet
+        """,
+        {"start": start, "stop": stop, "one_in": one_in},
+        {"text": pl.String},
+    )["text"]

@@ -1,0 +1,1 @@
+"""From stored posts to clusters, and from clusters to topics."""

@@ -1,0 +1,153 @@
+"""A spell of a cluster, described as an event."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from detection.core import severity
+from detection.core.annotation import with_areas
+from detection.core.areas import Locator
+from detection.core.geo import subject
+from detection.core.topics import verdict
+from detection.models import Area, Event
+from detection.models.day import span
+from detection.models.erasure import first_kept_day
+from detection.pipelines.db import bulk
+from detection.pipelines.places.locator import load_locator
+from detection.pipelines.places.place_areas import area_for_posts
+from detection.pipelines.posts import post_store
+from detection.pipelines.topics.cluster_rises import Spell
+from detection.pipelines.topics.topic_ranking import fastest_growing
+from detection.sources.times import INSTANT
+
+_COLUMNS = (
+    *("created_at", "id", "author", "is_retweet", "text"),
+    *("lon", "lat", "precision", "placed_by"),
+)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What can be known of a spell without reading its posts."""
+
+    spell: Spell
+    hours: list[list[int]]
+    digest: int
+
+
+def tallies(spells: list[Spell]) -> list[Tally]:
+    """Leave out a spell that is too weak for an event and never among an hour's fastest-growing."""
+    spans = [span(spell.start, spell.end) for spell in spells]
+    hours = bulk.read(
+        """
+        SELECT position - 1, hours.*
+        FROM unnest(%(clusters)s::bigint[], %(starts)s::timestamptz[], %(stops)s::timestamptz[])
+            WITH ORDINALITY AS spell (id, start, stop, position),
+        LATERAL (
+            SELECT date_trunc('hour', created_at, 'UTC'), count(*), bit_xor(post_id)
+            FROM detection_clusterpost
+            WHERE cluster = id AND cluster > 0 AND created_at >= start AND created_at < stop
+                AND wording IS NOT NULL
+            GROUP BY 1
+        ) AS hours
+        """,
+        {
+            "clusters": [spell.cluster for spell in spells],
+            "starts": [start for start, _ in spans],
+            "stops": [stop for _, stop in spans],
+        },
+        {"topic": pl.Int64, "hour": INSTANT, "posts": pl.Int64, "digest": pl.Int64},
+    ).with_columns(pl.col("hour").dt.epoch("s"))
+    offered = set(fastest_growing(hours)["topic"])
+    return [
+        Tally(
+            spells[number],
+            rows.select("hour", "posts").to_numpy().tolist(),
+            int(np.bitwise_xor.reduce(rows["digest"].to_numpy())),
+        )
+        for (number,), rows in hours.sort("topic", "hour").group_by("topic", maintain_order=True)
+        if number in offered or spells[number].severity() >= verdict.MIN_SEVERITY
+    ]
+
+
+def posts_of(spell: Spell) -> pl.DataFrame:
+    start, stop = span(spell.start, spell.end)
+    return bulk.read(
+        f"""
+        SELECT p.* FROM detection_clusterpost m, LATERAL (
+            SELECT {", ".join(_COLUMNS)} FROM detection_post
+            WHERE (created_at, id) = (m.created_at, m.post_id)
+                AND created_at >= %(start)s AND created_at < %(stop)s LIMIT 1
+        ) AS p
+        WHERE cluster = %(cluster)s AND cluster > 0
+            AND m.created_at >= %(start)s AND m.created_at < %(stop)s
+        """,
+        {"cluster": spell.cluster, "start": start, "stop": stop},
+        {name: post_store.SCHEMA[name] for name in _COLUMNS},
+    )
+
+
+@dataclass
+class Describer:
+    settings: dict[str, object]
+    today: date
+    first_kept_day: date = field(default_factory=first_kept_day)
+
+    def describe(
+        self, event: Event, tally: Tally, posts: pl.DataFrame, measured: verdict.Features
+    ) -> None:
+        """Set all the findings on the event and its topic."""
+        topic, spell = event.topic, tally.spell
+        originals = posts.filter(~pl.col("is_retweet"))
+        authors, unsigned = (
+            originals["author"].drop_nulls().n_unique(),
+            originals["author"].null_count(),
+        )
+        topic.features = asdict(measured)
+        event.post_count, event.author_count = len(originals), authors or None
+        event.posts_per_author = severity.posts_per_author(len(originals), authors, unsigned)
+        event.voice_count = min(authors + unsigned, measured.distinct(len(originals)))
+        event.set_aside = verdict.set_aside(measured, event.posts_per_author)
+        event.area = self._area(originals)
+        event.scope = Event.Scope.NATIONWIDE if event.area.is_everywhere else Event.Scope.LOCAL
+        event.post_digest, event.settings = tally.digest, self.settings
+        topic.hours = tally.hours
+        self.judge(event, spell)
+
+    def judge(self, event: Event, spell: Spell) -> None:
+        """Set the findings that can change with the baseline, while the posts stay the same."""
+        topic = event.topic
+        topic.baseline_days = min(day.baseline_days for day in spell.rises)
+        event.start, event.end = spell.start, spell.end
+        event.risen_days = [day.day for day in spell.rises]
+        event.expected_count = round(event.post_count * spell.usual_share, 1)
+        event.severity = round(spell.severity(min((event.voice_count or 0) / spell.voices, 1)), 1)
+        event.is_provisional = spell.end >= self.today
+        is_strong = verdict.is_event(
+            event.severity, verdict.Features(**topic.features), topic.baseline_days
+        )
+        is_event = getattr(event, "is_overruled", False) if event.set_aside else is_strong
+        event.standing = Event.Standing.EVENT if is_event else Event.Standing.ALARM
+        event.merged_into = None
+
+    def _area(self, posts: pl.DataFrame) -> Area:
+        """The current area with most of the located posts, or else the place that has."""
+        posts = subject.witnesses(posts)
+        if posts.is_empty():
+            return self._everywhere
+        ids = with_areas(posts, self._locator)["area_id"]
+        tally = ids.filter(ids != self._everywhere.id).value_counts(sort=True)
+        if len(tally) and 2 * tally["count"][0] > len(posts):
+            return Area.objects.defer("shape").get(id=tally["area_id"][0])
+        return area_for_posts(posts) or self._everywhere
+
+    @cached_property
+    def _locator(self) -> Locator:
+        return load_locator()
+
+    @cached_property
+    def _everywhere(self) -> Area:
+        return Area.objects.everywhere()
