@@ -14,7 +14,7 @@ from river.feature_extraction import BagOfWords
 
 from detection.core.text import arabic, english
 from detection.core.topics.texts import cluster_texts
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from detection.sources.texts import read_texts
 
 LONGER = 10

@@ -21,7 +21,7 @@ from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.posts import removal
 from detection.pipelines.topics import updating
 from detection.sources.networks.bluesky import post_uri
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 from eventsite import rejected_files
 from summaries.models import Story, Summary
 from summaries.pipelines import outdated

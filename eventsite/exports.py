@@ -12,7 +12,7 @@ from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
 from detection.pipelines.places.locator import load_locator
 from detection.pipelines.posts import post_store
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 from eventsite.api.serializers import EventSerializer
 from eventsite.event_posts import posts_of
 from eventsite.reports import reports, with_explanations

@@ -9,9 +9,9 @@ import polars as pl
 
 from detection.core.errors import printable
 from detection.pipelines.posts.importing import why_no_posts
-from detection.sources import problems
-from detection.sources.files import InputFile
-from detection.sources.post_files import Contents, read_all
+from detection.sources.files.input_file import InputFile
+from detection.sources.posts.post_files import Contents, read_all
+from detection.sources.tables import bad_rows
 
 _SHOWN_POSTS = 3
 _SHOWN_FILES = 10
@@ -44,7 +44,7 @@ def preview(
         if len(bad := rows.drop_nulls("problem")):
             on_rejected(file.name, bad)
             rejected += len(bad)
-        if len(posts := problems.good_rows(rows)):
+        if len(posts := bad_rows.good_rows(rows)):
             tallies.append(_tally(posts))
             examples += posts.head(_SHOWN_POSTS - len(examples)).to_dicts()
     if not tallies:

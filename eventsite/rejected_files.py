@@ -11,7 +11,8 @@ from django.conf import settings
 
 from detection.models.erasure import Erasure
 from detection.pipelines.posts import removal
-from detection.sources import cells, ids
+from detection.sources.posts import ids
+from detection.sources.tables import cells
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from detection.sources import problems
+from detection.sources.tables import bad_rows
 
 SHOWN_ROWS = 10
 
@@ -21,7 +21,7 @@ class RejectedRows:
 
     def add(self, source: str, rows: pl.DataFrame) -> None:
         room = SHOWN_ROWS - len(self.first_reasons)
-        self.first_reasons += problems.rejections(source, rows.head(room))
+        self.first_reasons += bad_rows.rejections(source, rows.head(room))
         if self.path:
             self._write(self.path, _table(source, rows))
         self.count += len(rows)

@@ -63,7 +63,7 @@ def forget_the_last_requests_language():
 @pytest.fixture
 def write(tmp_path):
     """Write text or bytes to a file, and return it as an InputFile."""
-    from detection.sources.files import InputFile
+    from detection.sources.files.input_file import InputFile
 
     def write(content, name="posts.csv", **options):
         path = tmp_path / name

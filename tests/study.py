@@ -9,8 +9,8 @@ from detection.models import DailyCount, Event
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas
 from detection.pipelines.posts import importing
-from detection.sources import problems
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables import bad_rows
 from eventsite import cycle
 from summaries.pipelines import news
 
@@ -102,7 +102,7 @@ class Study:
         return importing.import_posts(file, now=NOW, on_rejected=self._reject)
 
     def _reject(self, name, rows):
-        self.rejections.extend(problems.rejections(name, rows))
+        self.rejections.extend(bad_rows.rejections(name, rows))
 
     def add_news(self, text):
         return news.import_file(self.file(text), now=NOW, on_rejection=self.rejections.append)

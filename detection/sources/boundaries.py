@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from detection.core.errors import UserError, printable
-from detection.sources.files import InputFile, refuse_bomb
+from detection.sources.files.input_file import InputFile, refuse_bomb
 
 MAX_FEATURES = 50_000
 MAX_JSON_BYTES = 500_000_000

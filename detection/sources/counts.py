@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import polars as pl
 
-from detection.sources import cells, tables
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.problems import about, all_good, flag
-from detection.sources.times import TimeReader
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables import cells, reading
+from detection.sources.tables.bad_rows import about, all_good, flag
+from detection.sources.tables.columns import Columns
+from detection.sources.tables.times import TimeReader
 
 COLUMNS = Columns(
     required=("series", "count"), optional=("day", "hour", "total"), other_names={"day": ("date",)}
@@ -22,7 +22,7 @@ def read_counts(file: InputFile) -> pl.DataFrame:
 
     `step` numbers the days or the hours, so that a missing row shows as a gap.
     """
-    rows = tables.read_whole(file, COLUMNS).with_columns(
+    rows = reading.read_whole(file, COLUMNS).with_columns(
         cells.known(pl.col(name)).str.replace_all(r"[\s']([0-9]{3})", "$1").alias(name)
         for name in _NUMBERS
     )

@@ -7,10 +7,10 @@ import polars as pl
 from detection.core.errors import UserError, printable
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.text.tokens import plain, split
-from detection.sources import cells, tables
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.problems import about, all_good, flag
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables import cells, reading
+from detection.sources.tables.bad_rows import about, all_good, flag
+from detection.sources.tables.columns import Columns
 
 COLUMNS = Columns(
     required=("type", "group", "alias"),
@@ -28,7 +28,7 @@ class GroupDefinition:
 
 def read_keywords(file: InputFile) -> list[GroupDefinition]:
     """Return the file's groups, in lower case. One bad row refuses the whole file."""
-    groups = _grouped(all_good(file, _checked(tables.read_whole(file, COLUMNS))))
+    groups = _grouped(all_good(file, _checked(reading.read_whole(file, COLUMNS))))
     if not groups:
         raise file.error("no keywords below the header")
     return groups
@@ -38,7 +38,7 @@ def checked_group(event_type: str, name: str, aliases: list[str]) -> GroupDefini
     """Return a group that was typed into a form, held to the rules of a file."""
     filled = [alias for alias in aliases if alias.strip()] or [""]
     typed = pl.DataFrame({"type": event_type, "group": name, "alias": filled})
-    rows = _checked(tables.tidied(typed.with_columns(problem=pl.lit(None, pl.String)), COLUMNS))
+    rows = _checked(reading.tidied(typed.with_columns(problem=pl.lit(None, pl.String)), COLUMNS))
     for problem in rows["problem"].drop_nulls():
         raise UserError(printable(problem))
     return _grouped(rows)[0]

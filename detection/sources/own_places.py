@@ -4,11 +4,12 @@ import polars as pl
 
 from detection.core.geo import spelling
 from detection.core.places import Precision
-from detection.sources import cells, coordinates, tables
-from detection.sources.axes import AxisJudge
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.problems import about, all_good, flag
+from detection.sources.files.input_file import InputFile
+from detection.sources.posts import coordinates
+from detection.sources.posts.axes import AxisJudge
+from detection.sources.tables import cells, reading
+from detection.sources.tables.bad_rows import about, all_good, flag
+from detection.sources.tables.columns import Columns
 
 COLUMNS = Columns(
     required=("name", "lon", "lat"),
@@ -36,7 +37,7 @@ _PRECISIONS = {
 
 def read_places(file: InputFile) -> pl.DataFrame:
     """Return `SCHEMA` for every row, or stop at the first bad one."""
-    rows = tables.read_whole(file, COLUMNS).with_columns(
+    rows = reading.read_whole(file, COLUMNS).with_columns(
         cells.known(pl.col(name)).alias(name) for name in COLUMNS.optional
     )
     if rows.is_empty():

@@ -2,11 +2,12 @@
 
 import polars as pl
 
-from detection.sources import cells, post_columns, tables
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.problems import all_good
-from detection.sources.times import INSTANT, TimeReader
+from detection.sources.files.input_file import InputFile
+from detection.sources.posts import post_columns
+from detection.sources.tables import cells, reading
+from detection.sources.tables.bad_rows import all_good
+from detection.sources.tables.columns import Columns
+from detection.sources.tables.times import INSTANT, TimeReader
 
 
 def read_texts(file: InputFile, *optional: str) -> pl.DataFrame:
@@ -16,7 +17,7 @@ def read_texts(file: InputFile, *optional: str) -> pl.DataFrame:
     """
     names = (*optional, "time") if "created_at" in optional else optional
     columns = Columns(("text",), names, post_columns.OTHER_NAMES, skips_empty_rows=False)
-    rows = tables.read_whole(file, columns).with_columns(
+    rows = reading.read_whole(file, columns).with_columns(
         pl.col("text").fill_null(""), *(cells.known(pl.col(name)).alias(name) for name in names)
     )
     if "created_at" in optional and rows["created_at"].count():

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from detection.sources import cells, tables
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.problems import about, all_good, flag
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables import cells, reading
+from detection.sources.tables.bad_rows import about, all_good, flag
+from detection.sources.tables.columns import Columns
 
 COLUMNS = Columns(required=("mu_max", "verified"))
 
@@ -13,7 +13,7 @@ COLUMNS = Columns(required=("mu_max", "verified"))
 def read_verdicts(file: InputFile) -> pl.DataFrame:
     mu_max, verified = cells.number(pl.col("mu_max")), cells.truth(pl.col("verified"))
     rows = flag(
-        tables.read_whole(file, COLUMNS),
+        reading.read_whole(file, COLUMNS),
         (pl.col("mu_max").is_null(), "no mu_max"),
         (mu_max.is_null(), about("mu_max", "is not a number")),
         (verified.is_null(), "verified is not 0 or 1"),

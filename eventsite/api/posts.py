@@ -18,7 +18,7 @@ from rest_framework.response import Response
 from detection.core.errors import printable
 from detection.models.source import Source
 from detection.pipelines.live import receiving
-from detection.sources.posts import read_objects
+from detection.sources.posts.batch import read_objects
 from eventsite.api.base import ApiView, Shape
 from eventsite.api.schema import Schema, error
 from eventsite.roles import Role, has_role

@@ -14,7 +14,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from detection.core.errors import UserError
-from detection.sources.files import InputFile, Watcher
+from detection.sources.files.input_file import InputFile, Watcher
 from eventsite import cycle
 from eventsite.jobs.work import WORK, Task
 from eventsite.models.job import Job, JobChunk

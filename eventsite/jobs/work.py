@@ -13,7 +13,7 @@ from detection.pipelines.filters import retraining
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas, placing
 from detection.pipelines.posts import importing
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import GroupDefinition, read_keywords
 from eventsite.import_preview import remarks
 from eventsite.models.job import Job

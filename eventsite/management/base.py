@@ -13,8 +13,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from detection.core.errors import UserError
-from detection.sources import pipes
-from detection.sources.files import InputFile
+from detection.sources.files import pipes
+from detection.sources.files.input_file import InputFile
 
 
 def say(message: str) -> None:

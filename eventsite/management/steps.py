@@ -19,7 +19,7 @@ from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas
 from detection.pipelines.posts import importing
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from eventsite import rejected_files
 from eventsite.import_preview import remarks
 from eventsite.management.base import counted, say, with_progress

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from detection.core.errors import UserError
 from detection.models import Area, KeywordGroup
 from detection.models.source import AllowedHost
-from detection.sources.live import guard
+from detection.sources.http import guard
 from eventsite.dashboard import levels
 from eventsite.models import Subscription
 

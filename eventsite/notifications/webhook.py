@@ -10,7 +10,7 @@ from rest_framework.renderers import JSONRenderer
 
 from detection.core.errors import UserError
 from detection.models.source import AllowedHost
-from detection.sources.live import web
+from detection.sources.http import web
 from eventsite.api.serializers import EventSerializer
 from eventsite.models import Notice, Subscription
 from eventsite.models.notice import SECRET_PREFIX

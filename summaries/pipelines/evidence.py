@@ -13,7 +13,7 @@ from detection.models import Area, DailyCount, Day, Event, KeywordGroup, Match, 
 from detection.models.day import span
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import member_area_ids, series_posts
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 from summaries.core.limits import BASELINE_DAYS
 from summaries.core.stories import SKETCHED_POSTS
 from summaries.models import Summary

@@ -13,8 +13,8 @@ from detection.core.identity import stable_hash
 from detection.models.source import AllowedHost
 from detection.pipelines.db import bulk
 from detection.pipelines.db.locks import Lock, locked
-from detection.sources import problems
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables import bad_rows
 from summaries.models import Article, Feed
 from summaries.sources import articles, feeds
 from summaries.sources.fetch import Download, fetch
@@ -91,9 +91,9 @@ def _store(
     report = NewsReport()
     with locked(Lock.NEWS):
         for batch in batches:
-            for rejection in problems.rejections(source, batch):
+            for rejection in bad_rows.rejections(source, batch):
                 on_rejection(rejection)
-            good = problems.good_rows(batch)
+            good = bad_rows.good_rows(batch)
             new = _unseen(good)
             bulk.write(Article, new.select("fingerprint", *articles.COLUMNS.names))
             report.rejected += len(batch) - len(good)

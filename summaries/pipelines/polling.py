@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from detection.core.errors import UserError
 from detection.models.source import AllowedHost
-from detection.sources.live import guard
+from detection.sources.http import guard
 from summaries.models import Feed
 
 MAX_URL_CHARACTERS = 2_000

@@ -9,7 +9,7 @@ from detection.core.method import Method
 from detection.models import Day, Event
 from detection.models.day import span
 from detection.pipelines.db import bulk
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 from summaries.core.temporal_tfidf import digests
 from summaries.pipelines.evidence import SLICES
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from detection.sources import tables
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.problems import about, flag
-from detection.sources.times import TimeReader
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables import reading
+from detection.sources.tables.bad_rows import about, flag
+from detection.sources.tables.columns import Columns
+from detection.sources.tables.times import TimeReader
 
 COLUMNS = Columns(
     required=("published_at", "title", "url"),
@@ -27,7 +27,7 @@ MAX_CHARACTERS = {"title": 1_000, "summary": 10_000, "text": 100_000}
 
 def read_table(file: InputFile) -> Iterator[pl.DataFrame]:
     times = TimeReader(file, "published_at", COLUMNS)
-    for batch in tables.read_batches(file, COLUMNS):
+    for batch in reading.read_batches(file, COLUMNS):
         yield checked(times.read(batch).with_columns(is_dated=True))
 
 

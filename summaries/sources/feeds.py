@@ -10,7 +10,7 @@ import feedparser
 import polars as pl
 
 from detection.core.errors import UserError
-from detection.sources.times import parse_times, with_times
+from detection.sources.tables.times import parse_times, with_times
 from summaries.sources.articles import COLUMNS, checked
 
 SUFFIXES = (".xml", ".rss", ".atom", ".rdf")

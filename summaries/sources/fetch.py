@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from detection.core.errors import UserError
-from detection.sources.live import web
-from detection.sources.live.guard import WebError
+from detection.sources.http import web
+from detection.sources.http.guard import WebError
 from summaries.sources.feeds import MAX_BYTES
 
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}

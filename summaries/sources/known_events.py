@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import polars as pl
 
-from detection.sources import tables
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.problems import about, all_good, flag
-from detection.sources.times import TimeReader
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables import reading
+from detection.sources.tables.bad_rows import about, all_good, flag
+from detection.sources.tables.columns import Columns
+from detection.sources.tables.times import TimeReader
 
 COLUMNS = Columns(required=("day", "headline"), other_names={"day": ("date",)})
 
 
 def read_known_events(file: InputFile) -> pl.DataFrame:
     """Return `day` and `headline`: a pattern for a right headline, or null if there is none."""
-    rows = TimeReader(replace(file, time_zone="UTC"), "day").read(tables.read_whole(file, COLUMNS))
+    rows = TimeReader(replace(file, time_zone="UTC"), "day").read(reading.read_whole(file, COLUMNS))
     broken = [pattern for pattern in rows["headline"].drop_nulls() if not _is_pattern(pattern)]
     is_broken = pl.col("headline").is_in(pl.Series(broken, dtype=pl.String).implode())
     rows = all_good(file, flag(rows, (is_broken, about("headline", "is no regular expression"))))

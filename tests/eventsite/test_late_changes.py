@@ -12,7 +12,7 @@ from detection.models.topic import ClusteredDay
 from detection.pipelines.filters import classifiers
 from detection.pipelines.live import receiving, setup
 from detection.pipelines.posts import removal
-from detection.sources.posts import read_objects
+from detection.sources.posts.batch import read_objects
 from eventsite import cycle, retention
 from eventsite.erasure import erase_author
 from eventsite.event_posts import posts_of

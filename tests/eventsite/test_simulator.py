@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from detection.models import Day, Event
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from eventsite.lab.simulator import Study, scenario
 from eventsite.reports import reports, with_explanations
 

@@ -11,7 +11,7 @@ from detection.models.day import local_days, span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
 from detection.pipelines.keywords import matches
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 
 def adopt_time_zone() -> None:

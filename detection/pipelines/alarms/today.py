@@ -17,7 +17,7 @@ from detection.models.erasure import first_kept_day
 from detection.pipelines.alarms.watched import Watched
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import member_area_ids
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 _RHYTHM_DAYS = 7
 _STEP = timedelta(minutes=15)

@@ -8,7 +8,7 @@ import polars as pl
 from django.db import connection, models
 from psycopg import Copy, errors, pq
 
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 Schema = Mapping[str, pl.DataType | type[pl.DataType]]
 

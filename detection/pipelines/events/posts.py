@@ -9,7 +9,7 @@ from detection.core import severity
 from detection.models import Area, Event
 from detection.models.day import span
 from detection.pipelines.db import bulk
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 
 def member_area_ids(area: Area, neighbour_ids: Sequence[int] = ()) -> list[int]:

@@ -16,7 +16,7 @@ from detection.pipelines.filters import classifiers, corrections
 from detection.pipelines.filters.shipped_filters import ILLNESS
 from detection.pipelines.keywords import matches
 from detection.sources.examples import read_examples
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import GroupDefinition, read_keywords
 
 # Examples to train on; None for no filter; "as is" for a type's own, or its default if it is new.

@@ -13,7 +13,7 @@ from detection.pipelines.db.read_ahead import work_beside
 from detection.pipelines.filters import classifiers
 from detection.pipelines.places.locator import load_locator
 from detection.pipelines.posts import post_store
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 
 def load_annotator(groups: Sequence[KeywordGroup]) -> Annotator:

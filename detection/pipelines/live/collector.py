@@ -18,9 +18,10 @@ from detection.models.source import AllowedHost, Source
 from detection.pipelines.live import deletes, receiving, setup
 from detection.pipelines.live.receiving import CapReachedError, SupersededError
 from detection.pipelines.live.scope import Scope, load_scope
-from detection.sources.live import bluesky, mastodon, web, x
+from detection.sources.http import web
+from detection.sources.http.guard import WebError
+from detection.sources.live import bluesky, mastodon, x
 from detection.sources.live.delivery import Delivery, RefusalError, Service
-from detection.sources.live.guard import WebError
 
 logger = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ import polars as pl
 from detection.models.source import Recheck, Source
 from detection.pipelines.db import bulk
 from detection.pipelines.live.receiving import FIRST_RECHECK
+from detection.sources.http.guard import WebError
 from detection.sources.live import mastodon, x
 from detection.sources.live.delivery import Delivery, Service
-from detection.sources.live.guard import WebError
 
 LOOKUPS_A_TURN = 15
 LONGEST_RECHECK = timedelta(days=7)

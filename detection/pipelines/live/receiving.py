@@ -17,7 +17,7 @@ from detection.pipelines.live.tally import Tally
 from detection.pipelines.posts import removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
 from detection.sources.live.delivery import Delivery, Missed
-from detection.sources.posts import SCHEMA
+from detection.sources.posts.batch import SCHEMA
 
 # A post's own time is its author's to choose. These bound it by the time that the network saw it.
 MAX_AGE = timedelta(days=1)

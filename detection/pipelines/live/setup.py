@@ -13,7 +13,8 @@ from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.models.source import AllowedHost, Source
 from detection.pipelines.keywords.keyword_groups import watched_groups
 from detection.pipelines.places import region
-from detection.sources.live import bluesky, guard, x
+from detection.sources.http import guard
+from detection.sources.live import bluesky, x
 
 SCOPE = ("keywords", "places", "languages", "hashtags", "query")
 SETTINGS = ("url", "token", *SCOPE, "disk_cap_mb", "monthly_cap_usd", "usd_per_post", "is_enabled")

@@ -21,7 +21,7 @@ from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.keywords import matches
 from detection.pipelines.places import region
 from detection.sources.boundaries import read_layer
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 
 
 @dataclass(frozen=True)

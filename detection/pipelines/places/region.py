@@ -14,7 +14,7 @@ from detection.core.geo import spelling
 from detection.core.geo.gazetteer import Gazetteer, world
 from detection.core.geo.scope import Scope, look_up
 from detection.models.gazetteer import FollowedPlace, OwnPlace
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from detection.sources.own_places import SCHEMA, read_places
 
 MAX_PLACES = 100

@@ -10,9 +10,9 @@ from detection.models import ImportedFile
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.posts import removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
-from detection.sources import problems
-from detection.sources.files import InputFile
-from detection.sources.post_files import Contents, read_all
+from detection.sources.files.input_file import InputFile
+from detection.sources.posts.post_files import Contents, read_all
+from detection.sources.tables import bad_rows
 
 # Smaller batches, as a folder of small files gives, are stored together.
 _FEW_POSTS = 50_000
@@ -40,7 +40,7 @@ def import_posts(
             if len(bad := rows.drop_nulls("problem")):
                 on_rejected(file.name, bad)
             accepted, rejected = accepted + len(rows) - len(bad), rejected + len(bad)
-            yield problems.good_rows(rows)
+            yield bad_rows.good_rows(rows)
 
     with locked(Lock.POSTS):
         counts = asdict(ingest(_gathered(good_rows())))

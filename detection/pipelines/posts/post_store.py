@@ -8,7 +8,7 @@ import polars as pl
 from detection.models import Day, Post
 from detection.models.day import span
 from detection.pipelines.db import bulk
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 SCHEMA: bulk.Schema = {
     "created_at": INSTANT,

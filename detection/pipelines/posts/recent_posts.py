@@ -6,7 +6,7 @@ from detection.models import KeywordGroup
 from detection.pipelines.db import bulk
 from detection.pipelines.filters.shipped_filters import EVENT
 from detection.pipelines.keywords import matches
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 _SCHEMA: bulk.Schema = {"created_at": INSTANT, "id": pl.Int64, "text": pl.String}
 

@@ -14,7 +14,7 @@ from detection.core.topics.stream import Step, final_ids
 from detection.models.day import local_days
 from detection.models.topic import Cluster, ClusteredDay, ClusterPost
 from detection.pipelines.db import bulk
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 
 @dataclass

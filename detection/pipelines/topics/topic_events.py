@@ -21,7 +21,7 @@ from detection.pipelines.events.reconcile import lasting_first
 from detection.pipelines.topics import cluster_rises
 from detection.pipelines.topics.cluster_rises import Stretch
 from detection.pipelines.topics.topic_findings import Describer, Tally, posts_of, tallies
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 _REACH = timedelta(days=rise.MAX_QUIET_DAYS + 1)
 

@@ -21,7 +21,7 @@ from detection.pipelines.places.place_areas import area_for_posts
 from detection.pipelines.posts import post_store
 from detection.pipelines.topics.cluster_rises import Spell
 from detection.pipelines.topics.topic_ranking import fastest_growing
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 _COLUMNS = (
     *("created_at", "id", "author", "is_retweet", "text"),

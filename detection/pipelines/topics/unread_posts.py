@@ -18,7 +18,7 @@ from detection.models.erasure import first_kept_day
 from detection.models.topic import ClusteredDay, ClusteredHour
 from detection.pipelines.db import bulk
 from detection.pipelines.posts import post_store
-from detection.sources.times import INSTANT
+from detection.sources.tables.times import INSTANT
 
 BATCH_POSTS = 50_000
 # So many are clustered in one transaction, within which the batches overlap.

@@ -16,7 +16,8 @@ import msgspec
 from websockets import ConnectionClosed
 from websockets.sync.client import ClientConnection
 
-from detection.sources.live import guard, sockets
+from detection.sources.http import guard, sockets
+from detection.sources.http.guard import WebError
 from detection.sources.live.delivery import (
     Cursor,
     Delivery,
@@ -25,7 +26,6 @@ from detection.sources.live.delivery import (
     Service,
     read_posts,
 )
-from detection.sources.live.guard import WebError
 from detection.sources.networks.bluesky import post_uri
 
 DEFAULT_URL = "https://jetstream.us-east.bsky.network"

@@ -12,10 +12,10 @@ import msgspec
 import polars as pl
 
 from detection.core.errors import printable
-from detection.sources.live import web
-from detection.sources.live.guard import WebError
-from detection.sources.posts import read_records
-from detection.sources.times import INSTANT
+from detection.sources.http import web
+from detection.sources.http.guard import WebError
+from detection.sources.posts.batch import read_records
+from detection.sources.tables.times import INSTANT
 
 T = TypeVar("T")
 Cursor = dict[str, Any]

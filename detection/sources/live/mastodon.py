@@ -8,6 +8,7 @@ from urllib.parse import quote
 import msgspec
 import polars as pl
 
+from detection.sources.http.guard import WebError
 from detection.sources.live.delivery import (
     Cursor,
     Delivery,
@@ -17,8 +18,7 @@ from detection.sources.live.delivery import (
     decode,
     read_posts,
 )
-from detection.sources.live.guard import WebError
-from detection.sources.problems import flag
+from detection.sources.tables.bad_rows import flag
 
 PAGE = 40
 LOOKUP_PAGE = 20

@@ -11,8 +11,8 @@ import msgspec
 import polars as pl
 
 from detection.core.errors import UserError
+from detection.sources.http.guard import WebError
 from detection.sources.live.delivery import Cursor, Delivery, Missed, Service, decode, read_posts
-from detection.sources.live.guard import WebError
 
 DEFAULT_URL = "https://api.x.com"
 MAX_QUERY_CHARACTERS = 512

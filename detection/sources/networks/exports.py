@@ -6,9 +6,9 @@ from contextlib import closing
 
 import polars as pl
 
-from detection.sources import json_records
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from detection.sources.networks import records
+from detection.sources.tables import json_records
 
 _MAY_WITHDRAW = re.compile(rb'"(?:deleted?"|edit_history_tweet_ids":\s*\[\s*"[0-9]+"\s*,)')
 _FIRST_RECORDS = 100

@@ -7,9 +7,10 @@ import msgspec
 import polars as pl
 from msgspec import Raw
 
-from detection.sources import json_records, limits
+from detection.sources.files import limits
 from detection.sources.networks import bluesky, mastodon, twitter
 from detection.sources.networks.row import Row
+from detection.sources.tables import json_records
 
 Fields = dict[str, Raw]
 Reader = Callable[[bytes | Raw], list[Row]]

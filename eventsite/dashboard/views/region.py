@@ -16,8 +16,8 @@ from detection.core.errors import UserError, printable
 from detection.core.geo.scope import Scope
 from detection.models.gazetteer import OwnPlace
 from detection.pipelines.places import region
-from detection.sources import pipes
-from detection.sources.files import InputFile
+from detection.sources.files import pipes
+from detection.sources.files.input_file import InputFile
 from eventsite.jobs import queue
 from eventsite.models.job import Job
 from eventsite.roles import Role, person, requires

@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 from detection.core.areas import Density
 from detection.core.errors import printable
 from detection.models import AreaSet, Event
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from eventsite.dashboard.wording import size_of
 from eventsite.management import steps
 from eventsite.management.base import (

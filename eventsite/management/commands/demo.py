@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from detection.core.areas import Density
 from detection.models import Day, Stage
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from eventsite import accounts, database, serving
 from eventsite.lab.simulator import Study
 from eventsite.management import steps

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from detection.core import shipped
 from detection.core.keywords import Matcher
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import read_keywords
 
 

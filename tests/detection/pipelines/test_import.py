@@ -5,7 +5,7 @@ import pytest
 from detection.core.errors import UserError
 from detection.models import Area, Day, Event, KeywordGroup, Match, Post
 from detection.pipelines.posts import post_store
-from detection.sources import tables
+from detection.sources.tables import reading
 from tests.study import CARDIFF, KEYWORDS, LEEDS, background, burst, day, posts_on
 
 
@@ -45,7 +45,7 @@ def test_a_bad_row_is_reported_and_the_rest_is_stored(study):
 
 
 def test_a_file_that_breaks_midway_stores_nothing(study, write, monkeypatch):
-    monkeypatch.setattr(tables, "BATCH_CHARACTERS", 20_000)
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", 20_000)
     rows = "".join(f"2021-03-01,flu number {n}\n" for n in range(5_000))
     with pytest.raises(UserError, match="cut short"):
         study.add_file(write(gzip.compress(f"created_at,text\n{rows}".encode())[:-50], "p.csv.gz"))

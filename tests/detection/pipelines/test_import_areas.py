@@ -12,7 +12,7 @@ from detection.core.errors import UserError
 from detection.models import Area, AreaSet
 from detection.pipelines.places import areas
 from detection.pipelines.places.locator import load_locator
-from detection.sources.files import InputFile
+from detection.sources.files.input_file import InputFile
 from tests.study import NOW, posts_on
 
 pytestmark = pytest.mark.django_db

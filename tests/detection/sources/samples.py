@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from detection.sources import problems
-from detection.sources.post_files import Contents, read_all
+from detection.sources.posts.post_files import Contents, read_all
+from detection.sources.tables import bad_rows
 
 NOW = datetime(2022, 1, 1, tzinfo=UTC)
 TIME = datetime(2021, 5, 13, 9, 30, tzinfo=UTC)
@@ -92,5 +92,5 @@ def json_lines(*records):
 def read(file, contents=None):
     """Return the good rows, and a line for each bad one."""
     batches = list(read_all(file, contents or Contents(), now=NOW))
-    rejections = [line for _, rows in batches for line in problems.rejections("f", rows)]
-    return pl.concat(problems.good_rows(rows) for _, rows in batches), rejections
+    rejections = [line for _, rows in batches for line in bad_rows.rejections("f", rows)]
+    return pl.concat(bad_rows.good_rows(rows) for _, rows in batches), rejections

@@ -1,7 +1,7 @@
 import pytest
 
 from detection.core.errors import UserError
-from detection.sources import tables
+from detection.sources.tables import reading
 from tests.detection.sources.samples import ISO, read
 
 LEEDS, CARDIFF, GLASGOW = (-1.55, 53.8), (-3.18, 51.48), (-4.25, 55.86)
@@ -54,7 +54,7 @@ def test_one_impossible_latitude_turns_no_other_row(write):
 
 @pytest.mark.parametrize("batch_characters", [10, 1_000])
 def test_a_swapped_row_among_right_ones_is_rejected(write, monkeypatch, batch_characters):
-    monkeypatch.setattr(tables, "BATCH_CHARACTERS", batch_characters)
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", batch_characters)
     content = table((LEEDS, "Leeds"), (LEEDS, "Leeds"), (CARDIFF[::-1], "Cardiff"))
     assert points(write(content)) == ([LEEDS, LEEDS], 1)
 

@@ -12,10 +12,11 @@ import polars as pl
 import pytest
 
 from detection.core.errors import UserError
-from detection.sources import limits, tables
-from detection.sources.files import InputFile
+from detection.sources.files import limits
+from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import read_keywords
-from detection.sources.post_files import Contents
+from detection.sources.posts.post_files import Contents
+from detection.sources.tables import reading
 from tests.detection.sources.samples import ID, ISO, TIME, read, tweet
 
 CSV = f"id,created_at,text,lon,lat\n{ID},{ISO},=flu,-1.55,53.8\n".encode()
@@ -132,7 +133,7 @@ def test_other_tables_come_in_the_same_formats(write):
 
 
 def test_the_order_of_dates_is_looked_for_in_the_whole_file(write, monkeypatch):
-    monkeypatch.setattr(tables, "BATCH_CHARACTERS", 10)
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", 10)
     posts, _ = read(write("date,text\n03/04/2021,a\n03/05/2021,b\n03/14/2021,c\n"))
     assert posts["created_at"].dt.day().to_list() == [4, 5, 14]
 

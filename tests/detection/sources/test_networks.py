@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from detection.core.errors import UserError
-from detection.sources import problems, tables
-from detection.sources.posts import SCHEMA, read_objects, read_records
+from detection.sources.posts.batch import SCHEMA, read_objects, read_records
+from detection.sources.tables import bad_rows, reading
 from tests.detection.sources.samples import (
     DID,
     ESCAPED,
@@ -172,7 +172,7 @@ def test_retweets_and_boosts_are_marked_but_quotes_are_not(write):
 
 
 def test_posts_that_the_file_deletes_or_edits_are_left_out(write, monkeypatch):
-    monkeypatch.setattr(tables, "BATCH_CHARACTERS", 150)
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", 150)
     file = write(
         json_lines(
             jetstream(rkey="old", operation="delete", record=None),
@@ -217,7 +217,7 @@ def test_objects_and_records_give_one_kind_of_batch():
         (2, None, None, None, "not a JSON object"),
     ]
     for batch in (objects, from_records(status()), from_records(), read_objects([], now=NOW)):
-        assert problems.good_rows(batch).schema == SCHEMA
+        assert bad_rows.good_rows(batch).schema == SCHEMA
 
 
 @pytest.mark.parametrize("cut", [1, 2, 40])
@@ -233,6 +233,6 @@ def test_an_array_that_is_cut_short_is_refused(write, cut):
     st.integers(1, 200),
 )
 def test_an_array_splits_alike_at_any_batch_size(write, monkeypatch, texts, indent, size):
-    monkeypatch.setattr(tables, "BATCH_CHARACTERS", size)
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", size)
     posts, _ = read(write(json.dumps([tweet(text=text) for text in texts], indent=indent)))
     assert posts["text"].to_list() == texts

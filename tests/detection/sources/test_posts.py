@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from detection.core.errors import UserError
-from detection.sources import problems, tables
-from detection.sources.files import InputFile
-from detection.sources.posts import read_posts
+from detection.sources.files.input_file import InputFile
+from detection.sources.posts.batch import read_posts
+from detection.sources.tables import bad_rows, reading
 
 NOW = datetime(2022, 1, 1, tzinfo=UTC)
 CLEAN = (
@@ -32,8 +32,8 @@ JSON_LINES = (
 
 def read(file):
     rows = pl.concat(read_posts(file, now=NOW))
-    good = problems.good_rows(rows).select("external_id", "created_at", "text", "lon", "lat")
-    return good.rows(), list(problems.rejections("f", rows))
+    good = bad_rows.good_rows(rows).select("external_id", "created_at", "text", "lon", "lat")
+    return good.rows(), list(bad_rows.rejections("f", rows))
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_retweets_are_marked(write):
     st.lists(st.text('ab,;"\n\r é', max_size=12).map("<{}>".format), max_size=8), st.integers(1, 60)
 )
 def test_any_text_survives_any_batch_size(write, monkeypatch, texts, batch_characters):
-    monkeypatch.setattr(tables, "BATCH_CHARACTERS", batch_characters)
+    monkeypatch.setattr(reading, "BATCH_CHARACTERS", batch_characters)
     content = io.StringIO()
     csv.writer(content).writerows([("created_at", "text"), *(("2021-05-13", t) for t in texts)])
     posts, rejections = read(write(content.getvalue()))

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from detection.sources.files import InputFile
-from detection.sources.times import TimeReader
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables.times import TimeReader
 
 
 def read(text, **options):

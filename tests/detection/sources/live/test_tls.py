@@ -8,7 +8,7 @@ import threading
 import pytest
 from websockets.sync.server import serve
 
-from detection.sources.live import guard, sockets, web
+from detection.sources.http import guard, sockets, web
 from detection.sources.live.delivery import Service
 from tests.local_server import serving
 

@@ -4,8 +4,8 @@ import socket
 import pytest
 
 from detection.core.errors import UserError
-from detection.sources.live import guard, web
-from detection.sources.live.guard import PrivateAddressError, WebError
+from detection.sources.http import guard, web
+from detection.sources.http.guard import PrivateAddressError, WebError
 from tests.local_server import serving
 
 

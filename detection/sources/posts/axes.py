@@ -7,8 +7,8 @@ import polars as pl
 
 from detection.core.geo import gazetteer, spelling
 from detection.core.sphere import to_xyz_km
-from detection.sources.files import InputFile
-from detection.sources.problems import flag
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables.bad_rows import flag
 
 # The distance of a tag's centre from its town, and of nearly everyone from some town.
 _NEAR_KM = 50

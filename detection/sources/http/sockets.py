@@ -8,9 +8,9 @@ import httpx
 from websockets import InvalidStatus, Subprotocol, WebSocketException
 from websockets.sync.client import ClientConnection, reconnect
 
-from detection.sources.live import guard, web
+from detection.sources.http import guard, web
+from detection.sources.http.guard import WebError
 from detection.sources.live.delivery import RefusalError, Service
-from detection.sources.live.guard import WebError
 
 MAX_FRAME_BYTES = 4_000_000
 _QUEUED_FRAMES = 1_024

@@ -4,7 +4,7 @@ import re
 import zipfile
 from enum import Enum, auto
 
-from detection.sources.files import InputFile, OtherContentError
+from detection.sources.files.input_file import InputFile, OtherContentError
 
 
 class Format(Enum):

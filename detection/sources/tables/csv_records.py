@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from detection.sources import limits
-from detection.sources.lines import LINE_END
+from detection.sources.files import limits
+from detection.sources.files.lines import LINE_END
 
 _LINE = rf"[^\r\n]*{LINE_END}"
 _OPENED = r'"(?:[^"]|"")*'

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
-from detection.sources.files import Findings, InputFile, OtherContentError, refuse_bomb
-from detection.sources.formats import Format, is_archived_tweets, recognise
+from detection.sources.files.formats import Format, is_archived_tweets, recognise
+from detection.sources.files.input_file import Findings, InputFile, OtherContentError, refuse_bomb
 
 _READ = "csv|tsv|tab|psv|txt|js|jsonl?|ndjson|parquet|pq|xls[xm]|zip|gz|bz2|xz"
 # These cannot be read, but may hold posts, so the user must hear that they were passed over.

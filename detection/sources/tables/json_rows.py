@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from detection.sources import json_records, problems
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.json_records import Records
+from detection.sources.files.input_file import InputFile
+from detection.sources.tables import bad_rows, json_records
+from detection.sources.tables.columns import Columns
+from detection.sources.tables.json_records import Records
 
 Object = dict[str, Any]
 
@@ -52,12 +52,12 @@ def table(
         for name in columns.names
         if (used := columns.spellings_in(name, keys))
     }
-    marks = problems.marks(
+    marks = bad_rows.marks(
         len(objects),
         {i: (faults.get(i, "not a JSON object"), str(value)) for i, value in strays.items()},
     )
     nested = ((pl.col(name) == _NESTED, f"{name} is a list or an object") for name in cells)
-    return problems.flag(marks.with_columns(**cells), *nested), keys
+    return bad_rows.flag(marks.with_columns(**cells), *nested), keys
 
 
 def _parse(

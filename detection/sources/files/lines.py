@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import TextIO
 
 from detection.core.errors import UserError
-from detection.sources import limits
-from detection.sources.files import InputFile
+from detection.sources.files import limits
+from detection.sources.files.input_file import InputFile
 
 LINE_END = r"(?:\r\n|\n|\r)"
 BATCH_LINES = 100_000

@@ -18,7 +18,7 @@ from typing import IO, Any, Literal, TextIO
 import polars as pl
 
 from detection.core.errors import UserError
-from detection.sources import limits
+from detection.sources.files import limits
 
 DateOrder = Literal["dmy", "mdy"]
 Axes = Literal["as-named", "swapped"]

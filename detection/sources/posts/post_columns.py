@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from detection.sources import cells
-from detection.sources.columns import Columns, fold
 from detection.sources.networks.twitter import ENTITIES
+from detection.sources.tables import cells
+from detection.sources.tables.columns import Columns, fold
 
 
 def _inside_objects(names: str) -> str:

@@ -8,8 +8,8 @@ from itertools import compress, count
 from operator import not_
 from typing import TextIO
 
-from detection.sources import limits, lines
-from detection.sources.files import InputFile, OtherContentError
+from detection.sources.files import limits, lines
+from detection.sources.files.input_file import InputFile, OtherContentError
 
 TOO_DEEP = "nested too deeply; the limit is about 1,000 levels"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile, refuse_bomb
+from detection.sources.files.input_file import InputFile, refuse_bomb
+from detection.sources.tables.columns import Columns
 
 _BATCH_ROWS = 50_000
 _FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)

@@ -8,8 +8,8 @@ from functools import cache
 
 import httpx
 
-from detection.sources.live import guard
-from detection.sources.live.guard import WebError
+from detection.sources.http import guard
+from detection.sources.http.guard import WebError
 
 DEADLINE_SECONDS = 30.0
 MAX_BYTES = 20_000_000

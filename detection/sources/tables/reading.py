@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from detection.sources import csv_rows, json_rows, parquet_rows, problems, xlsx_rows
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile
-from detection.sources.formats import Format, recognise
-from detection.sources.members import members
+from detection.sources.files.formats import Format, recognise
+from detection.sources.files.input_file import InputFile
+from detection.sources.files.members import members
+from detection.sources.tables import bad_rows, csv_rows, json_rows, parquet_rows, xlsx_rows
+from detection.sources.tables.columns import Columns
 
 BATCH_CHARACTERS = 8_000_000
 _READERS = {
@@ -38,7 +38,7 @@ def read_whole(file: InputFile, columns: Columns) -> pl.DataFrame:
 def tidied(batch: pl.DataFrame, columns: Columns) -> pl.DataFrame:
     """Return every column trimmed, and null where absent or empty."""
     present = set(batch.columns)
-    marks = (name for name in problems.MARKS if name in present)
+    marks = (name for name in bad_rows.MARKS if name in present)
     return batch.select(
         *marks,
         *(

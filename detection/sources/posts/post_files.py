@@ -6,9 +6,9 @@ from datetime import datetime
 
 import polars as pl
 
-from detection.sources import members
-from detection.sources.files import InputFile, OtherContentError
-from detection.sources.posts import read_posts
+from detection.sources.files import members
+from detection.sources.files.input_file import InputFile, OtherContentError
+from detection.sources.posts.batch import read_posts
 
 
 @dataclass

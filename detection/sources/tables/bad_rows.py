@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from detection.core.errors import UserError, printable
-from detection.sources import limits
-from detection.sources.files import InputFile
+from detection.sources.files import limits
+from detection.sources.files.input_file import InputFile
 
 # Columns that say where a row is and what is wrong with it. The first three are always there.
 # `unread` is the text of a record that could not be parsed, and `as_written` a row's first cells.

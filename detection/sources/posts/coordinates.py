@@ -3,8 +3,8 @@
 import polars as pl
 
 from detection.core.places import PlacedBy, Precision
-from detection.sources import cells
-from detection.sources.problems import about, flag
+from detection.sources.tables import cells
+from detection.sources.tables.bad_rows import about, flag
 
 _NUMBER = r"-?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?"
 # Within a pair, what says which number is which: a name before it, or a hemisphere after it.

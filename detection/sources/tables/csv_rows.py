@@ -9,10 +9,10 @@ from typing import TextIO
 
 import polars as pl
 
-from detection.sources import limits, lines
-from detection.sources.columns import Columns
-from detection.sources.csv_records import IS_EMPTY_LINE, Layout
-from detection.sources.files import InputFile, OtherContentError
+from detection.sources.files import limits, lines
+from detection.sources.files.input_file import InputFile, OtherContentError
+from detection.sources.tables.columns import Columns
+from detection.sources.tables.csv_records import IS_EMPTY_LINE, Layout
 
 _NO_SEPARATOR = "\x1f"
 SEPARATORS = {

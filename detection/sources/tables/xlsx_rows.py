@@ -9,9 +9,9 @@ from typing import IO
 
 import polars as pl
 
-from detection.sources import limits
-from detection.sources.columns import Columns
-from detection.sources.files import InputFile, OtherContentError, refuse_bomb
+from detection.sources.files import limits
+from detection.sources.files.input_file import InputFile, OtherContentError, refuse_bomb
+from detection.sources.tables.columns import Columns
 
 _BATCH_ROWS = 50_000
 _CELL = re.compile(rb"""\sr=["']([A-Z]+)([0-9]{1,10})["'][^<>/]*>""")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from detection.core.errors import UserError
-from detection.sources.files import InputFile, OtherContentError
+from detection.sources.files.input_file import InputFile, OtherContentError
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,16 @@ import polars as pl
 from xxhash import xxh3_128_hexdigest
 
 from detection.core.text.tokens import unless_ascii
-from detection.sources import cells, coordinates, ids, json_rows, limits, problems, tables
-from detection.sources.axes import AxisJudge
-from detection.sources.files import InputFile
-from detection.sources.formats import Format, recognise
+from detection.sources.files import limits
+from detection.sources.files.formats import Format, recognise
+from detection.sources.files.input_file import InputFile
 from detection.sources.networks import exports, records
-from detection.sources.post_columns import COLUMNS, unescaped, with_time_of_day
-from detection.sources.problems import flag
-from detection.sources.times import INSTANT, TimeReader, parse_times, with_times
+from detection.sources.posts import coordinates, ids
+from detection.sources.posts.axes import AxisJudge
+from detection.sources.posts.post_columns import COLUMNS, unescaped, with_time_of_day
+from detection.sources.tables import bad_rows, cells, json_rows, reading
+from detection.sources.tables.bad_rows import flag
+from detection.sources.tables.times import INSTANT, TimeReader, parse_times, with_times
 
 SCHEMA = pl.Schema(
     {
@@ -39,11 +41,11 @@ def read_posts(file: InputFile, *, now: datetime) -> Iterator[pl.DataFrame]:
     """Yield batches of `SCHEMA` and `problems.MARKS` from one file, whatever its format."""
     if recognise(file) is Format.JSON and exports.is_export(file):
         # A post is a small part of its JSON.
-        for batch in exports.read(file, 4 * tables.BATCH_CHARACTERS):
+        for batch in exports.read(file, 4 * reading.BATCH_CHARACTERS):
             yield _typed_records(batch, now)
         return
     times, axes, found = TimeReader(file, "created_at", COLUMNS), AxisJudge(file), file.findings
-    for batch in tables.read_batches(file, COLUMNS):
+    for batch in reading.read_batches(file, COLUMNS):
         written = _prepared(unescaped(batch, found.header))
         posts = ids.without_shared(_typed(times.read(axes.mended(written)), now))
         found.rounded_ids += written["id"].count() - posts["external_id"].count()
@@ -66,14 +68,14 @@ def read_objects(
     """Return a row for each decoded JSON object with the fields of a plain file."""
     batch, _ = json_rows.table(list(objects), COLUMNS, {})
     numbers = pl.int_range(1, len(batch) + 1, eager=True)
-    batch = _prepared(tables.tidied(batch.with_columns(row=numbers, line=numbers), COLUMNS))
+    batch = _prepared(reading.tidied(batch.with_columns(row=numbers, line=numbers), COLUMNS))
     return _typed(
         TimeReader(InputFile(Path("posts"), time_zone=time_zone), "created_at").read(batch), now
     )
 
 
 def _typed_records(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:
-    batch = _prepared(tables.tidied(batch, COLUMNS))
+    batch = _prepared(reading.tidied(batch, COLUMNS))
     return _typed(with_times(batch, parse_times(batch["created_at"], "UTC")), now)
 
 
@@ -107,7 +109,7 @@ def _typed(batch: pl.DataFrame, now: datetime) -> pl.DataFrame:
         text.str.contains(r"^'?RT @\w"),
     )
     batch = coordinates.located(batch).with_columns(is_retweet=is_retweet.fill_null(False))
-    marks = (name for name in problems.MARKS if name in batch.columns)
+    marks = (name for name in bad_rows.MARKS if name in batch.columns)
     return batch.with_columns(external_id=ids.sound(pl.col("id"))).select(*marks, *SCHEMA)
 
 

@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 import polars as pl
 from dateutil import parser
 
-from detection.sources import tables
-from detection.sources.columns import Columns
-from detection.sources.files import DateOrder, InputFile
-from detection.sources.problems import about, flag
+from detection.sources.files.input_file import DateOrder, InputFile
+from detection.sources.tables import reading as tables
+from detection.sources.tables.bad_rows import about, flag
+from detection.sources.tables.columns import Columns
 
 INSTANT = pl.Datetime("us", "UTC")
 

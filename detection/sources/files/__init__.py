@@ -1,0 +1,1 @@
+"""Opening a user's file, whatever it is packed in."""

@@ -1,0 +1,1 @@
+"""Guarded connections, for collectors, feeds and webhooks alike."""

@@ -1,0 +1,1 @@
+"""Text columns to a typed batch of posts."""

@@ -1,0 +1,1 @@
+"""A table in any format, as batches of text columns."""
