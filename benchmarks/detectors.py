@@ -11,8 +11,8 @@ import polars as pl
 
 from benchmarks import report
 from benchmarks.home import Home
-from detection.core import ears
-from detection.core.count_table import score_table
+from detection.core.alarms import ears
+from detection.core.alarms.count_table import score_table
 
 SERIES, DAYS = 2_145, 243
 _R = """

@@ -7,7 +7,7 @@ import sys
 
 import polars as pl
 
-from detection.core.count_table import score_table
+from detection.core.alarms.count_table import score_table
 from detection.core.method import Method
 
 NEAR_HOURS = 2

@@ -4,7 +4,7 @@ import csv
 from datetime import UTC, date, datetime, timedelta
 from itertools import count
 
-from detection.core.areas import Density
+from detection.core.areas.hulls import Density
 from detection.models import DailyCount, Event
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas

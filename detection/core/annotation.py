@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from detection.core import filters
-from detection.core.areas import Locator
+from detection.core.areas.hulls import Locator
+from detection.core.filters import linear
 from detection.core.keywords import Matcher
 
 MATCH_COLUMNS = ["group_id", "area_id", "created_at", "post_id", "author", "kept"]
@@ -14,7 +14,7 @@ MATCH_COLUMNS = ["group_id", "area_id", "created_at", "post_id", "author", "kept
 @dataclass(frozen=True)
 class Annotator:
     matcher: Matcher
-    filtered_groups: list[tuple[filters.Filter, list[int]]]
+    filtered_groups: list[tuple[linear.Filter, list[int]]]
     locator: Locator
 
     def annotate(self, posts: pl.DataFrame) -> pl.DataFrame:
@@ -25,7 +25,7 @@ class Annotator:
         for noise_filter, group_ids in self.filtered_groups:
             judged = matches["group_id"].is_in(group_ids).arg_true()
             scores = noise_filter.score(tokens.take(matches["row"][judged].to_numpy()))
-            kept.scatter(judged, filters.keeps(scores))
+            kept.scatter(judged, linear.keeps(scores))
         return (
             matches.with_columns(kept=kept)
             .join(with_areas(originals, self.locator), on="row")

@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models import Count, Max, Min, Q, Sum
 from django.utils import timezone
 
-from detection.core.series import Calendar
+from detection.core.alarms.series import Calendar
 
 # Networks delete old posts all day long, and each has every later day scored again. So what they
 # change before this stretch, which ends at the latest collected day, waits for a thorough run.

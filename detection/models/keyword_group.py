@@ -5,7 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Now
 
-from detection.core.filters import Filter
+from detection.core.filters.linear import Filter
 
 
 class Classifier(models.Model):

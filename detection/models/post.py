@@ -8,8 +8,8 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
+from detection.core.geo.precision import PlacedBy, Precision
 from detection.core.identity import BLUESKY_PREFIX
-from detection.core.places import PlacedBy, Precision
 
 PostKey = tuple[datetime, int]
 # The posts that a network may tell us to delete. Only these pay for indexes to find them by.

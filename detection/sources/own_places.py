@@ -3,7 +3,7 @@
 import polars as pl
 
 from detection.core.geo import spelling
-from detection.core.places import Precision
+from detection.core.geo.precision import Precision
 from detection.sources.files.input_file import InputFile
 from detection.sources.posts import coordinates
 from detection.sources.posts.axes import AxisJudge

@@ -6,8 +6,8 @@ from typing import Any
 import polars as pl
 from django.utils.translation import gettext as _
 
-from detection.core import filters, labelling
-from detection.core.labelling import Trial
+from detection.core.filters import labelling, linear
+from detection.core.filters.labelling import Trial
 from detection.models import Classifier, KeywordGroup, Post
 from detection.models.correction import Correction
 from detection.pipelines.filters import classifiers, corrections, questions, retraining
@@ -33,7 +33,7 @@ def context(name: str, user_id: int, skipped: Collection[int]) -> dict[str, Any]
     current = classifiers.in_use(name, current_method())
     labels = corrections.labels(name)
     sample = questions.scored_sample(current)
-    dropped = sample.filter(~filters.keeps(sample["score"].to_numpy()))
+    dropped = sample.filter(~linear.keeps(sample["score"].to_numpy()))
     unchecked = dropped.filter(~pl.col("digest").is_in(labels["digest"].implode()))
     versions = _versions(current)
     return {

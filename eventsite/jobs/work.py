@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from detection.core import shipped
-from detection.core.areas import Density
+from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
 from detection.models import AreaSet, KeywordGroup
 from detection.pipelines.filters import retraining

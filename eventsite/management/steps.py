@@ -12,7 +12,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
-from detection.core.areas import Density
+from detection.core.areas.hulls import Density
 from detection.core.errors import printable
 from detection.models import Area, Day, Event, KeywordGroup, Stage
 from detection.pipelines.db.locks import Lock, locked

@@ -9,7 +9,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from detection.core import ears
+from detection.core.alarms import ears
 from detection.core.method import Method
 from detection.models import Area, Event
 

@@ -6,7 +6,7 @@ from django import template
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from detection.core.places import PlacedBy, Precision
+from detection.core.geo.precision import PlacedBy, Precision
 from detection.models import Event
 from detection.pipelines.events import places as pipeline
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from detection.core.sphere import to_xyz_km
+from detection.core.geo.sphere import to_xyz_km
 
 FAR_TOWN_KM = 150
 FAR_LAND_KM = 3_000  # To the middle of a region or a country.

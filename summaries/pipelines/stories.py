@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.contrib.gis.db.models.functions import Centroid
 from django.db.models import F, Q
 
-from detection.core.sphere import to_xyz_km
+from detection.core.geo.sphere import to_xyz_km
 from detection.models import Area, Event
 from detection.models.event import EventQuerySet
 from detection.pipelines.db.locks import Lock, locked

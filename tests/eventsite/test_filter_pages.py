@@ -11,8 +11,8 @@ from django.db import connection
 from django.template import Context, Template
 
 from detection.core.errors import UserError
-from detection.core.filters import Filter
-from detection.core.text.features import Recipe
+from detection.core.filters.features import Recipe
+from detection.core.filters.linear import Filter
 from detection.core.text.tokens import tokenise
 from detection.models import Classifier, Match, Post
 from detection.models.topic import ClusterPost

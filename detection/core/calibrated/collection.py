@@ -13,8 +13,8 @@ from statistics import median
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from detection.core.alarms.weekdays import weekday_factors
 from detection.core.calibrated.tails import Array
-from detection.core.weekdays import weekday_factors
 
 _RECENT_DAYS, _LONG_DAYS = 7, 56
 _KEYWORD_SHARE = 0.5

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from detection.core.alarms.ears import Scores
 from detection.core.calibrated import evidence
 from detection.core.calibrated.collection import Collected
 from detection.core.calibrated.tails import Array
 from detection.core.calibrated.tracker import Tracker
-from detection.core.ears import Scores
 
 # No series for "everywhere" stands by to report a shared rise, so peers excuse only so much.
 _MAX_SHARED_RISE = 1.5

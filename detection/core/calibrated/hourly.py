@@ -11,9 +11,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import ndtri_exp
 
+from detection.core.alarms.ears import Scores
 from detection.core.calibrated import evidence
 from detection.core.calibrated.tails import Array, Forecast
-from detection.core.ears import Scores
 
 HISTORY_DAYS = 28
 _MIN_DAYS = 2

@@ -16,8 +16,8 @@ from xxhash import xxh3_64
 
 from detection.core.geo import names as name_index
 from detection.core.geo import spelling
-from detection.core.places import LOCAL, Precision
-from detection.core.sphere import to_xyz_km
+from detection.core.geo.precision import LOCAL, Precision
+from detection.core.geo.sphere import to_xyz_km
 from detection.core.text import arabic
 
 _PLACE_COLUMNS = (

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from scipy.spatial import KDTree
 
+from detection.core.geo.precision import Precision
 from detection.core.geo.spelling import DATA
-from detection.core.places import Precision
-from detection.core.sphere import to_lon_lat, to_xyz_km
+from detection.core.geo.sphere import to_lon_lat, to_xyz_km
 
 _ARAB_COUNTRIES = "AE BH DZ EG IQ JO KW LB LY MA MR OM PS QA SA SD SY TN YE"
 _PEOPLE_PER_KM2 = 4000

@@ -6,7 +6,7 @@ import polars as pl
 
 from detection.core.geo import senses
 from detection.core.geo.gazetteer import Gazetteer
-from detection.core.places import FINENESS
+from detection.core.geo.precision import FINENESS
 
 # How many times likelier a name is to be a place in a field that is meant to hold one.
 _IN_FIELD = 100

@@ -10,7 +10,7 @@ from functools import cache
 import polars as pl
 
 from detection.core.geo import spelling
-from detection.core.places import LOCAL, Precision
+from detection.core.geo.precision import LOCAL, Precision
 from detection.core.text import arabic
 
 # A word at 10^-9 of all words is as frequent as the name of a town of 50. London fits this.

@@ -5,7 +5,7 @@ import polars as pl
 import shapely
 
 from detection.core.geo.gazetteer import Gazetteer
-from detection.core.sphere import circle
+from detection.core.geo.sphere import circle
 
 _LEAST_TOWN_KM = 5
 

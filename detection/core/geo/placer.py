@@ -6,7 +6,7 @@ import polars as pl
 
 from detection.core.geo import tags
 from detection.core.geo.geotag import Geotagger
-from detection.core.places import FINENESS, LOCAL, PlacedBy, Precision
+from detection.core.geo.precision import FINENESS, LOCAL, PlacedBy, Precision
 
 PLACE_COLUMNS = ["lon", "lat", "place", "precision", "placed_by"]
 _EVIDENCE = {

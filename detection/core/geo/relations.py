@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from detection.core.sphere import EARTH_RADIUS_KM
+from detection.core.geo.sphere import EARTH_RADIUS_KM
 
 
 def km_between(a: str, b: str) -> pl.Expr:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from detection.core.geo.geotag import Geotagger
+from detection.core.geo.precision import PlacedBy, Precision
 from detection.core.geo.relations import is_within, km_between
-from detection.core.places import PlacedBy, Precision
 
 _LEVELS = ("town", "region", "country")
 _SAME_PLACE_KM = 40

@@ -3,8 +3,8 @@
 import polars as pl
 
 from detection.core.geo import gazetteer, spelling
+from detection.core.geo.precision import Precision
 from detection.core.geo.relations import km_between
-from detection.core.places import Precision
 
 _NAMESAKE_KM = 25
 _COUNTRY_KM = 150

@@ -5,8 +5,7 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from detection.core import places
-from detection.core.geo import gazetteer
+from detection.core.geo import gazetteer, precision
 from detection.core.text import sentiment
 from detection.core.text.tokens import LINK, MENTION, tokenise
 from detection.core.topics import sparse, terms
@@ -45,7 +44,7 @@ def features(posts: pl.DataFrame) -> Features:
 
 def _whereabouts(posts: pl.DataFrame) -> tuple[pl.Series, pl.Series, pl.Series]:
     """Return each post's neighbourhood, town and country, or null where it is not known so well."""
-    is_exact = pl.col("precision").is_in(places.LOCAL) & (pl.col("precision") != "city")
+    is_exact = pl.col("precision").is_in(precision.LOCAL) & (pl.col("precision") != "city")
     square = (pl.col("lon", "lat") / _NEIGHBOURHOOD_DEGREES).floor()
     squares = posts.select(pl.when(is_exact).then(pl.concat_str(square, separator=" ")))
     enclosing = gazetteer.world().enclosing(posts)

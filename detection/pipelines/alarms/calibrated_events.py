@@ -6,12 +6,12 @@ from itertools import groupby
 import numpy as np
 from django.db.models import Min
 
-from detection.core import voices
-from detection.core.alarms import ears_figures, tidy
+from detection.core.alarms.ears_alarms import ears_figures, tidy
+from detection.core.alarms.series import ScoredSeries
 from detection.core.calibrated import evidence
 from detection.core.calibrated.runs import Run, find_runs
 from detection.core.method import Method
-from detection.core.series import ScoredSeries
+from detection.core.text import voices
 from detection.models import Event
 from detection.pipelines.alarms import calibrated_run
 from detection.pipelines.alarms.today import Today, burst_rates

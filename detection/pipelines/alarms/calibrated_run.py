@@ -7,10 +7,10 @@ import polars as pl
 from django.db.models import FloatField, Func, Max
 from scipy.sparse import csr_array
 
-from detection.core import sphere
 from detection.core.calibrated import collection, memory, scan
 from detection.core.calibrated.collection import Collected
 from detection.core.calibrated.watch import Watch, WatchedDay
+from detection.core.geo import sphere
 from detection.models import Area, Day
 from detection.models.day import span
 from detection.models.score import BLOCK_DAYS, Checkpoint, ScoreBlock, block_of

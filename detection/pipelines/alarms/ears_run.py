@@ -5,8 +5,8 @@ from datetime import date
 
 import numpy as np
 
-from detection.core import ears
-from detection.core.alarms import find_alarms, is_event
+from detection.core.alarms import ears
+from detection.core.alarms.ears_alarms import find_alarms, is_event
 from detection.core.method import Method
 from detection.models import Event
 from detection.models.score import BLOCK_DAYS, ScoreBlock, block_of

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from detection.core.series import Calendar, ScoredSeries
+from detection.core.alarms.series import Calendar, ScoredSeries
 from detection.models import Area, Classifier, Installation, KeywordGroup
 from detection.models.erasure import first_kept_day
 from detection.models.score import BLOCK_DAYS, block_of

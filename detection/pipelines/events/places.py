@@ -7,7 +7,7 @@ import polars as pl
 
 from detection.core.geo import subject
 from detection.core.geo.gazetteer import Gazetteer
-from detection.core.places import PlacedBy, Precision
+from detection.core.geo.precision import PlacedBy, Precision
 from detection.models import Event
 from detection.models.day import span
 from detection.pipelines.db import bulk

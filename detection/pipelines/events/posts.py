@@ -5,7 +5,7 @@ from datetime import date
 
 import polars as pl
 
-from detection.core import severity
+from detection.core.alarms import severity
 from detection.models import Area, Event
 from detection.models.day import span
 from detection.pipelines.db import bulk

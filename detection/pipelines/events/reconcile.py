@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from django.db.models import Case, Exists, OuterRef, Q, When
 
-from detection.core import succession
+from detection.core.alarms import succession
 from detection.models import Event, Label, Triage
 from detection.models.event import EventQuerySet
 from detection.models.overrule import Overrule

@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from detection.core.errors import UserError
-from detection.core.filters import Filter
+from detection.core.filters.features import Recipe
+from detection.core.filters.linear import Filter
 from detection.core.method import Method
-from detection.core.text.features import Recipe
 from detection.models import Classifier, KeywordGroup
 from detection.pipelines.filters import shipped_filters
 from detection.pipelines.filters.shipped_filters import EVENT, ILLNESS

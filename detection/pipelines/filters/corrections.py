@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from detection.core import labelling
+from detection.core.filters import labelling
 from detection.models.correction import Example
 from detection.pipelines.db import bulk
 

@@ -8,7 +8,7 @@ import polars as pl
 from django.db import OperationalError, transaction
 from django.utils import timezone
 
-from detection.core import filters, labelling
+from detection.core.filters import labelling, linear
 from detection.core.text.tokens import tokenise
 from detection.models import Classifier, KeywordGroup, Match, Post
 from detection.models.correction import Correction
@@ -97,7 +97,7 @@ def _apply(correction: Correction) -> None:
         return
     if keep is None:
         score = classifiers.in_use(name).as_filter().score(tokenise(pl.Series([post.text])))
-        keep = bool(filters.keeps(score)[0])
+        keep = bool(linear.keeps(score)[0])
     misjudged = Match.objects.filter(
         group__in=list(KeywordGroup.objects.filtered_by(name).values_list("id", flat=True)),
         area__in=matches.key_ranges()["areas"],

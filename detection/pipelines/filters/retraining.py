@@ -5,8 +5,8 @@ from datetime import datetime
 
 import polars as pl
 
-from detection.core import labelling
 from detection.core.errors import UserError
+from detection.core.filters import labelling
 from detection.core.method import Method
 from detection.models import Classifier, KeywordGroup
 from detection.pipelines.db.locks import Lock, locked
@@ -26,7 +26,7 @@ def are_new(labels: pl.DataFrame, version: Classifier) -> pl.Series:
 def retrain(name: str, method: Method, *, user_id: int | None, now: datetime) -> Classifier:
     """Store a version that has learned every label, with its trial. It is not put in use."""
     # Imported here because it takes a second, and applying a filter does not need it.
-    from detection.core import learning
+    from detection.core.filters import learning
 
     current = classifiers.in_use(name, method)
     labels = corrections.labels(name)

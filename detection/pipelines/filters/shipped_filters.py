@@ -5,8 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from detection.core import shipped
-from detection.core.filters import Filter
-from detection.core.text.features import Recipe
+from detection.core.filters.features import Recipe
+from detection.core.filters.linear import Filter
 
 ILLNESS, EVENT = "illness", "event"
 RECIPES = {ILLNESS: [Recipe.ILLNESS], EVENT: [Recipe.EVENT, Recipe.BAYES]}
@@ -53,7 +53,7 @@ def _path(name: str, recipe: Recipe) -> Path:
 
 
 def _train_all() -> None:
-    from detection.core.training import train
+    from detection.core.filters.training import train
 
     for name, recipes in RECIPES.items():
         for recipe in recipes:

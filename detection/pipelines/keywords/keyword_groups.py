@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from detection.core import labelling, shipped
-from detection.core.filters import Filter
+from detection.core import shipped
+from detection.core.filters import labelling
+from detection.core.filters.linear import Filter
 from detection.models import Classifier, EventType, KeywordGroup
 from detection.models.correction import Example
 from detection.models.keyword_group import GroupChange
@@ -113,7 +114,7 @@ def _start_afresh(current: Classifier, examples_file: InputFile | None) -> None:
     recipe = classifiers.recipe_of(current.name)
     trained, lessons = Filter(recipe), []
     if examples_file:
-        from detection.core.training import train
+        from detection.core.filters.training import train
 
         examples = read_examples(examples_file)
         Example.objects.filter(filter_name=current.name).delete()

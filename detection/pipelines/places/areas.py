@@ -8,12 +8,12 @@ import polars as pl
 import shapely
 from xxhash import xxh3_128
 
-from detection.core import districts, places
-from detection.core.area_names import name_areas
-from detection.core.areas import CELLS_PER_DEGREE, Density, hulls
+from detection.core.areas import districts
+from detection.core.areas.area_names import name_areas
+from detection.core.areas.hulls import CELLS_PER_DEGREE, Density, hulls
 from detection.core.errors import UserError
-from detection.core.geo import gazetteer
-from detection.core.places import PlacedBy, Precision
+from detection.core.geo import gazetteer, precision
+from detection.core.geo.precision import PlacedBy, Precision
 from detection.models import EVERYWHERE, Area, AreaSet
 from detection.pipelines.alarms import series_limit
 from detection.pipelines.db import bulk
@@ -110,7 +110,7 @@ def _grid_cells() -> pl.DataFrame:
         """,
         {
             "cells": CELLS_PER_DEGREE,
-            "local": places.LOCAL,
+            "local": precision.LOCAL,
             "by_name": [PlacedBy.TEXT.value, PlacedBy.PROFILE.value],
             "city": Precision.CITY.value,
         },

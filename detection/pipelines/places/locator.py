@@ -3,7 +3,7 @@
 import shapely
 from django.contrib.gis.db.models.functions import AsWKB
 
-from detection.core.areas import Locator
+from detection.core.areas.hulls import Locator
 from detection.models import Area
 
 

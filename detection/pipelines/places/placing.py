@@ -6,7 +6,7 @@ from functools import cache
 import polars as pl
 
 from detection.core.geo import placer
-from detection.core.places import PlacedBy
+from detection.core.geo.precision import PlacedBy
 from detection.pipelines.db import bulk
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.keywords import matches

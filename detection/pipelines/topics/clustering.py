@@ -12,7 +12,7 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
-from detection.core import filters
+from detection.core.filters import linear
 from detection.core.method import Method
 from detection.core.text.tokens import tokenise
 from detection.core.topics import rise, storage, terms
@@ -59,9 +59,9 @@ def _unread(batches: Iterable[Sequence[datetime]]) -> Iterator[pl.DataFrame]:
             yield posts.with_columns(keep=corrections.said("event", posts))
 
 
-def _sift(event_filter: filters.Filter, method: Method, posts: pl.DataFrame) -> _Batch | None:
+def _sift(event_filter: linear.Filter, method: Method, posts: pl.DataFrame) -> _Batch | None:
     texts, copy_of = without_copies(posts["text"])
-    verdicts = pl.Series(filters.keeps(event_filter.score(tokenise(texts)))[copy_of])
+    verdicts = pl.Series(linear.keeps(event_filter.score(tokenise(texts)))[copy_of])
     posts = posts.filter(posts["keep"].fill_null(verdicts))
     if posts.is_empty():
         return None

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from detection.core import severity
+from detection.core.alarms import severity
 from detection.core.annotation import with_areas
-from detection.core.areas import Locator
+from detection.core.areas.hulls import Locator
 from detection.core.geo import subject
 from detection.core.topics import verdict
 from detection.models import Area, Event

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from detection.core.geo import gazetteer, spelling
-from detection.core.sphere import to_xyz_km
+from detection.core.geo.sphere import to_xyz_km
 from detection.sources.files.input_file import InputFile
 from detection.sources.tables.bad_rows import flag
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from detection.core.places import PlacedBy, Precision
+from detection.core.geo.precision import PlacedBy, Precision
 from detection.sources.tables import cells
 from detection.sources.tables.bad_rows import about, flag
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from detection.core import labelling
+from detection.core.filters import labelling
 from detection.models import Classifier, Post
 from detection.pipelines.filters import classifiers, questions
 from eventsite.dashboard import filter_page

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import polars as pl
 
 from detection.core.errors import UserError
-from detection.core.filters import keeps
+from detection.core.filters.linear import keeps
 from detection.core.geo import gazetteer
 from detection.core.geo.geotag import Geotagger
 from detection.core.method import Method

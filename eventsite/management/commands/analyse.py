@@ -7,7 +7,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from detection.core.areas import Density
+from detection.core.areas.hulls import Density
 from detection.core.errors import printable
 from detection.models import AreaSet, Event
 from detection.sources.files.input_file import InputFile

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from detection.core.areas import Density
+from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, say

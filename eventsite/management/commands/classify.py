@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from django.conf import settings
 
-from detection.core import filters
+from detection.core.filters import linear
 from detection.core.text.tokens import tokenise
 from detection.pipelines.filters import classifiers, shipped_filters
 from detection.sources.texts import read_texts
@@ -28,5 +28,5 @@ class Command(PlainCommand):
         noise_filter = classifiers.shipped_filter(options["filter"], settings.METHOD)
         batches = read_texts(input_file(options["file"], options)).iter_slices(_BATCH_TEXTS)
         scores = np.concatenate([[], *(noise_filter.score(tokenise(b["text"])) for b in batches)])
-        verdicts = {"keep": filters.keeps(scores).astype(int), "score": scores.round(6)}
+        verdicts = {"keep": linear.keeps(scores).astype(int), "score": scores.round(6)}
         write_csv(pl.DataFrame(verdicts), sys.stdout.buffer)

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from detection.core.areas import Density
+from detection.core.areas.hulls import Density
 from detection.models import Day, Stage
 from detection.sources.files.input_file import InputFile
 from eventsite import accounts, database, serving

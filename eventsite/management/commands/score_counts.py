@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 from django.conf import settings
 
-from detection.core.count_table import DETECTORS, score_table
+from detection.core.alarms.count_table import DETECTORS, score_table
 from detection.sources.counts import read_counts
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
 from eventsite.spreadsheets import write_csv

@@ -4,9 +4,9 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from detection.core import labelling
 from detection.core.errors import UserError
-from detection.core.labelling import Marks, Trial
+from detection.core.filters import labelling
+from detection.core.filters.labelling import Marks, Trial
 from detection.models import Classifier
 from detection.pipelines.filters import classifiers, corrections, retraining, shipped_filters
 from detection.sources.examples import read_examples
@@ -75,7 +75,7 @@ class Command(PlainCommand):
         say(f"{_OUTCOMES[trial.outcome]} To use it: train_filter {name} --adopt {version.id}")
 
     def _rehearse(self, name: str, options: dict[str, Any]) -> None:
-        from detection.core import learning
+        from detection.core.filters import learning
 
         if name not in shipped_filters.RECIPES and not name.startswith(classifiers.OWN):
             raise UserError(f"no filter is called {name!r}; give illness, event or own-TYPE")

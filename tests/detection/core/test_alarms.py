@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detection.core.alarms import find_alarms, is_event
+from detection.core.alarms.ears_alarms import find_alarms, is_event
+from detection.core.alarms.series import Calendar, ScoredSeries
+from detection.core.alarms.severity import mu_max, posts_per_author
+from detection.core.alarms.succession import predecessors
+from detection.core.alarms.weekdays import weekday_factors
 from detection.core.method import Method
-from detection.core.series import Calendar, ScoredSeries
-from detection.core.severity import mu_max, posts_per_author
-from detection.core.succession import predecessors
-from detection.core.weekdays import weekday_factors
 
 QUIET = [5] * 14
 

@@ -7,10 +7,10 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detection.core.area_names import name_areas
-from detection.core.areas import Density, Locator, hulls
+from detection.core.areas.area_names import name_areas
+from detection.core.areas.hulls import Density, Locator, hulls
 from detection.core.geo import gazetteer, tags
-from detection.core.sphere import to_xyz_km
+from detection.core.geo.sphere import to_xyz_km
 
 
 def cells(*spots):

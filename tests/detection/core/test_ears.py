@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detection.core import ears
-from detection.core.count_table import score_table
+from detection.core.alarms import ears
+from detection.core.alarms.count_table import score_table
 
 # Mean 10; squared deviations 4 4 4 4 4 4 0 sum to 24, so the sample deviation is 2.
 WEEK = [8, 12, 8, 12, 8, 12, 10]

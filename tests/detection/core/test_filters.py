@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detection.core import filters
+from detection.core.filters import linear
+from detection.core.filters.features import Recipe
+from detection.core.filters.training import Trainer, train
 from detection.core.method import Method
-from detection.core.text.features import Recipe
 from detection.core.text.tokens import tokenise
-from detection.core.training import Trainer, train
 from detection.pipelines.filters import shipped_filters
 from detection.pipelines.filters.classifiers import shipped_filter
 
@@ -22,7 +22,7 @@ def score(model, *texts):
 
 
 def kept(model, *texts):
-    return filters.keeps(score(model, *texts)).tolist()
+    return linear.keeps(score(model, *texts)).tolist()
 
 
 def examples(keep, drop):
@@ -46,7 +46,7 @@ def test_a_text_gets_exactly_the_same_score_whatever_stands_beside_it(texts):
 
 def test_training_separates_its_examples_and_survives_storing():
     given = examples(["river over the road", "river is rising"], ["flood of mail", "a mail"])
-    model = filters.Filter.from_bytes(train(Recipe.GENERAL, given).to_bytes())
+    model = linear.Filter.from_bytes(train(Recipe.GENERAL, given).to_bytes())
     assert kept(model, *given["text"]) == given["keep"].to_list()
 
 
@@ -66,7 +66,7 @@ def test_a_word_of_one_private_post_leaves_no_weight():
 )
 def test_the_shipped_weights_are_what_the_examples_give(name, recipe):
     given = shipped_filters.examples(name, recipe)
-    stored = filters.Filter.from_bytes(shipped_filters.weights(name, recipe))
+    stored = linear.Filter.from_bytes(shipped_filters.weights(name, recipe))
     texts = given["text"].gather_every(5)
     assert score(stored, *texts) == pytest.approx(score(train(recipe, given), *texts), abs=0.03)
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from detection.core import labelling, learning
-from detection.core.filters import Filter, keeps
-from detection.core.labelling import Marks, Trial
-from detection.core.text.features import Recipe
+from detection.core.filters import labelling, learning
+from detection.core.filters.features import Recipe
+from detection.core.filters.labelling import Marks, Trial
+from detection.core.filters.linear import Filter, keeps
 from detection.core.text.tokens import tokenise
 from detection.pipelines.filters import shipped_filters
 

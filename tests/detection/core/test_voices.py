@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import polars as pl
 import pytest
 
-from detection.core.voices import count_voices, is_inflated
+from detection.core.text.voices import count_voices, is_inflated
 
 PETITION = "Sign the petition to stop the closure of our local hospital ward now"
 WORDS = [a + b for a in "bcdfghklmn" for b in ("ab", "ed", "ig", "op", "um")]

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from detection.core.areas import Density
+from detection.core.areas.hulls import Density
 from detection.models import Area, AreaSet, Event
 from eventsite.dashboard.area_map import map_data
 from eventsite.jobs import queue

@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 from benchmarks.false_events import noise, table_events
+from detection.core.alarms.count_table import score_table
 from detection.core.calibrated.tails import Forecast
-from detection.core.count_table import score_table
 
 DAYS = 70
 

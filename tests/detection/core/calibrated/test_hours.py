@@ -1,7 +1,7 @@
 import numpy as np
 import polars as pl
 
-from detection.core.count_table import score_table
+from detection.core.alarms.count_table import score_table
 
 # Ten days, whose nights have 2 posts an hour and whose days have 100.
 RHYTHM = np.tile(np.repeat([2.0, 100, 100], 8), 10)

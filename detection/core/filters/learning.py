@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from detection.core import labelling
-from detection.core.filters import Filter, Flags, Scores, keeps
-from detection.core.labelling import Marks, Trial
-from detection.core.text.features import Recipe
+from detection.core.filters import labelling
+from detection.core.filters.features import Recipe
+from detection.core.filters.labelling import Marks, Trial
+from detection.core.filters.linear import Filter, Flags, Scores, keeps
+from detection.core.filters.training import Trainer
 from detection.core.text.tokens import tokenise
-from detection.core.training import Trainer
 
 # Beside a shipped example's 1: a team's own posts are what the filter will meet.
 LABEL_IMPORTANCE = 4.0

@@ -12,8 +12,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from detection.core.filters import cues
 from detection.core.identity import stable_hash
-from detection.core.text import arabic, cues
+from detection.core.text import arabic
 from detection.core.text.languages import Language, marks
 from detection.core.text.numbered import Numbered, Numbers
 from detection.core.text.stems import content_stems, folded, stems

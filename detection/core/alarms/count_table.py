@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from detection.core import ears
+from detection.core.alarms import ears
 from detection.core.calibrated import collection, evidence, flat, hourly
 from detection.core.calibrated.collection import Collected
 from detection.core.calibrated.tails import Array

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.core.text.features import SLOT_BITS, Recipe, Texts
+from detection.core.filters.features import SLOT_BITS, Recipe, Texts
 from detection.core.text.languages import Language
 from detection.core.text.numbered import Numbered, Numbers
 

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from detection.core import ears
-from detection.core.weekdays import weekday_factors
+from detection.core.alarms import ears
+from detection.core.alarms.weekdays import weekday_factors
 
 
 @dataclass(frozen=True)

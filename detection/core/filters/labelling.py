@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from detection.core.filters import Flags, Scores
+from detection.core.filters.linear import Flags, Scores
 from detection.core.identity import stable_hash
 from detection.core.text.numbered import Numbers
 from detection.core.text.tokens import plain, split

@@ -6,9 +6,9 @@ from datetime import date
 
 import numpy as np
 
-from detection.core import ears, severity
+from detection.core.alarms import ears, severity
+from detection.core.alarms.series import ScoredSeries
 from detection.core.method import Method
-from detection.core.series import ScoredSeries
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from scipy.sparse import csr_matrix
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from detection.core.filters import Filter, Flags, Scores, columns
-from detection.core.text.features import Recipe, Texts
+from detection.core.filters.features import Recipe, Texts
+from detection.core.filters.linear import Filter, Flags, Scores, columns
 from detection.core.text.languages import Language
 from detection.core.text.tokens import tokenise
 

@@ -9,11 +9,11 @@ import polars as pl
 import shapely
 from numpy.typing import NDArray
 
-from detection.core.area_names import unused_name
+from detection.core.areas.area_names import unused_name
 from detection.core.errors import UserError, printable
 from detection.core.geo import spelling
 from detection.core.geo.gazetteer import Gazetteer
-from detection.core.sphere import KM_PER_DEGREE
+from detection.core.geo.sphere import KM_PER_DEGREE
 
 Shapes = NDArray[np.object_]
 Fields = Mapping[str, Sequence[str | None]]

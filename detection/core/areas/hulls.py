@@ -8,8 +8,8 @@ import polars as pl
 import shapely
 from numpy.typing import NDArray
 
-from detection.core.places import LOCAL, Precision
-from detection.core.sphere import circle, to_xyz_km
+from detection.core.geo.precision import LOCAL, Precision
+from detection.core.geo.sphere import circle, to_xyz_km
 
 # Points are snapped to a grid of 0.01 degrees (1.1 km north to south), so that memory follows
 # the land covered, not the number of posts, and no hull has a corner on someone's address.

@@ -1,0 +1,1 @@
+"""Series of counts, EARS, and what makes an alarm an event."""

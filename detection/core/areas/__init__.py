@@ -1,0 +1,1 @@
+"""The areas in which posts are counted."""

@@ -1,0 +1,1 @@
+"""The illness and event filters: their features, models and training."""
