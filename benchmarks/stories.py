@@ -52,7 +52,7 @@ def add_day(rng: random.Random, number: int) -> None:
 
 def seconds_to_place(rng: random.Random, days: range) -> float:
     from detection.pipelines.db import bulk
-    from summaries.pipelines.stories import update_stories
+    from summaries.pipelines.stories.grouping import update_stories
 
     for day in days:
         add_day(rng, day)

@@ -12,7 +12,7 @@ from detection.pipelines.posts import importing
 from detection.sources.files.input_file import InputFile
 from detection.sources.tables import bad_rows
 from eventsite import cycle
-from summaries.pipelines import news
+from summaries.pipelines.news import importing as news
 
 NOW = datetime(2022, 1, 1, tzinfo=UTC)
 LEEDS = {"lon": -1.55, "lat": 53.80}

@@ -19,7 +19,7 @@ from eventsite.import_preview import remarks
 from eventsite.models.job import Job
 from eventsite.rejected_rows import SHOWN_ROWS, RejectedRows
 from eventsite.thresholds import current_method
-from summaries.pipelines import news
+from summaries.pipelines.news import importing as news
 
 Report = dict[str, Any]
 

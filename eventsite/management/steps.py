@@ -94,7 +94,7 @@ def import_keywords(
 
 
 def import_news(source: InputFile | str) -> None:
-    from summaries.pipelines import news
+    from summaries.pipelines.news import importing as news
 
     if isinstance(source, str):
         name, report = source, news.import_url(source, now=timezone.now(), on_rejection=say)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from summaries.core.news import Link
-from summaries.core.terms import Term
+from summaries.core.paper.news import Link
+from summaries.core.paper.terms import Term
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,16 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from summaries.core import causes, voices
-from summaries.core.contrast import Contrast
+from summaries.core import voices
 from summaries.core.explanation import Explanation
 from summaries.core.limits import BEYOND_DOUBT
-from summaries.core.linking import Newsstand, link_resembling
+from summaries.core.news.linking import Newsstand, link_resembling
+from summaries.core.news.resemblance import find_clues
 from summaries.core.panel import Panel
-from summaries.core.phrases import Phrase, phrases
 from summaries.core.reading import Flags, read, stems_of
-from summaries.core.resemblance import find_clues
+from summaries.core.terms import causes
+from summaries.core.terms.contrast import Contrast
+from summaries.core.terms.phrases import Phrase, phrases
 
 BASELINE_PARTS = ("is_local", "is_early", "is_old")
 MIN_COPIES = 5

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from detection.core.text.tokens import LINK
-from summaries.core.ranking import TOP_POSTS
+from summaries.core.paper.ranking import TOP_POSTS
 from summaries.core.reading import Flags, Numbers, Reading, Weights
 from summaries.core.voices import word_runs
 

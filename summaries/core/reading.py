@@ -13,8 +13,8 @@ from detection.core.text import arabic, english
 from detection.core.text.numbered import Numbered
 from detection.core.text.stems import stems
 from detection.core.text.tokens import extract
-from summaries.core.filler import FILLER
 from summaries.core.hashtags import split_hashtags
+from summaries.core.terms.filler import FILLER
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]

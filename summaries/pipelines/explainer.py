@@ -15,13 +15,14 @@ from detection.models import Classifier, Event
 from detection.models.day import local_days, span
 from detection.pipelines.events.posts import series_posts
 from detection.pipelines.places import region
-from summaries.core import titles, tnt
+from summaries.core import titles
 from summaries.core.explanation import Explanation
 from summaries.core.gist import BASELINE_PARTS, Gist
-from summaries.core.onset import onset
+from summaries.core.paper import tnt
+from summaries.core.terms.onset import onset
 from summaries.models import NewsLink, Summary
 from summaries.pipelines import evidence
-from summaries.pipelines.newsstand import Archive, EventNews
+from summaries.pipelines.news.article_index import Archive, EventNews
 from summaries.pipelines.vocabulary import CommonWords
 
 

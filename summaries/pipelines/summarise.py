@@ -8,7 +8,7 @@ from detection.pipelines.db.locks import Lock, locked
 from summaries.models import LinkMark, NewsLink, StoryEvent, Summary
 from summaries.pipelines.failures import Failures
 from summaries.pipelines.outdated import note_changes, outdated
-from summaries.pipelines.stories import update_stories
+from summaries.pipelines.stories.grouping import update_stories
 
 _EVENTS_A_TRANSACTION = 25
 

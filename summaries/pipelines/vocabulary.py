@@ -4,8 +4,8 @@ from collections import Counter
 from datetime import date
 
 from detection.pipelines.posts import post_store
-from summaries.core import words
-from summaries.core.terms import COMMON_WORDS
+from summaries.core.paper import words
+from summaries.core.paper.terms import COMMON_WORDS
 from summaries.models import DayWords
 
 SAMPLE_POSTS = 2_000

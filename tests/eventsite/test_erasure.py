@@ -8,7 +8,7 @@ from detection.pipelines.filters import classifiers
 from detection.pipelines.posts import removal
 from eventsite import cycle, erasure
 from summaries.models import Story, Summary
-from summaries.pipelines import story_edits
+from summaries.pipelines.stories import story_edits
 from tests.study import NOW, background, burst, day, posts_on
 from tests.topic_posts import FIRE, LunchFilter, quiet_days, topic_posts
 

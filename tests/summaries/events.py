@@ -2,7 +2,7 @@
 
 from detection.models import Area, Event
 from summaries.models import StoryEvent, Summary
-from summaries.pipelines.stories import update_stories
+from summaries.pipelines.stories.grouping import update_stories
 from tests.study import NOW, day
 
 

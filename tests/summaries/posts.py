@@ -6,8 +6,8 @@ from datetime import timedelta
 import polars as pl
 
 from summaries.core.gist import BASELINE_PARTS, Gist
-from summaries.core.news import Document
-from summaries.core.resemblance import UsualNews
+from summaries.core.news.resemblance import UsualNews
+from summaries.core.paper.news import Document
 from tests.study import NOW
 
 _SMALL_TALK = [

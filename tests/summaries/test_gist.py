@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 from summaries.core import voices
-from summaries.core.contrast import Contrast
-from summaries.core.onset import onset
 from summaries.core.reading import read
+from summaries.core.terms.contrast import Contrast
+from summaries.core.terms.onset import onset
 from summaries.core.titles import title
 from tests.study import NOW
 from tests.summaries.posts import PETITION, explain, saying

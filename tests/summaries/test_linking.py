@@ -1,6 +1,6 @@
 import pytest
 
-from summaries.core.link_score import LinkScore
+from summaries.core.paper.link_score import LinkScore
 from tests.summaries.posts import explain, saying
 
 POSTS = saying(40, "asthma", "smog", "pollution") + saying(40, "asthma")

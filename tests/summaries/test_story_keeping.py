@@ -4,8 +4,8 @@ from django.db.models import F
 from detection.models import Event
 from eventsite.roles import Role, set_role
 from summaries.models import Story, Summary
-from summaries.pipelines import stories
-from summaries.pipelines.stories import update_stories
+from summaries.pipelines.stories import grouping
+from summaries.pipelines.stories.grouping import update_stories
 from tests.study import day
 from tests.summaries.events import event_about, reword, story_of
 
@@ -65,8 +65,8 @@ def test_an_event_that_no_longer_fits_leaves_and_the_rest_keep_the_id():
 
 def test_a_running_story_grows_without_its_early_events_being_read(monkeypatch):
     first, *_ = (event_about("smog", on=on) for on in range(0, 40, 2))
-    read, sketch = [], stories._sketch
-    monkeypatch.setattr(stories, "_sketch", lambda e, at: read.append(e.start) or sketch(e, at))
+    read, sketch = [], grouping._sketch
+    monkeypatch.setattr(grouping, "_sketch", lambda e, at: read.append(e.start) or sketch(e, at))
     story = story_of(event_about("smog", on=40))
     assert (story, story.start, story.event_count) == (story_of(first), day(0), 21)
     assert min(read) == day(10)

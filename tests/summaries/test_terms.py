@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 
-from summaries.core.terms import Term, fisher_log_p, significant_terms, top_terms
+from summaries.core.paper.terms import Term, fisher_log_p, significant_terms, top_terms
+from summaries.core.paper.words import commonest, terms_by_post
 from summaries.core.titles import tnt_title
-from summaries.core.words import commonest, terms_by_post
 
 
 def significant(gist, baseline):

@@ -4,10 +4,10 @@ import polars as pl
 import pytest
 from scipy.sparse import csr_matrix
 
-from summaries.core import tnt
-from summaries.core.coherence import pcss, pcss_between
-from summaries.core.news import Document, link_news
-from summaries.core.ranking import top_posts
+from summaries.core.paper import tnt
+from summaries.core.paper.coherence import pcss, pcss_between
+from summaries.core.paper.news import Document, link_news
+from summaries.core.paper.ranking import top_posts
 from summaries.core.vectors import tf_idf
 from tests.study import NOW
 

@@ -12,7 +12,7 @@ from detection.core.errors import UserError, printable
 from detection.models.source import AllowedHost
 from eventsite.roles import Role, requires
 from summaries.models import Feed
-from summaries.pipelines import polling
+from summaries.pipelines.news import polling
 
 _CHANGES: dict[str, Callable[[str], None]] = {
     "add": polling.follow,

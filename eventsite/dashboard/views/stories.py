@@ -20,7 +20,8 @@ from eventsite.reports import reports, with_explanations
 from eventsite.roles import Role, person, requires
 from eventsite.templatetags.stories import nearby_stories, story_events
 from summaries.models import Story
-from summaries.pipelines import marks, story_edits
+from summaries.pipelines import marks
+from summaries.pipelines.stories import story_edits
 
 _MOST_DIGITS = 18
 

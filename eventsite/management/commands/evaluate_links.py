@@ -6,7 +6,7 @@ import polars as pl
 
 from detection.core.errors import UserError
 from eventsite.management.base import DatabaseCommand, add_reading_options, input_file, say
-from summaries.pipelines import link_evaluation
+from summaries.pipelines.news import link_evaluation
 from summaries.sources.known_events import read_known_events
 
 

@@ -5,7 +5,7 @@ from detection.core.errors import printable
 from detection.models.source import AllowedHost
 from eventsite.management.base import DatabaseCommand, say
 from summaries.models import Feed
-from summaries.pipelines import polling
+from summaries.pipelines.news import polling
 
 
 class Command(DatabaseCommand):

@@ -4,7 +4,7 @@ from typing import Any
 from detection.core.errors import UserError
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, add_reading_options, news_source
-from summaries.pipelines import polling
+from summaries.pipelines.news import polling
 
 
 class Command(DatabaseCommand):

@@ -9,9 +9,9 @@ from itertools import chain, combinations, zip_longest
 import polars as pl
 from scipy.sparse import csr_matrix
 
-from summaries.core.coherence import pcss, pcss_between
+from summaries.core.paper.coherence import pcss, pcss_between
+from summaries.core.paper.words import content_words
 from summaries.core.vectors import by_centrality, tf_idf
-from summaries.core.words import content_words
 
 ARTICLES_A_TERM = 10
 TOP_ARTICLES = 5

@@ -13,13 +13,13 @@ from detection.models import Area, Event
 from detection.models.day import span
 from detection.pipelines.db import bulk
 from detection.pipelines.places import region
-from summaries.core.elsewhere import far_places
 from summaries.core.limits import NEWS_MARGIN
-from summaries.core.linking import OPENING_CHARACTERS
-from summaries.core.news import ARTICLES_A_TERM, Document
-from summaries.core.queries import any_two
+from summaries.core.news.elsewhere import far_places
+from summaries.core.news.linking import OPENING_CHARACTERS
+from summaries.core.news.queries import any_two
+from summaries.core.news.resemblance import UsualNews
+from summaries.core.paper.news import ARTICLES_A_TERM, Document
 from summaries.core.reading import read
-from summaries.core.resemblance import UsualNews
 from summaries.models import Article
 
 CANDIDATES = 300

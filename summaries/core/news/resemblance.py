@@ -17,9 +17,9 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from summaries.core import phrases
-from summaries.core.contrast import HINT_G2, Contrast
 from summaries.core.reading import Reading, read
+from summaries.core.terms import phrases
+from summaries.core.terms.contrast import HINT_G2, Contrast
 
 MIN_VOICES = 2
 MIN_SHARE = 0.02

@@ -12,14 +12,14 @@ from detection.models import Event
 from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
 from detection.pipelines.db.locks import Lock, locked
-from summaries.core.lda import lda_terms
 from summaries.core.limits import MIN_GIST_POSTS
-from summaries.core.link_score import LinkScore
-from summaries.core.news import link_news
+from summaries.core.paper.lda import lda_terms
+from summaries.core.paper.link_score import LinkScore
+from summaries.core.paper.news import link_news
 from summaries.models import Article, LinkMark, NewsLink
 from summaries.pipelines import evidence
 from summaries.pipelines.explainer import Explainer, on_risen_days
-from summaries.pipelines.newsstand import Archive, EventNews
+from summaries.pipelines.news.article_index import Archive, EventNews
 from summaries.pipelines.vocabulary import CommonWords
 from summaries.sources.known_events import matches
 

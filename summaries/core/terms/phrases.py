@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from summaries.core.contrast import Contrast
+from summaries.core.paper.terms import Term
 from summaries.core.reading import APOSTROPHE, HYPHEN, JOINTS, Flags, Numbers, Reading
-from summaries.core.terms import Term
+from summaries.core.terms.contrast import Contrast
 
 MIN_G2 = 15.1  # p < 0.0001, since a gist offers a few hundred words to test.
 MIN_VOICES = 3

@@ -14,7 +14,7 @@ from detection.pipelines.db.locks import Lock, locked
 from summaries.core.limits import BEYOND_DOUBT
 from summaries.core.stories import COMPARED_WITHIN, MAX_GAP, Cluster, Sketch, join
 from summaries.models import Story, StoryEvent, Summary
-from summaries.pipelines.story_store import move, refresh
+from summaries.pipelines.stories.story_store import move, refresh
 
 CLEAR_EXCESS = 0.2
 CLEAR_POSTS = 5

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csr_matrix
 from sklearn.decomposition import LatentDirichletAllocation
 
-from summaries.core.words import terms_by_post
+from summaries.core.paper.words import terms_by_post
 
 TOPICS = 3  # The paper gives no number.
 TERMS = 4  # As many as TNT has.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from summaries.core.phrases import Phrase
 from summaries.core.reading import Flags, Weights
+from summaries.core.terms.phrases import Phrase
 
 MAX_CAUSES = 3
 MIN_SHARE = 0.05

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence, Set
 import polars as pl
 
 from summaries.core.explanation import Explanation
-from summaries.core.news import Document, link_news
-from summaries.core.ranking import top_posts
-from summaries.core.terms import frequent_terms, significant_terms, top_terms
-from summaries.core.words import terms_by_post
+from summaries.core.paper.news import Document, link_news
+from summaries.core.paper.ranking import top_posts
+from summaries.core.paper.terms import frequent_terms, significant_terms, top_terms
+from summaries.core.paper.words import terms_by_post
 
 
 def explain_thinly(gist: pl.Series) -> Explanation:

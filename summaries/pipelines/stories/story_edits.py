@@ -10,7 +10,7 @@ from detection.models import Event
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.review.triage import StaleEditError, note
 from summaries.models import Story, StoryEvent
-from summaries.pipelines.story_store import move
+from summaries.pipelines.stories.story_store import move
 
 
 def merge(one: Story, other: Story, user_id: int, *, now: datetime) -> Story:

@@ -6,11 +6,11 @@ from typing import Protocol
 
 import polars as pl
 
-from summaries.core.contrast import Contrast
-from summaries.core.news import TOP_ARTICLES, Document, Link
-from summaries.core.phrases import spelling
+from summaries.core.news.resemblance import Clues, Resemblance, UsualNews, resemblances
+from summaries.core.paper.news import TOP_ARTICLES, Document, Link
 from summaries.core.reading import read, stems_of
-from summaries.core.resemblance import Clues, Resemblance, UsualNews, resemblances
+from summaries.core.terms.contrast import Contrast
+from summaries.core.terms.phrases import spelling
 
 RELEVANT_ARTICLES = 10
 FEWEST_ARTICLES = 300

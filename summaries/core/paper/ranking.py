@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from summaries.core.paper.words import content_words
 from summaries.core.vectors import by_centrality, tf_idf
-from summaries.core.words import content_words
 
 TOP_POSTS = 5
 

@@ -1,0 +1,1 @@
+"""Which articles are about an event."""

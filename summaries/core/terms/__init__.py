@@ -1,0 +1,1 @@
+"""The words and phrases that set an event's posts apart."""

@@ -1,0 +1,1 @@
+"""The article store: filling it, polling feeds and searching it."""

@@ -1,0 +1,1 @@
+"""Stories: grouping events, and people's corrections."""
