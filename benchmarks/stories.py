@@ -66,7 +66,7 @@ def measure() -> None:
     from django.db import transaction
 
     from detection.models import Event
-    from eventsite import database
+    from eventsite.storage import database
 
     database.prepare()
     if Event.objects.exists():

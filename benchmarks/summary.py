@@ -60,7 +60,7 @@ def measure(articles: int) -> None:
     from detection.core.method import Method
     from detection.models import Area, Event, KeywordGroup, Post
     from detection.pipelines.alarms import counts
-    from eventsite import database
+    from eventsite.storage import database
     from summaries.pipelines.explainer import Explainer
 
     database.prepare()

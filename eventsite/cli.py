@@ -97,11 +97,11 @@ def _run(command: str) -> None:
     django.setup()
     try:
         if command in _NEED_SERVER + _NEED_TABLES:
-            from eventsite import database
+            from eventsite.storage import database
 
             (database.prepare if command in _NEED_TABLES else database.start)()
         execute_from_command_line(["eventsite", *sys.argv[1:]])
     except OperationalError as error:
-        from eventsite import database
+        from eventsite.storage import database
 
         raise UserError(database.explain(error)) from error

@@ -13,9 +13,9 @@ from detection.models.day import span
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.filters import questions
 from detection.pipelines.topics.updating import detect_topics
-from eventsite.erasure import clear_traces, clear_withdrawn
+from eventsite.events.thresholds import current_method
 from eventsite.notifications.stage import announce
-from eventsite.thresholds import current_method
+from eventsite.privacy.erasure import clear_traces, clear_withdrawn
 from summaries.pipelines.news import importing
 from summaries.pipelines.summarise import summarise_events
 from summaries.pipelines.topic_summaries import summarise_topics

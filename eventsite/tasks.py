@@ -6,11 +6,13 @@ from celery.signals import after_task_publish, beat_init, heartbeat_sent, setup_
 from django.db import OperationalError
 from django.utils import timezone
 
-from eventsite import cycle, heartbeat, retention
+from eventsite import cycle
 from eventsite.celery import app
 from eventsite.jobs import runner
+from eventsite.jobs.turns import turn
+from eventsite.monitoring import heartbeat
 from eventsite.notifications import stage
-from eventsite.turns import turn
+from eventsite.privacy import retention
 
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)

@@ -3,8 +3,8 @@
 from django.contrib.auth.models import User
 from django.test import Client
 
+from eventsite.accounts.roles import Role, set_role
 from eventsite.models import Token
-from eventsite.roles import Role, set_role
 
 
 def client_as(name, role=Role.VIEWER):

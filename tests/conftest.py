@@ -39,7 +39,7 @@ def pytest_unconfigure():
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    from eventsite import database
+    from eventsite.storage import database
 
     database.start()
 
@@ -86,7 +86,7 @@ def signed_in(db):
     from django.contrib.auth.models import User
     from django.test import Client
 
-    from eventsite.roles import Role, set_role
+    from eventsite.accounts.roles import Role, set_role
 
     def signed_in(role, name=None):
         client = Client()

@@ -6,12 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detection.models import Event
-from eventsite import changes
 from eventsite.api import paging
 from eventsite.api.base import ApiView, Shape
 from eventsite.api.schema import error
 from eventsite.api.serializers import EventSerializer
-from eventsite.reports import reports, with_explanations
+from eventsite.events import changes
+from eventsite.events.reports import reports, with_explanations
 
 
 class ChangeQuery(paging.PageSize):

@@ -14,8 +14,8 @@ from detection.models import Event
 from eventsite.api import paging
 from eventsite.api.base import ApiView
 from eventsite.api.serializers import PostSerializer
-from eventsite.event_filter import MAX_SEARCH_CHARACTERS
-from eventsite.event_posts import ids_holding, posts_of
+from eventsite.events.event_filter import MAX_SEARCH_CHARACTERS
+from eventsite.events.event_posts import ids_holding, posts_of
 
 
 class EventPostSerializer(PostSerializer):

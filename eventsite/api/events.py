@@ -16,8 +16,8 @@ from detection.models.event import EventQuerySet
 from eventsite.api import paging
 from eventsite.api.base import ApiView, Shape
 from eventsite.api.serializers import EventSerializer
-from eventsite.event_filter import EventFilter
-from eventsite.reports import reports, with_explanations
+from eventsite.events.event_filter import EventFilter
+from eventsite.events.reports import reports, with_explanations
 
 _TYPES: dict[type[forms.Field], Any] = {
     forms.DateField: OpenApiTypes.DATE,

@@ -13,9 +13,9 @@ from rest_framework.response import Response
 
 from detection.models import Event, Label
 from detection.pipelines.review.labels import ANSWERS, set_label
+from eventsite.accounts.roles import Role, has_role, person, visible_labels
 from eventsite.api import paging
 from eventsite.api.base import ApiView, Shape, id_field
-from eventsite.roles import Role, has_role, person, visible_labels
 
 
 class AnswersSerializer(Shape, serializers.ModelSerializer[Label]):

@@ -19,9 +19,9 @@ from detection.core.errors import printable
 from detection.models.source import Source
 from detection.pipelines.live import receiving
 from detection.sources.posts.batch import read_objects
+from eventsite.accounts.roles import Role, has_role
 from eventsite.api.base import ApiView, Shape
 from eventsite.api.schema import Schema, error
-from eventsite.roles import Role, has_role
 
 MAX_BYTES = 20_000_000
 MAX_POSTS = 50_000

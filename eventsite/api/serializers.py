@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from detection.models import Event, Triage
 from eventsite.api.base import Shape
-from eventsite.reports import NewsState, Report
+from eventsite.events.reports import NewsState, Report
 
 
 class AreaSerializer(Shape):

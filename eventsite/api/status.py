@@ -11,8 +11,8 @@ from rest_framework.response import Response
 
 from detection.models import Day, Event, Stage
 from detection.models.source import Source
-from eventsite import troubles
 from eventsite.api.base import ApiView, Shape
+from eventsite.monitoring import problems as troubles
 
 
 class DaysSerializer(Shape):

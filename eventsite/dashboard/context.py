@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from eventsite.roles import Role, role_of
+from eventsite.accounts.roles import Role, role_of
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from detection.models import Classifier, KeywordGroup, Post
 from detection.models.correction import Correction
 from detection.pipelines.filters import classifiers, corrections, questions, retraining
 from detection.pipelines.filters.shipped_filters import EVENT, ILLNESS
+from eventsite.events.thresholds import current_method
 from eventsite.models.job import Job
-from eventsite.thresholds import current_method
 
 _JOBS = (Job.Kind.RETRAIN_FILTER, Job.Kind.ADOPT_FILTER, Job.Kind.ROLL_BACK_FILTER)
 _LISTED = 8

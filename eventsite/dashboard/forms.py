@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from detection.models import Event, Label, Triage
 from detection.pipelines.review import labels
-from eventsite.event_filter import MAX_SEARCH_CHARACTERS, search_words
-from eventsite.event_posts import Posts, ids_holding
-from eventsite.roles import annotators
+from eventsite.accounts.roles import annotators
+from eventsite.events.event_filter import MAX_SEARCH_CHARACTERS, search_words
+from eventsite.events.event_posts import Posts, ids_holding
 
 MAX_COMMENT_CHARACTERS = 5_000
 # One button, and one key, gives a verdict with its size or reason.

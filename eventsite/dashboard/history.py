@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from detection.models import Action, Event, Label, Triage
-from eventsite.roles import Role, has_role, visible_labels
+from eventsite.accounts.roles import Role, has_role, visible_labels
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import Prefetch, Q
 
 from detection.models import Event
-from eventsite.roles import visible_labels
+from eventsite.accounts.roles import visible_labels
 
 LISTED = 6
 _NEAR = timedelta(days=3)

@@ -16,10 +16,10 @@ from django.utils import timezone
 from detection.core.errors import UserError
 from detection.sources.files.input_file import InputFile, Watcher
 from eventsite import cycle
+from eventsite.events.spreadsheets import BYTE_ORDER_MARK
+from eventsite.imports.rejected_rows import RejectedRows
 from eventsite.jobs.work import WORK, Task
 from eventsite.models.job import Job, JobChunk
-from eventsite.rejected_rows import RejectedRows
-from eventsite.spreadsheets import BYTE_ORDER_MARK
 
 logger = logging.getLogger(__name__)
 

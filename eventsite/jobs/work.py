@@ -15,10 +15,10 @@ from detection.pipelines.places import areas, placing
 from detection.pipelines.posts import importing
 from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import GroupDefinition, read_keywords
-from eventsite.import_preview import remarks
+from eventsite.events.thresholds import current_method
+from eventsite.imports.import_preview import remarks
+from eventsite.imports.rejected_rows import SHOWN_ROWS, RejectedRows
 from eventsite.models.job import Job
-from eventsite.rejected_rows import SHOWN_ROWS, RejectedRows
-from eventsite.thresholds import current_method
 from summaries.pipelines.news import importing as news
 
 Report = dict[str, Any]

@@ -48,7 +48,7 @@ class DatabaseCommand(PlainCommand):
         return True
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        from eventsite import database
+        from eventsite.storage import database
 
         if self.takes_real_data and settings.DEMO:
             raise UserError("the demo holds simulated data only; unset EVENTSITE_DEMO")

@@ -20,11 +20,11 @@ from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas
 from detection.pipelines.posts import importing
 from detection.sources.files.input_file import InputFile
-from eventsite import rejected_files
-from eventsite.import_preview import remarks
+from eventsite.events.thresholds import current_method
+from eventsite.imports.import_preview import remarks
+from eventsite.imports.rejected_rows import RejectedRows
 from eventsite.management.base import counted, say, with_progress
-from eventsite.rejected_rows import RejectedRows
-from eventsite.thresholds import current_method
+from eventsite.privacy import rejected_files
 
 _SHOWN_NAMES = 3
 

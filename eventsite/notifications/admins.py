@@ -5,14 +5,14 @@ from datetime import datetime
 from django.contrib.auth.models import User
 
 from detection.pipelines.db.locks import Lock, locked
-from eventsite import troubles
 from eventsite.models import Alert, Notice, Subscription
+from eventsite.monitoring import problems
 
 
 def queue_warnings(*, now: datetime) -> None:
     """A trouble must be seen to last, since everything looks stalled just after a restart."""
     with locked(Lock.NOTICES):
-        found = {trouble.name: trouble for trouble in troubles.current(now)}
+        found = {trouble.name: trouble for trouble in problems.current(now)}
         Alert.objects.exclude(name__in=found).delete()
         Alert.objects.bulk_create([Alert(name, now) for name in found], ignore_conflicts=True)
         lasting = [

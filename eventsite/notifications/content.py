@@ -6,7 +6,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from detection.models.event import EventQuerySet
-from eventsite.reports import Report, reports, with_explanations
+from eventsite.events.reports import Report, reports, with_explanations
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from detection.core.errors import UserError
 from detection.models import Area, KeywordGroup
 from detection.models.source import AllowedHost
 from detection.sources.http import guard
-from eventsite.dashboard import levels
+from eventsite.dashboard.overview import levels
 from eventsite.models import Subscription
 
 SEVERITIES = dict(

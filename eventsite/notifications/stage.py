@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from eventsite import changes
+from eventsite.events import changes
 from eventsite.notifications.admins import queue_warnings
 from eventsite.notifications.delivery import deliver_due
 from eventsite.notifications.queueing import queue_stories

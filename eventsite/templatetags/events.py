@@ -7,8 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from detection.models import EVERYWHERE, Event
-from eventsite.dashboard import levels, wording
-from eventsite.reports import title_of
+from eventsite.dashboard import wording
+from eventsite.dashboard.overview import levels
+from eventsite.events.reports import title_of
 
 register = template.Library()
 register.filter("days", wording.days_of)

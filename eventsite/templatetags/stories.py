@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from detection.models import Event
 from detection.models.event import EventQuerySet
-from eventsite.reports import Report
+from eventsite.events.reports import Report
 from summaries.core.limits import MIN_GIST_POSTS
 from summaries.models import LinkMark, NewsLink, Story, SummaryMark
 

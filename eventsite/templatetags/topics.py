@@ -9,8 +9,8 @@ from django.template import Context
 
 from detection.core.topics import verdict
 from detection.models import Event, Post
-from eventsite.dashboard.hour_chart import hour_chart
-from eventsite.reports import Report
+from eventsite.dashboard.charts.hour_chart import hour_chart
+from eventsite.events.reports import Report
 from summaries.models import NewsLink
 from summaries.models.topic_summary import Timeline
 

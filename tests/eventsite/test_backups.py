@@ -1,8 +1,10 @@
 import pytest
 
 from detection.core.errors import UserError
-from eventsite import backups, changes, retention
+from eventsite.events import changes
 from eventsite.notifications.stage import watch
+from eventsite.privacy import retention
+from eventsite.storage import backups
 from tests.study import NOW
 
 

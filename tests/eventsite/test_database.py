@@ -5,8 +5,8 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from detection.core.errors import UserError
-from eventsite import database
-from eventsite.turns import turn
+from eventsite.jobs.turns import turn
+from eventsite.storage import database
 from tests.service.rig import wait_for
 
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from detection.core.errors import UserError
-from eventsite import environment
-from eventsite.environment import MailServer
+from eventsite.settings import environment
+from eventsite.settings.environment import MailServer
 
 
 def test_djangos_deployment_check_is_clean_in_production():

@@ -6,7 +6,8 @@ from detection.core.errors import UserError
 from detection.models import Event, Post, Stage
 from detection.pipelines.filters import classifiers
 from detection.pipelines.posts import removal
-from eventsite import cycle, erasure
+from eventsite import cycle
+from eventsite.privacy import erasure
 from summaries.models import Story, Summary
 from summaries.pipelines.stories import story_edits
 from tests.study import NOW, background, burst, day, posts_on

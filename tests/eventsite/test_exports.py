@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 from detection.models import Event
-from eventsite import exports, spreadsheets
-from eventsite.spreadsheets import write_csv, write_xlsx
+from eventsite.events import exports, spreadsheets
+from eventsite.events.spreadsheets import write_csv, write_xlsx
 from tests.study import background, posts_on
 
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "{=1+1}"]

@@ -21,8 +21,8 @@ from detection.pipelines.filters import classifiers, corrections, questions
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.posts import recent_posts
 from detection.sources.keywords import GroupDefinition
-from eventsite import roles
-from eventsite.event_posts import posts_of
+from eventsite.accounts import roles
+from eventsite.events.event_posts import posts_of
 from eventsite.jobs.runner import run_jobs
 from tests.study import NOW, day, posts_on
 

@@ -9,7 +9,7 @@ from django.core.management import call_command
 
 from detection.core.errors import UserError
 from detection.models import Post
-from eventsite import exports
+from eventsite.events import exports
 from tests.detection.sources.samples import ISO, jetstream, json_lines, tweet, x_page, x_post
 
 KEPT = {"text": "kept", "createdAt": ISO}

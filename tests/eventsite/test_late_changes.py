@@ -13,10 +13,11 @@ from detection.pipelines.filters import classifiers
 from detection.pipelines.live import receiving, setup
 from detection.pipelines.posts import removal
 from detection.sources.posts.batch import read_objects
-from eventsite import cycle, retention
-from eventsite.erasure import erase_author
-from eventsite.event_posts import posts_of
-from eventsite.reports import reports, with_explanations
+from eventsite import cycle
+from eventsite.events.event_posts import posts_of
+from eventsite.events.reports import reports, with_explanations
+from eventsite.privacy import retention
+from eventsite.privacy.erasure import erase_author
 from summaries.models import Summary
 from tests.eventsite.test_erasure import holding
 from tests.study import NOW, background, burst, day

@@ -5,7 +5,7 @@ from django.db import OperationalError
 from prometheus_client.parser import text_string_to_metric_families
 
 from detection.models import Stage
-from eventsite.logs import JsonFormatter
+from eventsite.monitoring.logs import JsonFormatter
 from tests.clients import client_as
 from tests.made_events import make_event
 from tests.study import NOW

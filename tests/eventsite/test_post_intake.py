@@ -2,8 +2,8 @@ import pytest
 
 from detection.models import Post
 from detection.pipelines.live import setup
+from eventsite.accounts.roles import Role, set_role
 from eventsite.api import posts
-from eventsite.roles import Role, set_role
 from tests.study import NOW
 
 POST = {"created_at": "2021-03-01T12:00:00Z", "text": "flood", "lang": "en-GB", "lon": None}

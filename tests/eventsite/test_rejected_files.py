@@ -5,7 +5,7 @@ import time
 import pytest
 from django.core.management import call_command
 
-from eventsite import erasure
+from eventsite.privacy import erasure
 
 TWEET = "1400000000000000123"
 POSTS = f"""id,created_at,text,author,lon,lat

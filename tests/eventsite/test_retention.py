@@ -11,7 +11,7 @@ from detection.models.day import span
 from detection.models.erasure import Retention
 from detection.pipelines.db.locks import Lock
 from detection.pipelines.places.placing import place_again
-from eventsite import retention
+from eventsite.privacy import retention
 from summaries.models import Summary
 from tests.study import KEYWORDS, NOW, background, burst, day
 

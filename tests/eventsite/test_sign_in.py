@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import F
 from django.test import Client
 
-from eventsite import accounts
+from eventsite.accounts import entry_links
 
 ADMIN = {"username": "boss", "password1": "a long phrase 7", "password2": "a long phrase 7"}
 HERE = {"Host": "127.0.0.1:8001"}
@@ -18,7 +18,7 @@ def quick_hashes(settings, db):
 
 
 def test_the_link_creates_the_first_admin_once(client):
-    link = accounts.first_admin_path()
+    link = entry_links.first_admin_path()
     assert client.get(link).status_code == 200
     assert client.post(link, ADMIN | {"password1": "123", "password2": "123"}).status_code == 200
     assert not User.objects.exists()
@@ -29,14 +29,14 @@ def test_the_link_creates_the_first_admin_once(client):
 
 
 def test_the_first_visitor_cannot_become_admin_without_the_link(client):
-    demo_token = accounts.demo_sign_in_path().split("/")[2]
+    demo_token = entry_links.demo_sign_in_path().split("/")[2]
     for token in ("guess", demo_token):
         assert client.post(f"/first-admin/{token}/", ADMIN).status_code == 403
     assert not User.objects.exists()
 
 
 def test_the_demos_link_works_only_in_the_demo_and_on_this_machine(client, settings):
-    link = accounts.demo_sign_in_path()
+    link = entry_links.demo_sign_in_path()
     assert client.get(link, headers=HERE).status_code == 404
     settings.DEMO = True
     assert client.get(link, headers=HERE, REMOTE_ADDR="192.0.2.1").status_code == 404

@@ -4,8 +4,8 @@ import polars as pl
 
 from detection.models import Day, Event
 from detection.sources.files.input_file import InputFile
+from eventsite.events.reports import reports, with_explanations
 from eventsite.lab.simulator import Study, scenario
-from eventsite.reports import reports, with_explanations
 
 NOW = datetime(2021, 12, 1, 18, tzinfo=UTC)
 

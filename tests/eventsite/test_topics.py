@@ -105,7 +105,7 @@ def test_evaluation_on_a_constructed_stream(write, printed):
 
 
 def test_evaluation_on_the_teams_labels(study, printed, monkeypatch):
-    monkeypatch.setattr("eventsite.database.prepare", lambda: None)
+    monkeypatch.setattr("eventsite.storage.database.prepare", lambda: None)
     study.analyse(quiet_days(range(5)) + topic_posts(5, FIRE, 30) + topic_posts(5, CRASH, 15))
     with pytest.raises(UserError, match="no topic is labelled"):
         printed("evaluate_topics")

@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.auth.models import User
 
-from eventsite.roles import Role, set_role
+from eventsite.accounts.roles import Role, set_role
 
 
 @pytest.fixture

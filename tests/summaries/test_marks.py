@@ -8,7 +8,7 @@ from django.template import RequestContext, Template
 
 from detection.core.errors import UserError
 from detection.models import Event
-from eventsite.reports import reports, with_explanations
+from eventsite.events.reports import reports, with_explanations
 from summaries.models import Article, NewsLink, Summary, SummaryMark
 from tests.study import background, burst, day, news_on
 

@@ -2,7 +2,7 @@ import pytest
 from django.db.models import F
 
 from detection.models import Event
-from eventsite.roles import Role, set_role
+from eventsite.accounts.roles import Role, set_role
 from summaries.models import Story, Summary
 from summaries.pipelines.stories import grouping
 from summaries.pipelines.stories.grouping import update_stories

@@ -9,8 +9,8 @@ from detection.core.text import arabic
 from detection.models import Area, Day, Event, Post, Topic, TopicPost
 from detection.models.erasure import Retention
 from detection.pipelines.posts import removal
-from eventsite import changes
-from eventsite.reports import reports, with_explanations
+from eventsite.events import changes
+from eventsite.events.reports import reports, with_explanations
 from summaries.models import Summary
 from summaries.models.article import folded
 from summaries.pipelines import evidence, outdated

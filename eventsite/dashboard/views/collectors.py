@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from detection.core.errors import UserError, printable
 from detection.models.source import Source
 from detection.pipelines.live import setup
+from eventsite.accounts.roles import Role, requires
 from eventsite.dashboard.collector_form import CollectorForm
-from eventsite.roles import Role, requires
 
 _TONES = {"collecting": "good", "retrying": "warning", "silent": "error", "capped": "error"}
 _SHOWN_GAPS = 5

@@ -17,9 +17,9 @@ from django.views.decorators.http import require_safe
 from detection.models import EVERYWHERE, Area, DailyCount, Day, Event, KeywordGroup
 from detection.pipelines.alarms.series_days import series_days
 from eventsite.dashboard import choices
-from eventsite.dashboard.chart import collected_within, count_chart
-from eventsite.dashboard.heat_map import heat_map
-from eventsite.event_filter import within
+from eventsite.dashboard.charts.day_chart import collected_within, count_chart
+from eventsite.dashboard.charts.heat_map import heat_map
+from eventsite.events.event_filter import within
 
 HEAT_MAP_DAYS, HEAT_MAP_AREAS = 35, 40
 SERIES_DAYS = 91

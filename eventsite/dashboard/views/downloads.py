@@ -11,10 +11,10 @@ from django.views.decorators.http import require_safe
 
 from detection.core.errors import UserError
 from detection.models import Event
-from eventsite import exports
-from eventsite.dashboard.list_filter import ListFilter
-from eventsite.roles import person
-from eventsite.spreadsheets import BYTE_ORDER_MARK
+from eventsite.accounts.roles import person
+from eventsite.dashboard.overview.list_filter import ListFilter
+from eventsite.events import exports
+from eventsite.events.spreadsheets import BYTE_ORDER_MARK
 
 
 @require_safe

@@ -7,9 +7,9 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from detection.models import Event, Label
+from eventsite.accounts.roles import Role, has_role, person, requires
+from eventsite.events.thresholds import current_method
 from eventsite.lab.team_evaluation import TeamEvaluation, stands_for
-from eventsite.roles import Role, has_role, person, requires
-from eventsite.thresholds import current_method
 
 LISTED = 20
 

@@ -10,12 +10,12 @@ from django.views.decorators.http import require_safe
 
 from detection.models import Event
 from detection.models.erasure import first_kept_day
+from eventsite.accounts.roles import person
 from eventsite.dashboard import forms, history, related
-from eventsite.dashboard.area_map import map_data
-from eventsite.dashboard.chart import event_chart
-from eventsite.event_posts import posts_of
-from eventsite.reports import Report, reports, with_explanations
-from eventsite.roles import person
+from eventsite.dashboard.charts.day_chart import event_chart
+from eventsite.dashboard.overview.area_map import map_data
+from eventsite.events.event_posts import posts_of
+from eventsite.events.reports import Report, reports, with_explanations
 
 
 def report_of(event_id: int) -> Report:

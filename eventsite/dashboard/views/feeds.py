@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from detection.core.errors import UserError, printable
 from detection.models.source import AllowedHost
-from eventsite.roles import Role, requires
+from eventsite.accounts.roles import Role, requires
 from summaries.models import Feed
 from summaries.pipelines.news import polling
 

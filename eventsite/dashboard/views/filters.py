@@ -16,10 +16,10 @@ from django_htmx.http import HttpResponseClientRefresh
 from detection.core.filters import labelling
 from detection.models import Classifier, Post
 from detection.pipelines.filters import classifiers, questions
+from eventsite.accounts.roles import Role, person, requires
 from eventsite.dashboard import filter_page
 from eventsite.jobs import queue
 from eventsite.models.job import Job
-from eventsite.roles import Role, person, requires
 
 _SKIPPED, _MOST_SKIPPED = "skipped_posts", 500
 _KEEP = {"keep": True, "drop": False, "undo": None}

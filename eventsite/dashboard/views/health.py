@@ -10,8 +10,8 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from rest_framework.request import Request
 
 from detection.models import Stage
-from eventsite import metrics
 from eventsite.api.base import ApiView
+from eventsite.monitoring import metrics
 
 
 @login_not_required

@@ -13,12 +13,13 @@ from django.views.decorators.http import require_POST, require_safe
 from detection.models import Event, Label
 from detection.pipelines.review import labels
 from detection.pipelines.review.triage import StaleEditError
-from eventsite.dashboard import choices, ranking
-from eventsite.dashboard.chart import event_chart
+from eventsite.accounts.roles import Role, person, requires
+from eventsite.dashboard import choices
+from eventsite.dashboard.charts.day_chart import event_chart
 from eventsite.dashboard.forms import LabelForm
+from eventsite.dashboard.overview import ranking
 from eventsite.dashboard.views.event import report_of, show_event
-from eventsite.event_filter import EventFilter
-from eventsite.roles import Role, person, requires
+from eventsite.events.event_filter import EventFilter
 
 
 class Position(EventFilter):

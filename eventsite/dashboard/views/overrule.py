@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from detection.models import Event
 from detection.pipelines.review.overrules import set_overruled
-from eventsite.roles import Role, person, requires
+from eventsite.accounts.roles import Role, person, requires
 
 
 @requires(Role.ANNOTATOR)

@@ -12,13 +12,14 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from detection.models import Area, Event
-from eventsite.dashboard import area_map, choices, emptiness, levels, ranking
-from eventsite.dashboard.list_filter import ListFilter
-from eventsite.dashboard.sparklines import sparklines
-from eventsite.dashboard.timeline import timeline
-from eventsite.dashboard.trust import Trust
+from eventsite.accounts.roles import person
+from eventsite.dashboard import choices
+from eventsite.dashboard.charts.sparklines import sparklines
+from eventsite.dashboard.charts.timeline import timeline
+from eventsite.dashboard.overview import area_map, empty_state, levels, ranking
+from eventsite.dashboard.overview.data_status import Trust
+from eventsite.dashboard.overview.list_filter import ListFilter
 from eventsite.models import Visit
-from eventsite.roles import person
 
 ORDER_NAMES = {
     "urgent": gettext_lazy("Most urgent first"),
@@ -61,7 +62,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "sparklines": sparklines([row.report.event for row in rows]),
         "event_count": events.count(),
         "everywhere_count": events.filter(area__shape=None).count(),
-        "empty": emptiness.explain(event_filter, query, trust) if is_empty else None,
+        "empty": empty_state.explain(event_filter, query, trust) if is_empty else None,
         "level_names": levels.NAMES,
         "map": area_map.map_data(events, with_quiet_areas=True, focus=area or ""),
         "timeline": timeline(on_any_day, trust, since, until),

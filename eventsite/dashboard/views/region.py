@@ -18,9 +18,9 @@ from detection.models.gazetteer import OwnPlace
 from detection.pipelines.places import region
 from detection.sources.files import pipes
 from detection.sources.files.input_file import InputFile
+from eventsite.accounts.roles import Role, person, requires
 from eventsite.jobs import queue
 from eventsite.models.job import Job
-from eventsite.roles import Role, person, requires
 
 _MAX_TRIAL_CHARACTERS = 500
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from detection.pipelines.db.locks import Lock, locked
-from eventsite import accounts
-from eventsite.environment import LOOPBACK
+from eventsite.accounts import entry_links
+from eventsite.settings.environment import LOOPBACK
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -30,7 +30,7 @@ class FirstAdminForm(UserCreationForm):  # type: ignore[type-arg]
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     """The link is spent once there is an admin; merely opening it spends nothing."""
     with locked(Lock.FIRST_ADMIN):
-        if accounts.has_admin() or not accounts.is_genuine(token, accounts.FIRST_ADMIN):
+        if entry_links.has_admin() or not entry_links.is_genuine(token, entry_links.FIRST_ADMIN):
             return render(request, "link_spent.html", status=403)
         form = FirstAdminForm(request.POST or None)
         if not form.is_valid():
@@ -46,7 +46,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
 def demo(request: HttpRequest, token: str) -> HttpResponse:
     if not (settings.DEMO and _is_local(request)):
         raise Http404
-    if not accounts.is_genuine(token, accounts.DEMO_SIGN_IN):
+    if not entry_links.is_genuine(token, entry_links.DEMO_SIGN_IN):
         return render(request, "link_spent.html", status=403)
     defaults = {"is_superuser": True, "password": "!"}
     login(request, User.objects.get_or_create(username="demo", defaults=defaults)[0], _BACKEND)

@@ -16,8 +16,8 @@ from django.views.decorators.http import require_POST, require_safe
 from detection.core.errors import UserError
 from detection.models import Event
 from detection.pipelines.review.triage import StaleEditError
-from eventsite.reports import reports, with_explanations
-from eventsite.roles import Role, person, requires
+from eventsite.accounts.roles import Role, person, requires
+from eventsite.events.reports import reports, with_explanations
 from eventsite.templatetags.stories import nearby_stories, story_events
 from summaries.models import Story
 from summaries.pipelines import marks

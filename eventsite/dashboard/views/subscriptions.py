@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import conditional_page, require_POST, require_safe
 
+from eventsite.accounts.roles import person
 from eventsite.models import Subscription, digest
 from eventsite.notifications import admins, atom, delivery
 from eventsite.notifications.forms import SEVERITIES, SubscriptionForm
 from eventsite.notifications.matching import lapsed_names
-from eventsite.roles import person
 
 MAX_SUBSCRIPTIONS = 20
 RECENT_NOTICES = 15

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from detection.pipelines.review import triage
+from eventsite.accounts.roles import Role, person, requires
 from eventsite.dashboard.forms import CommentForm, TriageForm
 from eventsite.dashboard.views.event import report_of, show_event
-from eventsite.roles import Role, person, requires
 
 
 @requires(Role.ANNOTATOR)

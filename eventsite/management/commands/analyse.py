@@ -12,6 +12,7 @@ from detection.core.errors import printable
 from detection.models import AreaSet, Event
 from detection.sources.files.input_file import InputFile
 from eventsite.dashboard.wording import size_of
+from eventsite.events.reports import Report, reports, with_explanations
 from eventsite.management import steps
 from eventsite.management.base import (
     DatabaseCommand,
@@ -21,7 +22,6 @@ from eventsite.management.base import (
     news_source,
     say,
 )
-from eventsite.reports import Report, reports, with_explanations
 
 
 class Command(DatabaseCommand):

@@ -6,8 +6,8 @@ from django.conf import settings
 
 from detection.core.errors import UserError
 from detection.models import Day, Event
-from eventsite import backups
 from eventsite.management.base import DatabaseCommand, say
+from eventsite.storage import backups
 
 
 class Command(DatabaseCommand):

@@ -10,8 +10,8 @@ from detection.core.filters import linear
 from detection.core.text.tokens import tokenise
 from detection.pipelines.filters import classifiers, shipped_filters
 from detection.sources.texts import read_texts
+from eventsite.events.spreadsheets import write_csv
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
-from eventsite.spreadsheets import write_csv
 
 _BATCH_TEXTS = 20_000
 

@@ -8,8 +8,8 @@ from django.conf import settings
 from detection.core.topics.texts import cluster_texts
 from detection.pipelines.db.read_ahead import work_beside
 from detection.sources.texts import read_texts
+from eventsite.events.spreadsheets import write_csv
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
-from eventsite.spreadsheets import write_csv
 
 
 class Command(PlainCommand):

@@ -7,8 +7,8 @@ from typing import Any
 from detection.models.source import Source
 from detection.pipelines.live.collector import Pace
 from detection.pipelines.live.running import run_collectors
-from eventsite import heartbeat
 from eventsite.management.base import DatabaseCommand, say
+from eventsite.monitoring import heartbeat
 
 
 class Command(DatabaseCommand):

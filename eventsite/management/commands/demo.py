@@ -9,10 +9,12 @@ from django.utils import timezone
 from detection.core.areas.hulls import Density
 from detection.models import Day, Stage
 from detection.sources.files.input_file import InputFile
-from eventsite import accounts, database, serving
+from eventsite.accounts import entry_links
 from eventsite.lab.simulator import Study
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, say
+from eventsite.server import serving
+from eventsite.storage import database
 
 
 class Command(DatabaseCommand):
@@ -27,7 +29,7 @@ class Command(DatabaseCommand):
             if not (today.exists() and Stage.objects.filter(name="summaries", error="").exists()):
                 self._load_study()
             self.stdout.write("The demo is ready. All its data is simulated. Sign in with:")
-            self.stdout.write(site.url + accounts.demo_sign_in_path())
+            self.stdout.write(site.url + entry_links.demo_sign_in_path())
             self.stdout.flush()
             site.run()
 

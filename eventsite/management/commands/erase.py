@@ -5,8 +5,8 @@ from typing import Any
 from django.utils import timezone
 
 from detection.core.errors import UserError, printable
-from eventsite import erasure
 from eventsite.management.base import DatabaseCommand, say
+from eventsite.privacy import erasure
 
 
 class Command(DatabaseCommand):

@@ -4,11 +4,11 @@ from typing import Any
 
 from detection.core.errors import UserError
 from detection.sources.verdicts import read_verdicts
-from eventsite import database
+from eventsite.events.thresholds import current_method
 from eventsite.lab.sweep import MU_MAX_STEPS, Judged, Outcome, sweep
 from eventsite.lab.team_evaluation import TeamEvaluation
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
-from eventsite.thresholds import current_method
+from eventsite.storage import database
 
 
 class Command(PlainCommand):

@@ -7,8 +7,8 @@ from django.conf import settings
 
 from detection.core.errors import UserError
 from detection.sources.texts import read_texts
+from eventsite.events.spreadsheets import write_csv
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
-from eventsite.spreadsheets import write_csv
 
 
 class Command(PlainCommand):
@@ -29,8 +29,9 @@ class Command(PlainCommand):
         add_reading_options(parser)
 
     def handle(self, **options: Any) -> None:
-        from eventsite import database, thresholds
+        from eventsite.events import thresholds
         from eventsite.lab.topics import constructed, evaluation
+        from eventsite.storage import database
 
         if options["events"]:
             stream = constructed.construct(*_read(options), seed=abs(options["seed"]))

@@ -4,7 +4,7 @@ from typing import Any
 
 from detection.core.errors import UserError
 from detection.models import Event
-from eventsite import exports
+from eventsite.events import exports
 from eventsite.management.base import DatabaseCommand
 
 

@@ -1,7 +1,7 @@
 import sys
 from typing import Any
 
-from eventsite import exports
+from eventsite.events import exports
 from eventsite.management.base import DatabaseCommand
 
 

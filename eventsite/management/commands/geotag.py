@@ -7,8 +7,8 @@ from detection.core.geo.gazetteer import world
 from detection.core.geo.scope import Scope, look_up
 from detection.sources.own_places import read_places
 from detection.sources.texts import read_texts
+from eventsite.events.spreadsheets import write_csv
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
-from eventsite.spreadsheets import write_csv
 
 
 class Command(PlainCommand):

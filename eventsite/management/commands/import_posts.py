@@ -5,7 +5,8 @@ from typing import Any
 from django.utils import timezone
 
 from detection.core.errors import UserError
-from eventsite.import_preview import preview
+from eventsite.imports.import_preview import preview
+from eventsite.imports.rejected_rows import RejectedRows
 from eventsite.management import steps
 from eventsite.management.base import (
     DatabaseCommand,
@@ -14,7 +15,6 @@ from eventsite.management.base import (
     say,
     with_progress,
 )
-from eventsite.rejected_rows import RejectedRows
 
 
 class Command(DatabaseCommand):

@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from detection.core.errors import UserError
 from detection.models.erasure import Retention
-from eventsite import retention
 from eventsite.management.base import DatabaseCommand, say
+from eventsite.privacy import retention
 
 
 class Command(DatabaseCommand):

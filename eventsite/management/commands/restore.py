@@ -5,8 +5,9 @@ from typing import Any
 from django.conf import settings
 
 from detection.models import Day, Event, Installation
-from eventsite import backups, site_lock
 from eventsite.management.base import DatabaseCommand, say
+from eventsite.server import site_lock
+from eventsite.storage import backups
 
 
 class Command(DatabaseCommand):

@@ -7,8 +7,8 @@ from django.conf import settings
 
 from detection.core.alarms.count_table import DETECTORS, score_table
 from detection.sources.counts import read_counts
+from eventsite.events.spreadsheets import write_csv
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
-from eventsite.spreadsheets import write_csv
 
 
 class Command(PlainCommand):

@@ -3,8 +3,9 @@ from typing import Any
 
 from django.db import connection
 
-from eventsite import accounts, serving
+from eventsite.accounts import entry_links
 from eventsite.management.base import DatabaseCommand
+from eventsite.server import serving
 
 
 class Command(DatabaseCommand):
@@ -28,10 +29,10 @@ class Command(DatabaseCommand):
             celery.run(options["only"])
             return
         with serving.Site(options["host"], options["port"]) as site:
-            if accounts.has_admin():
+            if entry_links.has_admin():
                 self.stdout.write(f"Serving at {site.url}/")
             else:
                 self.stdout.write("Create the first admin with this link. It works once:")
-                self.stdout.write(site.url + accounts.first_admin_path())
+                self.stdout.write(site.url + entry_links.first_admin_path())
             self.stdout.flush()
             site.run(alone=bool(options["only"]))

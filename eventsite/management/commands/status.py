@@ -6,10 +6,11 @@ from django.utils import timezone
 from detection.core.errors import printable
 from detection.models import Area, Day, Event, KeywordGroup, Stage
 from detection.models.source import Source
-from eventsite import database, site_lock
 from eventsite.embedded import postgres, valkey
 from eventsite.management.base import PlainCommand
-from eventsite.troubles import clock
+from eventsite.monitoring.problems import clock
+from eventsite.server import site_lock
+from eventsite.storage import database
 from summaries.models import Article, Feed
 
 

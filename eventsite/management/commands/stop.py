@@ -2,9 +2,9 @@ from typing import Any
 
 from django.conf import settings
 
-from eventsite import site_lock
 from eventsite.embedded import postgres, valkey
 from eventsite.management.base import PlainCommand, say
+from eventsite.server import site_lock
 
 
 class Command(PlainCommand):

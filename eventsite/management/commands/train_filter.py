@@ -38,7 +38,7 @@ class Command(PlainCommand):
         add_reading_options(parser)
 
     def handle(self, **options: Any) -> None:
-        from eventsite import database
+        from eventsite.storage import database
 
         name = options["name"]
         if options["rehearse"]:

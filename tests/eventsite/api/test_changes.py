@@ -8,7 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from detection.models import Area, Event, EventType, KeywordGroup, Post, Triage
-from eventsite import changes, retention
+from eventsite.events import changes
+from eventsite.privacy import retention
 from summaries.models import Article, NewsLink, Story, StoryEvent, Summary
 from tests.clients import Mirror
 from tests.made_events import make_event

@@ -3,7 +3,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from detection.models import Action, Label
-from eventsite.roles import Role
+from eventsite.accounts.roles import Role
 from tests.clients import client_as, every
 from tests.made_events import make_event
 

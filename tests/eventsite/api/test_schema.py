@@ -16,7 +16,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from detection.pipelines.live import setup
-from eventsite.roles import Role
+from eventsite.accounts.roles import Role
 from tests.clients import client_as
 from tests.made_events import make_event
 from tests.study import NOW

@@ -11,9 +11,9 @@ from detection.core.method import Method
 from detection.models import Event
 from detection.pipelines.review.labels import set_label
 from eventsite.dashboard.wording import workload
+from eventsite.events.thresholds import current_method
 from eventsite.lab import agreement
 from eventsite.lab.sweep import Judged, best, sweep
-from eventsite.thresholds import current_method
 from tests.study import NOW, copy_of
 
 

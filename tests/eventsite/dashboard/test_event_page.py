@@ -8,7 +8,7 @@ import pytest
 
 from detection.models import Match
 from eventsite.dashboard import forms
-from eventsite.event_posts import posts_of
+from eventsite.events.event_posts import posts_of
 from tests.study import background, burst, day, news_on, posts_on
 
 

@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from detection.models import Area, Event, Stage, Topic, Triage
 from eventsite import cycle
-from eventsite.dashboard import ranking, wording
-from eventsite.dashboard.sparklines import Sparkline, sparklines
-from eventsite.dashboard.trust import Trust
+from eventsite.dashboard import wording
+from eventsite.dashboard.charts.sparklines import Sparkline, sparklines
+from eventsite.dashboard.overview import ranking
+from eventsite.dashboard.overview.data_status import Trust
 from eventsite.models import Visit
 from summaries.models import NewsLink, StoryEvent
 from summaries.pipelines import marks

@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from detection.models import Area, Event, KeywordGroup, Post
+from eventsite.accounts.roles import Role, role_of
 from eventsite.jobs import runner, work
 from eventsite.models import Job, JobChunk
-from eventsite.roles import Role, role_of
 from tests.study import KEYWORDS, background, burst, news_on, write_posts
 
 

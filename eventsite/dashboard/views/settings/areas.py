@@ -8,11 +8,11 @@ from django.utils.translation import gettext_lazy as _
 
 from detection.core.areas.hulls import Density
 from detection.models import Area, AreaSet, Event
-from eventsite.dashboard.area_map import map_data
+from eventsite.accounts.roles import Role, person, requires
+from eventsite.dashboard.overview.area_map import map_data
 from eventsite.jobs import queue
 from eventsite.management.commands.build_areas import MAX_EPS_KM
 from eventsite.models.job import Job
-from eventsite.roles import Role, person, requires
 
 
 class DensityForm(forms.Form):

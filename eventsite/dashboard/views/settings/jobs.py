@@ -7,8 +7,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from detection.models import Event
+from eventsite.accounts.roles import Role, requires
 from eventsite.models.job import Job, JobChunk
-from eventsite.roles import Role, requires
 
 
 @requires(Role.ADMIN)

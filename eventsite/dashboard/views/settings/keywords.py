@@ -16,11 +16,11 @@ from detection.core.errors import UserError
 from detection.models import EventType, KeywordGroup
 from detection.pipelines.keywords.keyword_preview import preview
 from detection.sources.keywords import checked_group
-from eventsite import exports
+from eventsite.accounts.roles import Role, person, requires
+from eventsite.events import exports
+from eventsite.events.spreadsheets import BYTE_ORDER_MARK
 from eventsite.jobs import queue
 from eventsite.models.job import Job
-from eventsite.roles import Role, person, requires
-from eventsite.spreadsheets import BYTE_ORDER_MARK
 
 MAX_ALIAS_CHARACTERS = 50_000
 

@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from detection.pipelines.db.locks import Lock, locked
+from eventsite.accounts.roles import Role, person, requires, role_of, set_role
 from eventsite.models import Token
-from eventsite.roles import Role, person, requires, role_of, set_role
 
 
 class PersonForm(forms.ModelForm):  # type: ignore[type-arg]

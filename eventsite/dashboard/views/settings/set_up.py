@@ -7,8 +7,8 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from detection.models import Area, Day, Event, KeywordGroup
+from eventsite.accounts.roles import Role, requires
 from eventsite.models.job import Job
-from eventsite.roles import Role, requires
 from summaries.models import Article
 
 

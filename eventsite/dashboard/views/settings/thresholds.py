@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from eventsite import thresholds
+from eventsite.accounts.roles import Role, person, requires
+from eventsite.events import thresholds
 from eventsite.jobs import queue
 from eventsite.models.job import Job
-from eventsite.roles import Role, person, requires
 
 
 class ThresholdForm(forms.Form):

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from eventsite.accounts.roles import Role, requires
 from eventsite.models.token import MAX_NAME_CHARACTERS, Token
-from eventsite.roles import Role, requires
 
 
 class TokenForm(forms.Form):

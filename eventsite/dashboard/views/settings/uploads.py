@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRedirect
 
+from eventsite.accounts.roles import Role, person, requires
 from eventsite.jobs import queue
 from eventsite.models.job import Job
-from eventsite.roles import Role, person, requires
 
 
 class UploadForm(forms.Form):

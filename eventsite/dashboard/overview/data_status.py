@@ -10,7 +10,7 @@ from django.utils import timezone
 from detection.models import Day, Post, Stage
 from detection.models.day import span
 from detection.models.source import Gap, Source
-from eventsite.troubles import is_stalled
+from eventsite.monitoring.problems import is_stalled
 
 _ONE_DAY = timedelta(days=1)
 _RECENT = timedelta(days=7)

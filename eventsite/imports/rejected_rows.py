@@ -27,7 +27,7 @@ class RejectedRows:
         self.count += len(rows)
 
     def _write(self, path: Path, table: pl.DataFrame) -> None:
-        from eventsite.spreadsheets import write_csv
+        from eventsite.events.spreadsheets import write_csv
 
         path.parent.mkdir(parents=True, exist_ok=True)
         # The rows have authors and coordinates.

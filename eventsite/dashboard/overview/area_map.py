@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from detection.models import Area, Event
 from detection.models.area import AreaQuerySet
 from detection.models.event import EventQuerySet
-from eventsite.dashboard import levels
+from eventsite.dashboard.overview import levels
 from eventsite.dashboard.wording import days_between
 
 LISTED = 3

@@ -7,8 +7,8 @@ from datetime import date, timedelta
 import numpy as np
 
 from detection.models.event import EventQuerySet
-from eventsite.dashboard import levels
-from eventsite.dashboard.trust import Trust
+from eventsite.dashboard.overview import levels
+from eventsite.dashboard.overview.data_status import Trust
 
 HEIGHT = 100
 _TICKS = 6

@@ -17,7 +17,8 @@ from detection.models.source import Recheck, SourceDay
 from detection.pipelines.alarms import counts
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.posts import post_store
-from eventsite import cycle, rejected_files
+from eventsite import cycle
+from eventsite.privacy import rejected_files
 from summaries.models import Summary
 
 SHORTEST_DAYS, LONGEST_DAYS = 7, 36_500

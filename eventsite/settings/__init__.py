@@ -10,8 +10,8 @@ from django.http.request import split_domain_port
 from django.utils.functional import lazy
 
 from detection.core.errors import UserError
-from eventsite import environment, geolibraries
 from eventsite.embedded import layout
+from eventsite.settings import environment, geolibraries
 
 HOME = environment.home()
 METHOD = environment.method()
@@ -72,7 +72,7 @@ DIGEST_HOUR = environment.whole_number("EVENTSITE_DIGEST_HOUR", 7, least=0, most
 TIME_ZONE = environment.time_zone()
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English"), ("ar", "العربية")]
-LOCALE_PATHS = [Path(__file__).parent / "locale"]
+LOCALE_PATHS = [Path(__file__).parents[1] / "locale"]
 FORMAT_MODULE_PATH = "eventsite.locale"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
@@ -128,7 +128,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "eventsite.request_log.record_requests",
+    "eventsite.monitoring.request_log.record_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -144,7 +144,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "eventsite.urls"
 
 # In a wheel, templates and static files are inside the package; in a checkout, beside it.
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").exists() else _PACKAGE.parent
 TEMPLATES = [
     {
@@ -197,7 +197,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
-        "json": {"()": "eventsite.logs.JsonFormatter"},
+        "json": {"()": "eventsite.monitoring.logs.JsonFormatter"},
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": _log_level.upper()},

@@ -6,9 +6,9 @@ from datetime import date
 from django.http import QueryDict
 
 from detection.models import EVERYWHERE, Area, KeywordGroup
-from eventsite.dashboard.trust import Trust
-from eventsite.event_filter import EventFilter
-from eventsite.thresholds import current_method
+from eventsite.dashboard.overview.data_status import Trust
+from eventsite.events.event_filter import EventFilter
+from eventsite.events.thresholds import current_method
 
 # These can hide an event that there is.
 _SEARCHES = ("q", "state", "new", "bbox", "min_severity")

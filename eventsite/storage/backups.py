@@ -15,8 +15,9 @@ from psycopg.conninfo import make_conninfo
 
 from detection.core.errors import UserError
 from detection.pipelines.db import bulk
-from eventsite import changes, database
 from eventsite.embedded import runtime
+from eventsite.events import changes
+from eventsite.storage import database
 
 # Rows that come of merely running. An installation with no others is empty.
 _BOOKKEEPING = (

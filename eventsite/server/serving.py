@@ -19,8 +19,9 @@ from django.utils import timezone
 from waitress.server import create_server
 
 from detection.core.errors import UserError
-from eventsite import environment, site_lock
 from eventsite.embedded import postgres, valkey
+from eventsite.server import site_lock
+from eventsite.settings import environment
 
 logger = logging.getLogger(__name__)
 
@@ -90,8 +91,8 @@ class Site(ExitStack):
                 return
             logger.warning("`%s` ended with %s; restarting", " ".join(command), child.returncode)
         self._children[command] = subprocess.Popen(
-            [sys.executable, "-m", "eventsite.child", *command],
-            cwd=Path(__file__).parent.parent,
+            [sys.executable, "-m", "eventsite.server.child", *command],
+            cwd=Path(__file__).parents[2],
             env=os.environ | {"EVENTSITE_HOME": str(settings.HOME), "EVENTSITE_URL": self.url},
             stdin=subprocess.PIPE,
             stdout=sys.stderr,

@@ -10,7 +10,7 @@ from detection.models import Event
 from detection.models.day import span
 from detection.models.topic import ClusteredHour
 from detection.pipelines.topics.topic_ranking import hourly_ranks
-from eventsite.dashboard.chart import HEIGHT, WIDTH, round_step
+from eventsite.dashboard.charts.day_chart import HEIGHT, WIDTH, round_step
 
 _HOUR = 3600
 

@@ -13,8 +13,8 @@ from prometheus_client.registry import Collector
 from detection.models import Day, Event, Stage
 from detection.models.source import Source
 from detection.pipelines.db import bulk
-from eventsite import troubles
 from eventsite.models import Notice
+from eventsite.monitoring import problems
 
 
 def exposition() -> bytes:
@@ -29,7 +29,7 @@ class _Stored(Collector):
         yield _gauge(
             "troubles",
             "Stalled stages, silent sources and failing feeds.",
-            len(troubles.current(now)),
+            len(problems.current(now)),
         )
         yield from _stages()
         yield from _sources(now)

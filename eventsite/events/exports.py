@@ -14,9 +14,9 @@ from detection.pipelines.places.locator import load_locator
 from detection.pipelines.posts import post_store
 from detection.sources.tables.times import INSTANT
 from eventsite.api.serializers import EventSerializer
-from eventsite.event_posts import posts_of
-from eventsite.reports import reports, with_explanations
-from eventsite.spreadsheets import write_csv, write_xlsx
+from eventsite.events.event_posts import posts_of
+from eventsite.events.reports import reports, with_explanations
+from eventsite.events.spreadsheets import write_csv, write_xlsx
 
 Record = dict[str, Any]
 

@@ -22,7 +22,7 @@ from detection.pipelines.posts import removal
 from detection.pipelines.topics import updating
 from detection.sources.networks.bluesky import post_uri
 from detection.sources.tables.times import INSTANT
-from eventsite import rejected_files
+from eventsite.privacy import rejected_files
 from summaries.models import Story, Summary
 from summaries.pipelines import outdated
 

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.models import User
 
 from detection.models.event import EventQuerySet
-from eventsite.event_filter import EventFilter
+from eventsite.events.event_filter import EventFilter
 from eventsite.models import Visit
 
 

@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce, RowNumber
 
 from detection.models import Event, Triage
 from detection.models.event import EventQuerySet
-from eventsite.reports import Report, reports, with_explanations
+from eventsite.events.reports import Report, reports, with_explanations
 
 ROWS_A_PAGE = 25
 CURRENT_DAYS = 7

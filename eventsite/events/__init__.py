@@ -1,0 +1,1 @@
+"""Events as the pages, the API and the exports all see them."""

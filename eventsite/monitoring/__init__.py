@@ -1,0 +1,1 @@
+"""Logs, metrics, health checks and what has stopped working."""

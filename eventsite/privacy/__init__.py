@@ -1,0 +1,1 @@
+"""Erasing and purging posts, and all that was made from them."""
