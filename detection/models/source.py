@@ -23,9 +23,9 @@ class SourceQuerySet(models.QuerySet["Source"]):
     def enabled(self) -> "SourceQuerySet":
         return self.current().filter(is_enabled=True)
 
-    def troubled(self, now: datetime) -> list["Source"]:
+    def failing(self, now: datetime) -> list["Source"]:
         """Those that should be collecting and are not."""
-        return [source for source in self.enabled() if source.state(now) in Source.TROUBLE]
+        return [source for source in self.enabled() if source.state(now) in Source.FAILING]
 
 
 class Source(models.Model):
@@ -46,7 +46,7 @@ class Source(models.Model):
         CAPPED = "capped", _("Stopped at its cap")
         PAUSED = "paused", _("Paused")
 
-    TROUBLE = (State.SILENT, State.CAPPED)
+    FAILING = (State.SILENT, State.CAPPED)
 
     id = models.SmallAutoField(primary_key=True)
     name = models.TextField()

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from detection.models import Area
 from eventsite.api import paging
-from eventsite.api.base import ApiView, Shape
+from eventsite.api.base import ApiView, BaseSerializer
 
 _MULTIPOLYGON = {
     "type": "object",
@@ -24,11 +24,11 @@ _MULTIPOLYGON = {
 }
 
 
-class AreaPropertiesSerializer(Shape):
+class AreaPropertiesSerializer(BaseSerializer):
     name = serializers.CharField()
 
 
-class AreaFeatureSerializer(Shape):
+class AreaFeatureSerializer(BaseSerializer):
     type = serializers.CharField(default="Feature")
     id = serializers.IntegerField()
     properties = AreaPropertiesSerializer(source="*")
@@ -39,7 +39,7 @@ class AreaFeatureSerializer(Shape):
         return area.geojson and json.loads(area.geojson)
 
 
-class AreaCollectionSerializer(Shape):
+class AreaCollectionSerializer(BaseSerializer):
     type = serializers.CharField(default="FeatureCollection")
     next = paging.next_field()
     features = AreaFeatureSerializer(many=True)

@@ -27,7 +27,7 @@ class ApiView(APIView):
     throttle_classes = [Throttle]
 
 
-class Shape(serializers.Serializer[Any]):
+class BaseSerializer(serializers.Serializer[Any]):
     """The fields of a request or an answer."""
 
     @classmethod

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from detection.models import Event
 from eventsite.api import paging
-from eventsite.api.base import ApiView, Shape
+from eventsite.api.base import ApiView, BaseSerializer
 from eventsite.api.schema import error
 from eventsite.api.serializers import EventSerializer
 from eventsite.events import changes
@@ -20,7 +20,7 @@ class ChangeQuery(paging.PageSize):
     )
 
 
-class ChangePageSerializer(Shape):
+class ChangePageSerializer(BaseSerializer):
     cursor = serializers.CharField(help_text="Store this with the results, and send it next time.")
     next = paging.next_field()
     results = EventSerializer(many=True)

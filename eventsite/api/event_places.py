@@ -8,10 +8,10 @@ from rest_framework.response import Response
 
 from detection.models import Event
 from detection.pipelines.events.places import event_places
-from eventsite.api.base import ApiView, Shape
+from eventsite.api.base import ApiView, BaseSerializer
 
 
-class PlaceSerializer(Shape):
+class PlaceSerializer(BaseSerializer):
     name = serializers.CharField()
     full_name = serializers.CharField()
     precision = serializers.CharField()
@@ -20,7 +20,7 @@ class PlaceSerializer(Shape):
     posts = serializers.IntegerField()
 
 
-class PlacesSerializer(Shape):
+class PlacesSerializer(BaseSerializer):
     posts = serializers.IntegerField(help_text="How many were looked at. Every count is of these.")
     is_sample = serializers.BooleanField()
     placed_by = serializers.DictField(child=serializers.IntegerField())

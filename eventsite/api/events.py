@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from detection.models import Event
 from detection.models.event import EventQuerySet
 from eventsite.api import paging
-from eventsite.api.base import ApiView, Shape
+from eventsite.api.base import ApiView, BaseSerializer
 from eventsite.api.serializers import EventSerializer
 from eventsite.events.event_filter import EventFilter
 from eventsite.events.reports import reports, with_explanations
@@ -26,7 +26,7 @@ _TYPES: dict[type[forms.Field], Any] = {
 }
 
 
-class AlarmsToo(Shape):
+class AlarmsToo(BaseSerializer):
     all_alarms = serializers.BooleanField(
         default=False, help_text="Also the alarms that do not meet the event rule."
     )

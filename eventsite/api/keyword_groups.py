@@ -7,10 +7,10 @@ from rest_framework.response import Response
 
 from detection.models import KeywordGroup
 from eventsite.api import paging
-from eventsite.api.base import ApiView, Shape
+from eventsite.api.base import ApiView, BaseSerializer
 
 
-class KeywordGroupSerializer(Shape):
+class KeywordGroupSerializer(BaseSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     event_type = serializers.CharField(source="event_type.name")

@@ -15,10 +15,10 @@ from detection.models import Event, Label
 from detection.pipelines.review.labels import ANSWERS, set_label
 from eventsite.accounts.roles import Role, has_role, person, visible_labels
 from eventsite.api import paging
-from eventsite.api.base import ApiView, Shape, id_field
+from eventsite.api.base import ApiView, BaseSerializer, id_field
 
 
-class AnswersSerializer(Shape, serializers.ModelSerializer[Label]):
+class AnswersSerializer(BaseSerializer, serializers.ModelSerializer[Label]):
     class Meta:
         model = Label
         fields: tuple[str, ...] = ANSWERS
@@ -33,7 +33,7 @@ class LabelSerializer(AnswersSerializer):
         fields = ("event", "user", *ANSWERS, "labelled_at")
 
 
-class LabelQuery(Shape):
+class LabelQuery(BaseSerializer):
     event = id_field(required=False)
     user = serializers.CharField(required=False, help_text="A user's name.")
     verdict = serializers.ChoiceField(Label.Verdict.values, required=False)

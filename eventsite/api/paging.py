@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from eventsite.api.base import Shape
+from eventsite.api.base import BaseSerializer
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
@@ -19,7 +19,7 @@ MAX_PAGE_SIZE = 500
 Row = TypeVar("Row", bound=Model)
 
 
-class PageSize(Shape):
+class PageSize(BaseSerializer):
     page_size = serializers.IntegerField(min_value=1, max_value=MAX_PAGE_SIZE, default=PAGE_SIZE)
 
 
@@ -40,7 +40,7 @@ def next_field() -> serializers.URLField:
 
 
 @cache
-def page_of(shape: type[Shape]) -> Any:
+def page_of(shape: type[BaseSerializer]) -> Any:
     """Describe a page of these for the OpenAPI document."""
     name = shape.__name__.removesuffix("Serializer") + "Page"
     return inline_serializer(name, {"next": next_field(), "results": shape(many=True)})
@@ -71,7 +71,7 @@ def newest(
 def page(
     request: Request,
     rows: QuerySet[Row],
-    shape: type[Shape],
+    shape: type[BaseSerializer],
     prepare: Callable[[Sequence[Row]], Iterable[object]] = list,
     asked: type[PageQuery] = PageQuery,
 ) -> Response:

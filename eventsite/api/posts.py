@@ -20,7 +20,7 @@ from detection.models.source import Source
 from detection.pipelines.live import receiving
 from detection.sources.posts.batch import read_objects
 from eventsite.accounts.roles import Role, has_role
-from eventsite.api.base import ApiView, Shape
+from eventsite.api.base import ApiView, BaseSerializer
 from eventsite.api.schema import Schema, error
 
 MAX_BYTES = 20_000_000
@@ -58,12 +58,12 @@ def _batch_schema() -> dict[str, Any]:
     return dict(batch)
 
 
-class RejectionSerializer(Shape):
+class RejectionSerializer(BaseSerializer):
     index = serializers.IntegerField(help_text="In `posts`, from 0.")
     reason = serializers.CharField()
 
 
-class ReceiptSerializer(Shape):
+class ReceiptSerializer(BaseSerializer):
     stored = serializers.IntegerField()
     repeated = serializers.IntegerField(help_text="Stored before.")
     out_of_scope = serializers.IntegerField(help_text="Only counted.")

@@ -7,22 +7,22 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from detection.models import Event, Triage
-from eventsite.api.base import Shape
+from eventsite.api.base import BaseSerializer
 from eventsite.events.reports import NewsState, Report
 
 
-class AreaSerializer(Shape):
+class AreaSerializer(BaseSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
 
 
-class PostSerializer(Shape):
+class PostSerializer(BaseSerializer):
     id = serializers.CharField(source="external_id")
     created_at = serializers.DateTimeField(default_timezone=UTC)
     text = serializers.CharField()
 
 
-class NewsSerializer(Shape):
+class NewsSerializer(BaseSerializer):
     title = serializers.CharField(source="article.title")
     url = serializers.CharField(source="article.url")
     published_at = serializers.DateTimeField(source="article.published_at", default_timezone=UTC)
@@ -31,7 +31,7 @@ class NewsSerializer(Shape):
     )
 
 
-class EventSerializer(Shape):
+class EventSerializer(BaseSerializer):
     id = serializers.IntegerField(source="event.id")
     kind = serializers.ChoiceField(Event.Kind.values, source="event.kind")
     standing = serializers.ChoiceField(Event.Standing.values, source="event.standing")

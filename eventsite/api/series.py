@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from detection.models import EVERYWHERE, Area, Day, KeywordGroup
 from detection.pipelines.alarms.series_days import series_days
-from eventsite.api.base import ApiView, Shape
+from eventsite.api.base import ApiView, BaseSerializer
 from eventsite.api.serializers import AreaSerializer
 
 _FIGURES = ("count", "expected", "threshold", "score", "more_needed")
@@ -21,14 +21,14 @@ _FIGURES = ("count", "expected", "threshold", "score", "more_needed")
 Row = TypeVar("Row", Area, KeywordGroup)
 
 
-class SeriesQuery(Shape):
+class SeriesQuery(BaseSerializer):
     keyword_group = serializers.CharField(help_text="A watched keyword group's name.")
     area = serializers.CharField(default=EVERYWHERE, help_text="The name of an area in use.")
     since = serializers.DateField(required=False, help_text="By default the first collected day.")
     until = serializers.DateField(required=False, help_text="By default the last collected day.")
 
 
-class DaySerializer(Shape):
+class DaySerializer(BaseSerializer):
     day = serializers.DateField()
     coverage = serializers.ChoiceField(["collected", "partial", "unfinished", "missing"])
     count = serializers.IntegerField(allow_null=True, help_text="Null, not 0, on a missing day.")
@@ -40,7 +40,7 @@ class DaySerializer(Shape):
     )
 
 
-class SeriesSerializer(Shape):
+class SeriesSerializer(BaseSerializer):
     keyword_group = serializers.CharField()
     area = AreaSerializer()
     days = DaySerializer(many=True)

@@ -11,11 +11,11 @@ from rest_framework.response import Response
 
 from detection.models import Day, Event, Stage
 from detection.models.source import Source
-from eventsite.api.base import ApiView, Shape
-from eventsite.monitoring import problems as troubles
+from eventsite.api.base import ApiView, BaseSerializer
+from eventsite.monitoring import problems
 
 
-class DaysSerializer(Shape):
+class DaysSerializer(BaseSerializer):
     first = serializers.DateField(allow_null=True)
     last = serializers.DateField(allow_null=True)
     collected = serializers.IntegerField(source="count")
@@ -23,7 +23,7 @@ class DaysSerializer(Shape):
     posts = serializers.IntegerField(help_text="Posts counted, without retweets.")
 
 
-class StageSerializer(Shape):
+class StageSerializer(BaseSerializer):
     name = serializers.CharField()
     succeeded_at = serializers.DateTimeField(allow_null=True, default_timezone=UTC)
     failing = serializers.SerializerMethodField()
@@ -32,7 +32,7 @@ class StageSerializer(Shape):
         return bool(stage.error)
 
 
-class SourceSerializer(Shape):
+class SourceSerializer(BaseSerializer):
     name = serializers.CharField()
     kind = serializers.ChoiceField(Source.Kind.values)
     state = serializers.SerializerMethodField()
@@ -44,7 +44,7 @@ class SourceSerializer(Shape):
         return source.state(timezone.now()).value
 
 
-class StatusSerializer(Shape):
+class StatusSerializer(BaseSerializer):
     ok = serializers.BooleanField(help_text="False if `troubles` has any.")
     troubles = serializers.ListField(child=serializers.CharField())
     method = serializers.CharField()
@@ -61,10 +61,10 @@ class Status(ApiView):
     @extend_schema("get_status", responses=StatusSerializer)
     def get(self, request: Request) -> Response:
         """What has been collected, and how fresh each stage and source is."""
-        found = troubles.current(timezone.now())
+        found = problems.current(timezone.now())
         status = {
             "ok": not found,
-            "troubles": [trouble.message for trouble in found],
+            "troubles": [problem.message for problem in found],
             "method": settings.METHOD.name,
             "time_zone": settings.TIME_ZONE,
             "simulated": settings.DEMO,

@@ -9,12 +9,12 @@ from rest_framework.response import Response
 
 from detection.models import Event
 from eventsite.api import paging
-from eventsite.api.base import ApiView, Shape
+from eventsite.api.base import ApiView, BaseSerializer
 from eventsite.api.events import FILTERS, chosen_events
 from summaries.models import Story, StoryEvent
 
 
-class StorySerializer(Shape):
+class StorySerializer(BaseSerializer):
     id = serializers.IntegerField()
     title = serializers.CharField()
     lead = serializers.IntegerField(

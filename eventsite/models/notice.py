@@ -98,7 +98,7 @@ class Mention(models.Model):
 
 
 class Alert(models.Model):
-    """A trouble that is going on. It is deleted when the trouble ends."""
+    """A problem that is going on. It is deleted when the problem ends."""
 
     name = models.TextField(primary_key=True)
     first_seen_at = models.DateTimeField()

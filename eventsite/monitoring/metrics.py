@@ -54,8 +54,8 @@ def _sources(now: datetime) -> Iterator[GaugeMetricFamily]:
     sources = list(Source.objects.enabled().annotate(posts=Sum("days__stored", default=0)))
     heard = {source.name: _seconds(source.heard_at) for source in sources}
     yield _gauges("source_heard_timestamp_seconds", "When it was last heard.", "source", heard)
-    troubled = {source.name: source.state(now) in Source.TROUBLE for source in sources}
-    yield _gauges("source_silent", "1 if it should be collecting and is not.", "source", troubled)
+    failing = {source.name: source.state(now) in Source.FAILING for source in sources}
+    yield _gauges("source_silent", "1 if it should be collecting and is not.", "source", failing)
     posts = {source.name: source.posts for source in sources}
     yield _gauges("source_posts", "Posts stored from it.", "source", posts)
 

@@ -17,13 +17,13 @@ FEEDS_STALLED_AFTER = timedelta(hours=2)
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Problem:
     name: str
     message: str
     patience: timedelta = timedelta(minutes=5)  # How long it must last before admins are told.
 
 
-def current(now: datetime) -> list[Trouble]:
+def current(now: datetime) -> list[Problem]:
     return [*_stalled_stages(now), *_silent_sources(now), *_unchecked_deletes(), *_failing_feeds()]
 
 
@@ -32,38 +32,38 @@ def is_stalled(stage: Stage, now: datetime) -> bool:
     return now - (stage.succeeded_at or now) > limit
 
 
-def _stalled_stages(now: datetime) -> Iterator[Trouble]:
+def _stalled_stages(now: datetime) -> Iterator[Problem]:
     """An error can quote a post's row, and these messages reach every client and leave the site."""
     for stage in Stage.objects.order_by("name") or [Stage(Stage.Name.DETECTION)]:
         name = f"stage {stage.name}"
         why = "`eventsite status` says why." if stage.error else "is a worker running, and beat?"
         if stage.succeeded_at is None:
-            yield Trouble(name, f"The {stage.name} stage has never finished: {why}", STALLED_AFTER)
+            yield Problem(name, f"The {stage.name} stage has never finished: {why}", STALLED_AFTER)
         elif is_stalled(stage, now):
             since = clock(stage.succeeded_at)
-            yield Trouble(name, f"The {stage.name} stage has not finished since {since}: {why}")
+            yield Problem(name, f"The {stage.name} stage has not finished since {since}: {why}")
 
 
-def _silent_sources(now: datetime) -> Iterator[Trouble]:
-    for source in Source.objects.troubled(now):
+def _silent_sources(now: datetime) -> Iterator[Problem]:
+    for source in Source.objects.failing(now):
         since = clock(source.heard_at or source.configured_at)
         message = f"The source {source.name} has sent nothing since {since}"
-        yield Trouble(
+        yield Problem(
             f"source {source.id}", message + (f": {source.error}" if source.error else ".")
         )
 
 
-def _unchecked_deletes() -> Iterator[Trouble]:
+def _unchecked_deletes() -> Iterator[Problem]:
     for source in Source.objects.enabled().exclude(deletes_error=""):
         message = f"Deleted posts are not being removed from {source.name}: {source.deletes_error}"
-        yield Trouble(f"deletes {source.id}", message, timedelta(hours=1))
+        yield Problem(f"deletes {source.id}", message, timedelta(hours=1))
 
 
-def _failing_feeds() -> Iterator[Trouble]:
+def _failing_feeds() -> Iterator[Problem]:
     """A feed's address, and so its error, can hold a key."""
     for feed in Feed.objects.exclude(error="").order_by("id"):
         message = f"A news feed from {urlsplit(feed.url).hostname} is failing."
-        yield Trouble(f"feed {feed.id}", message, timedelta(days=1))
+        yield Problem(f"feed {feed.id}", message, timedelta(days=1))
 
 
 def clock(instant: datetime) -> str:

@@ -1,4 +1,4 @@
-"""Warning the admins of trouble, once for each spell of it."""
+"""Warning the admins of a problem, once for each spell of it."""
 
 from datetime import datetime
 
@@ -10,9 +10,9 @@ from eventsite.monitoring import problems
 
 
 def queue_warnings(*, now: datetime) -> None:
-    """A trouble must be seen to last, since everything looks stalled just after a restart."""
+    """A problem must be seen to last, since everything looks stalled just after a restart."""
     with locked(Lock.NOTICES):
-        found = {trouble.name: trouble for trouble in problems.current(now)}
+        found = {problem.name: problem for problem in problems.current(now)}
         Alert.objects.exclude(name__in=found).delete()
         Alert.objects.bulk_create([Alert(name, now) for name in found], ignore_conflicts=True)
         lasting = [

@@ -11,7 +11,7 @@ import polars as pl
 from summaries.core import voices
 from summaries.core.explanation import Explanation
 from summaries.core.limits import BEYOND_DOUBT
-from summaries.core.news.linking import Newsstand, link_resembling
+from summaries.core.news.linking import ArticleIndex, link_resembling
 from summaries.core.news.resemblance import find_clues
 from summaries.core.panel import Panel
 from summaries.core.reading import Flags, read, stems_of
@@ -65,7 +65,7 @@ class Gist:
         """Return the gist's top posts (GTT) alone."""
         return Explanation(self._panel.choose(self._by_voice.typicality, [self._in_gist]))
 
-    def explain(self, newsstand: Newsstand) -> Explanation:
+    def explain(self, articles: ArticleIndex) -> Explanation:
         contrast, found = self._findings
         by_cause = causes.causes(found, contrast.in_gist)
         copied = self._most_copied()
@@ -84,7 +84,7 @@ class Gist:
             if self._tell(contrast, found)
             else [],
             terms=[phrase.term for phrase in causes.in_turn(by_cause)],
-            news=link_resembling(contrast, clues, place_word, newsstand),
+            news=link_resembling(contrast, clues, place_word, articles),
             copied_posts=int(copied.sum()) if is_notable else 0,
         )
 

@@ -40,7 +40,7 @@ class Sketch:
 
 
 @dataclass(eq=False)
-class Cluster:
+class EventGroup:
     """Events that stay together. Two that people have settled never join.
 
     `far_ids` are those of its events that are too far off in time to need a sketch.
@@ -67,7 +67,7 @@ def likeness(one: Sketch, other: Sketch) -> float:
     return sum(one.profile[stem] * other.profile[stem] for stem in shared) / one.norm / other.norm
 
 
-def join(clusters: Sequence[Cluster], *, untied: Set[int] = frozenset()) -> list[list[int]]:
+def join(clusters: Sequence[EventGroup], *, untied: Set[int] = frozenset()) -> list[list[int]]:
     """Return the ids of each story's events, following the strongest ties first.
 
     Clusters do not join if a quarter of the pairs of clear events across them are unlike. So an
@@ -77,7 +77,7 @@ def join(clusters: Sequence[Cluster], *, untied: Set[int] = frozenset()) -> list
     left = {replace(c, events=[*c.events], far_ids=[*c.far_ids]) for c in clusters}
     home = {event: cluster for cluster in left for event in cluster.events}
     ties = _ties([event for event in home if event.id not in untied])
-    refused: set[tuple[Cluster, Cluster, int]] = set()
+    refused: set[tuple[EventGroup, EventGroup, int]] = set()
     for _, one, other in sorted(ties, key=lambda tie: (-tie[0], tie[1].id, tie[2].id)):
         if home[one] is home[other]:
             continue
@@ -141,7 +141,7 @@ def _share_posts(one: Sketch, other: Sketch, alike: float) -> bool:
     return one.group != other.group and len(both & set(sample)) >= SHARED_POSTS * len(sample)
 
 
-def _stay_apart(first: Cluster, second: Cluster, day: date) -> bool:
+def _stay_apart(first: EventGroup, second: EventGroup, day: date) -> bool:
     if first.is_settled and second.is_settled:
         return True
     ones, others = first.clear_events(day), second.clear_events(day)

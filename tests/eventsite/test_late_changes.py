@@ -19,7 +19,7 @@ from eventsite.events.reports import reports, with_explanations
 from eventsite.privacy import retention
 from eventsite.privacy.erasure import erase_author
 from summaries.models import Summary
-from tests.eventsite.test_erasure import holding
+from tests.eventsite.privacy.test_erasure import holding
 from tests.study import NOW, background, burst, day
 from tests.topic_posts import FIRE, LunchFilter, quiet_days, topic_posts
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summaries.core.stories import Cluster, Sketch, join
+from summaries.core.stories import EventGroup, Sketch, join
 from tests.study import day
 
 HERE, NEARBY, FAR, EVERYWHERE = (0, 0, 0), (100, 0, 0), (5_000, 0, 0), None
@@ -17,7 +17,7 @@ def event(number, words="", on=0, group=None, centre=HERE):
 
 
 def stories(*events):
-    return join([Cluster([one]) for one in events])
+    return join([EventGroup([one]) for one in events])
 
 
 def test_like_words_join_events_across_groups_areas_and_kinds():
@@ -62,15 +62,15 @@ def test_an_event_with_two_causes_does_not_fuse_their_stories():
 
 def test_a_running_story_is_judged_by_its_last_four_weeks():
     def joins(early_day):
-        running = Cluster([event(1, "fire", early_day), event(2, "fire smog", 40)], far_ids=[0])
-        return join([running, Cluster([event(3, "smog", 41)])]) == [[0, 1, 2, 3]]
+        running = EventGroup([event(1, "fire", early_day), event(2, "fire smog", 40)], far_ids=[0])
+        return join([running, EventGroup([event(3, "smog", 41)])]) == [[0, 1, 2, 3]]
 
     assert (joins(12), joins(13)) == (True, False)
 
 
 def test_what_people_parted_stays_apart():
-    settled = [Cluster([event(n, "smog")], is_settled=True) for n in (1, 2)]
-    assert join([*settled, Cluster([event(3, "smog")])]) == [[1, 3], [2]]
+    settled = [EventGroup([event(n, "smog")], is_settled=True) for n in (1, 2)]
+    assert join([*settled, EventGroup([event(3, "smog")])]) == [[1, 3], [2]]
 
 
 @given(

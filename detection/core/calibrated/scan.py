@@ -18,7 +18,7 @@ _WINDOWS = slice(3)  # Up to four days.
 
 
 @dataclass(frozen=True)
-class Cluster:
+class RisenZone:
     group: int
     areas: tuple[int, ...]  # The one with the most excess first.
     window: int
@@ -58,7 +58,7 @@ def clusters(
     weak_limit: float,
     limit: float,
     own_limit: float,
-) -> Iterator[Cluster]:
+) -> Iterator[RisenZone]:
     """Yield each group's zones that pass `weak_limit`, the strongest first and none overlapping.
 
     A zone must still be raised today, and be more unusual than each of its areas has been. If
@@ -97,7 +97,7 @@ def clusters(
             continue
         taken[g, members] = True
         forecast = Forecast(mean[w, g, zone[n]], variance[w, g, zone[n]], freedom[n])
-        yield Cluster(
+        yield RisenZone(
             int(g),
             tuple(members[order].tolist()),
             int(w),

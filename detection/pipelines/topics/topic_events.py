@@ -20,7 +20,7 @@ from detection.pipelines.db.read_ahead import work_beside
 from detection.pipelines.events.reconcile import lasting_first
 from detection.pipelines.topics import cluster_rises
 from detection.pipelines.topics.cluster_rises import Stretch
-from detection.pipelines.topics.topic_findings import Describer, Tally, posts_of, tallies
+from detection.pipelines.topics.topic_findings import Describer, SpellCounts, posts_of, tallies
 from detection.sources.tables.times import INSTANT
 
 _REACH = timedelta(days=rise.MAX_QUIET_DAYS + 1)
@@ -66,7 +66,7 @@ def _findings(event: Event) -> tuple[object, ...]:
 
 
 def _reconcile(
-    found: list[Tally], events: list[Event], describer: Describer, now: datetime
+    found: list[SpellCounts], events: list[Event], describer: Describer, now: datetime
 ) -> None:
     """Carry each stored event on, merge it into another or withdraw it, and add the new ones."""
     free, changed = {event.topic.id: event for event in events}, []

@@ -30,7 +30,7 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Tally:
+class SpellCounts:
     """What can be known of a spell without reading its posts."""
 
     spell: Spell
@@ -38,7 +38,7 @@ class Tally:
     digest: int
 
 
-def tallies(spells: list[Spell]) -> list[Tally]:
+def tallies(spells: list[Spell]) -> list[SpellCounts]:
     """Leave out a spell that is too weak for an event and never among an hour's fastest-growing."""
     spans = [span(spell.start, spell.end) for spell in spells]
     hours = bulk.read(
@@ -63,7 +63,7 @@ def tallies(spells: list[Spell]) -> list[Tally]:
     ).with_columns(pl.col("hour").dt.epoch("s"))
     offered = set(fastest_growing(hours)["topic"])
     return [
-        Tally(
+        SpellCounts(
             spells[number],
             rows.select("hour", "posts").to_numpy().tolist(),
             int(np.bitwise_xor.reduce(rows["digest"].to_numpy())),
@@ -97,7 +97,7 @@ class Describer:
     first_kept_day: date = field(default_factory=first_kept_day)
 
     def describe(
-        self, event: Event, tally: Tally, posts: pl.DataFrame, measured: verdict.Features
+        self, event: Event, tally: SpellCounts, posts: pl.DataFrame, measured: verdict.Features
     ) -> None:
         """Set all the findings on the event and its topic."""
         topic, spell = event.topic, tally.spell

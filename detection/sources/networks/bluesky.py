@@ -3,22 +3,22 @@
 import msgspec
 from msgspec import Raw
 
-from detection.sources.networks.row import Row, Shape
+from detection.sources.networks.row import JsonPart, Row
 
 POSTS = "app.bsky.feed.post"
 
 
-class _Record(Shape):
+class _Record(JsonPart):
     text: str | None = None
     created_at: str | None = msgspec.field(name="createdAt", default=None)
     langs: list[str] | None = None
 
 
-class _Account(Shape):
+class _Account(JsonPart):
     status: str | None = None
 
 
-class _Commit(Shape):
+class _Commit(JsonPart):
     did: str = ""
     operation: str = ""
     collection: str = ""
@@ -34,7 +34,7 @@ class _Event(_Commit):
     payload: _Commit | None = None
 
 
-class _View(Shape):
+class _View(JsonPart):
     uri: str
     record: _Record
 

@@ -6,7 +6,7 @@ import re
 import msgspec
 from msgspec import Raw
 
-from detection.sources.networks.row import Row, Shape
+from detection.sources.networks.row import JsonPart, Row
 
 _BREAKS = re.compile(r"(?i)<br\s*/?>|</li>")
 _BLOCK_ENDS = re.compile(r"(?i)</(?:p|blockquote|pre|h[1-6])>")
@@ -17,18 +17,18 @@ _LOCATION_LABEL = re.compile(
 )
 
 
-class _Field(Shape):
+class _Field(JsonPart):
     name: str = ""
     value: str = ""
 
 
-class _Account(Shape):
+class _Account(JsonPart):
     url: str | None = None
     acct: str | None = None
     fields: list[_Field] | None = None
 
 
-class _Words(Shape):
+class _Words(JsonPart):
     content: str | None = None
     spoiler_text: str | None = None
     language: str | None = None

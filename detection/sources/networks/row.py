@@ -3,7 +3,7 @@
 import msgspec
 
 
-class Shape(msgspec.Struct, gc=False):
+class JsonPart(msgspec.Struct, gc=False):
     """Part of a network's JSON. Fields that it does not name are skipped unread."""
 
 

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Raw
 
-from detection.sources.networks.row import Row, Shape
+from detection.sources.networks.row import JsonPart, Row
 
 # All that Twitter escapes. The ampersand is last, so that `&amp;lt;` is undone only once.
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
@@ -11,16 +11,16 @@ ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 _Id = int | float | str | None
 
 
-class _Point(Shape):
+class _Point(JsonPart):
     coordinates: list[float | str | None] | None = None
 
 
-class _Box(Shape):
+class _Box(JsonPart):
     coordinates: Raw = Raw()
     bbox: Raw = Raw()
 
 
-class _Place(Shape):
+class _Place(JsonPart):
     id: str | None = None
     full_name: str | None = None
     place_type: str | None = None
@@ -28,19 +28,19 @@ class _Place(Shape):
     geo: _Box | None = None  # v2
 
 
-class _User(Shape):
+class _User(JsonPart):
     id: _Id = None
     id_str: str | None = None
     screen_name: str | None = None
     location: str | None = None
 
 
-class _LongText(Shape):
+class _LongText(JsonPart):
     full_text: str | None = None
     text: str | None = None
 
 
-class _TweetV1(Shape):
+class _TweetV1(JsonPart):
     id: _Id = None
     id_str: str | None = None
     created_at: str | int | None = None
@@ -52,18 +52,18 @@ class _TweetV1(Shape):
     geo: _Point | None = None  # Latitude first.
     place: _Place | None = None
     lang: str | None = None
-    retweeted_status: Shape | None = None
+    retweeted_status: JsonPart | None = None
 
 
-class _Archived(Shape):
+class _Archived(JsonPart):
     tweet: _TweetV1
 
 
-class _Deletion(Shape):
+class _Deletion(JsonPart):
     status: _TweetV1 | None = None
 
 
-class _Notice(Shape):
+class _Notice(JsonPart):
     delete: _Deletion | None = None
 
 
@@ -74,11 +74,11 @@ class _Geo(_Place):
     coordinates: _Point | None = None
 
 
-class _Reference(Shape):
+class _Reference(JsonPart):
     type: str = ""
 
 
-class _PostV2(Shape):
+class _PostV2(JsonPart):
     id: _Id = None
     created_at: str | None = None
     text: str | None = None
@@ -91,12 +91,12 @@ class _PostV2(Shape):
     referenced_tweets: list[_Reference] | None = None
 
 
-class _Includes(Shape):
+class _Includes(JsonPart):
     users: list[_User] = []
     places: list[_Place] = []
 
 
-class _Page(Shape):
+class _Page(JsonPart):
     data: list[_PostV2] | _PostV2 | None = None  # A stream sends one at a time.
     includes: _Includes | None = None
 

@@ -10,9 +10,9 @@ import polars as pl
 from dateutil import parser
 
 from detection.sources.files.input_file import DateOrder, InputFile
-from detection.sources.tables import reading as tables
 from detection.sources.tables.bad_rows import about, flag
 from detection.sources.tables.columns import Columns
+from detection.sources.tables.reading import read_batches
 
 INSTANT = pl.Datetime("us", "UTC")
 
@@ -132,7 +132,7 @@ class TimeReader:
     def _this_then_all(self, texts: pl.Series) -> Iterator[pl.Series]:
         yield texts
         if self._columns:
-            for batch in tables.read_batches(self._file.unwatched(), self._columns):
+            for batch in read_batches(self._file.unwatched(), self._columns):
                 yield _respelt(batch[self._column])
 
 

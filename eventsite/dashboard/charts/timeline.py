@@ -8,7 +8,7 @@ import numpy as np
 
 from detection.models.event import EventQuerySet
 from eventsite.dashboard.overview import levels
-from eventsite.dashboard.overview.data_status import Trust
+from eventsite.dashboard.overview.data_status import DataStatus
 
 HEIGHT = 100
 _TICKS = 6
@@ -27,11 +27,11 @@ class Timeline:
 
 
 def timeline(
-    events: EventQuerySet, trust: Trust, since: date | None, until: date | None
+    events: EventQuerySet, status: DataStatus, since: date | None, until: date | None
 ) -> Timeline | None:
-    if not trust.days:
+    if not status.days:
         return None
-    first, last = trust.days[0], trust.days[-1]
+    first, last = status.days[0], status.days[-1]
     days = (last - first).days + 1
 
     def span(start: date, end: date) -> tuple[int, int]:
@@ -55,7 +55,7 @@ def timeline(
             )
             for level in levels.NAMES
         },
-        gaps=[span(start, end) for start, end in trust.gaps],
+        gaps=[span(start, end) for start, end in status.gaps],
         chosen=span(since or first, until or last) if since or until else None,
         ticks=[
             (first + timedelta(x), round(100 * (x + 0.5) / days, 2))

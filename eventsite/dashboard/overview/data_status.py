@@ -1,4 +1,4 @@
-"""Can I trust today? How complete the data is, and how fresh each stage."""
+"""How complete the data is, and how fresh each stage."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -24,7 +24,7 @@ class StageLine:
     is_stale: bool
 
 
-class Trust:
+class DataStatus:
     def __init__(self, now: datetime) -> None:
         self.now, self.today = now, timezone.localdate(now)
         rows = list(Day.objects.order_by("day").values_list("day", "post_count", "is_stale"))
@@ -89,8 +89,8 @@ class Trust:
         return [stage for stage in self.stages if stage.is_stale and not stage.has_failed]
 
     @property
-    def troubled(self) -> list[tuple[Source, Source.State]]:
-        return [(source, state) for source, state in self.sources if state in Source.TROUBLE]
+    def failing_sources(self) -> list[tuple[Source, Source.State]]:
+        return [(source, state) for source, state in self.sources if state in Source.FAILING]
 
     @property
     def backlog(self) -> int:
@@ -100,7 +100,7 @@ class Trust:
     @property
     def verdict(self) -> str:
         """`error`, `warning`, `good`, or nothing to say of an archive."""
-        if self.failed or self.troubled:
+        if self.failed or self.failing_sources:
             return "error"
         has_recent_gap = any(self.today - last <= _RECENT for _first, last in self.gaps)
         if self.stalled or self.backlog or has_recent_gap or self.source_gaps:

@@ -6,7 +6,7 @@ from datetime import date
 from django.http import QueryDict
 
 from detection.models import EVERYWHERE, Area, KeywordGroup
-from eventsite.dashboard.overview.data_status import Trust
+from eventsite.dashboard.overview.data_status import DataStatus
 from eventsite.events.event_filter import EventFilter
 from eventsite.events.thresholds import current_method
 
@@ -15,30 +15,30 @@ _SEARCHES = ("q", "state", "new", "bbox", "min_severity")
 
 
 @dataclass(frozen=True)
-class Emptiness:
+class EmptyState:
     reason: str
     history_days: int
     uncollected_days: int
 
 
-def explain(valid: EventFilter, query: QueryDict, trust: Trust) -> Emptiness:
+def explain(valid: EventFilter, query: QueryDict, status: DataStatus) -> EmptyState:
     since, until = valid.cleaned_data["since"], valid.cleaned_data["until"]
-    days = [day for day in trust.days if (since or date.min) <= day <= (until or date.max)]
+    days = [day for day in status.days if (since or date.min) <= day <= (until or date.max)]
     history_days = current_method().history_days
     if not days:
-        return Emptiness("not_collected" if trust.days else "no_posts", history_days, 0)
-    if trust.failed:
+        return EmptyState("not_collected" if status.days else "no_posts", history_days, 0)
+    if status.failed:
         reason = "failed"
     elif any(query.get(name) for name in _SEARCHES) or not _is_watched(valid):
         reason = "no_fit"
-    elif trust.days.index(days[-1]) + 1 < history_days:
+    elif status.days.index(days[-1]) + 1 < history_days:
         reason = "short_history"
-    elif set(days) & set(trust.waiting) - {trust.today}:
+    elif set(days) & set(status.waiting) - {status.today}:
         reason = "waiting"
     else:
         reason = "everywhere" if _rose_everywhere(query) else "quiet"
-    asked = (min(until or days[-1], trust.today) - (since or days[0])).days + 1
-    return Emptiness(reason, history_days, max(asked - len(days), 0))
+    asked = (min(until or days[-1], status.today) - (since or days[0])).days + 1
+    return EmptyState(reason, history_days, max(asked - len(days), 0))
 
 
 def _is_watched(valid: EventFilter) -> bool:

@@ -17,7 +17,7 @@ from eventsite.dashboard import choices
 from eventsite.dashboard.charts.sparklines import sparklines
 from eventsite.dashboard.charts.timeline import timeline
 from eventsite.dashboard.overview import area_map, empty_state, levels, ranking
-from eventsite.dashboard.overview.data_status import Trust
+from eventsite.dashboard.overview.data_status import DataStatus
 from eventsite.dashboard.overview.list_filter import ListFilter
 from eventsite.models import Visit
 
@@ -32,8 +32,8 @@ _CARRIED = ("order", "new", "bbox", "min_severity")
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
-    trust, query, user = Trust(timezone.now()), request.GET, person(request)
-    last_visit = Visit.record(user, now=trust.now, judged_at=trust.judged_at)
+    status, query, user = DataStatus(timezone.now()), request.GET, person(request)
+    last_visit = Visit.record(user, now=status.now, judged_at=status.judged_at)
     event_filter = ListFilter(query)
     events = new = on_any_day = Event.objects.none()
     if event_filter.is_valid():
@@ -41,16 +41,16 @@ def overview(request: HttpRequest) -> HttpResponse:
         on_any_day = event_filter.events(on_any_day=True)
     order = query.get("order", "")
     order = order if order in ORDER_NAMES else "urgent"
-    page, rows = ranking.story_page(events, order, trust.today, query.get("page"))
+    page, rows = ranking.story_page(events, order, status.today, query.get("page"))
     since, until, area = (event_filter.cleaned_data.get(n) for n in ("since", "until", "area"))
     is_empty = not rows and not event_filter.errors
     context = {
-        "trust": trust,
+        "status": status,
         "filter": event_filter,
         "carried": {name: query[name] for name in _CARRIED if name in query},
         "area_names": choices.area_names(),
         "groups": choices.groups(),
-        "periods": _periods(trust),
+        "periods": _periods(status),
         "is_narrowed": any(query[name] for name in query if name not in ("order", "page")),
         "is_only_new": event_filter.cleaned_data["new"],
         "last_visit": last_visit,
@@ -62,21 +62,21 @@ def overview(request: HttpRequest) -> HttpResponse:
         "sparklines": sparklines([row.report.event for row in rows]),
         "event_count": events.count(),
         "everywhere_count": events.filter(area__shape=None).count(),
-        "empty": empty_state.explain(event_filter, query, trust) if is_empty else None,
+        "empty": empty_state.explain(event_filter, query, status) if is_empty else None,
         "level_names": levels.NAMES,
         "map": area_map.map_data(events, with_quiet_areas=True, focus=area or ""),
-        "timeline": timeline(on_any_day, trust, since, until),
+        "timeline": timeline(on_any_day, status, since, until),
     }
     return render(
         request, "overview/page.html", context, status=400 if event_filter.errors else 200
     )
 
 
-def _periods(trust: Trust) -> list[tuple[str, str | None]]:
+def _periods(status: DataStatus) -> list[tuple[str, str | None]]:
     """Return the name and first day of each recent period that has posts, and of all days."""
     names = {1: _("Today"), 7: _("7 days"), 30: _("30 days")}
-    starts = {name: trust.today - timedelta(days - 1) for days, name in names.items()}
-    recent = [(n, str(day)) for n, day in starts.items() if trust.days and day <= trust.days[-1]]
+    starts = {name: status.today - timedelta(days - 1) for days, name in names.items()}
+    recent = [(n, str(day)) for n, day in starts.items() if status.days and day <= status.days[-1]]
     return [*recent, (_("All days"), None)] if recent else []
 
 

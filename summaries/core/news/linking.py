@@ -21,7 +21,7 @@ SYNDICATED = 0.75
 Found = tuple[Document, Resemblance]
 
 
-class Newsstand(Protocol):
+class ArticleIndex(Protocol):
     """The news of an event's days."""
 
     def size(self) -> int: ...
@@ -35,14 +35,14 @@ class Newsstand(Protocol):
 
 
 def link_resembling(
-    contrast: Contrast, clues: Clues, place_word: str, newsstand: Newsstand
+    contrast: Contrast, clues: Clues, place_word: str, articles: ArticleIndex
 ) -> list[Link]:
     """Return up to five links, best first. The earliest report is always among them.
 
     Some ten of the N articles of its days are about an event that is in the news, so an article is
     more likely right than wrong once its evidence reaches ln(N / 10).
     """
-    if not (clues.leading or (clues.place and clues.subject)) or not newsstand.size():
+    if not (clues.leading or (clues.place and clues.subject)) or not articles.size():
         return []
     numbers = contrast.reading.number_of
     written = dict.fromkeys(clues.place, place_word) | {
@@ -50,12 +50,12 @@ def link_resembling(
     }
     searched = [*clues.subject, *list(clues.risen)[:SEARCHED_WORDS], *clues.place]
     words = list(dict.fromkeys(written[stem] for stem in searched))
-    if len(words) < 2 or not (documents := newsstand.holding_two(words)):
+    if len(words) < 2 or not (documents := articles.holding_two(words)):
         return []
-    needed = math.log(max(newsstand.size(), FEWEST_ARTICLES) / RELEVANT_ARTICLES)
+    needed = math.log(max(articles.size(), FEWEST_ARTICLES) / RELEVANT_ARTICLES)
     headlines = [document.title for document in documents]
     openings = [_opening(document) for document in documents]
-    judged = resemblances(headlines, openings, contrast, clues, newsstand.usual())
+    judged = resemblances(headlines, openings, contrast, clues, articles.usual())
     found = [(d, r) for d, r in zip(documents, judged, strict=True) if r and r.evidence >= needed]
     return [
         Link(
@@ -66,16 +66,16 @@ def link_resembling(
             copies=len(copies),
         )
         for (document, resemblance), *copies in _chosen(
-            _syndicates(_not_elsewhere(found, contrast, clues, newsstand))
+            _syndicates(_not_elsewhere(found, contrast, clues, articles))
         )
     ]
 
 
 def _not_elsewhere(
-    found: list[Found], contrast: Contrast, clues: Clues, newsstand: Newsstand
+    found: list[Found], contrast: Contrast, clues: Clues, articles: ArticleIndex
 ) -> list[Found]:
     """Leave out articles about far places, unless those are what people here are posting about."""
-    far = newsstand.far_places([document.title for document, _ in found]) if found else {}
+    far = articles.far_places([document.title for document, _ in found]) if found else {}
     return [
         item
         for row, item in enumerate(found)

@@ -12,7 +12,7 @@ from detection.models import Area, Event
 from detection.models.event import EventQuerySet
 from detection.pipelines.db.locks import Lock, locked
 from summaries.core.limits import BEYOND_DOUBT
-from summaries.core.stories import COMPARED_WITHIN, MAX_GAP, Cluster, Sketch, join
+from summaries.core.stories import COMPARED_WITHIN, MAX_GAP, EventGroup, Sketch, join
 from summaries.models import Story, StoryEvent, Summary
 from summaries.pipelines.stories.story_store import move, refresh
 
@@ -105,9 +105,9 @@ def _is_clear(terms: list[dict[str, float]], posts: int) -> bool:
 
 def _clusters(
     sketches: list[Sketch], members: dict[int, Member], changed: set[int]
-) -> list[Cluster]:
+) -> list[EventGroup]:
     unplaced = {sketch.id: sketch for sketch in sketches}
-    by_story = defaultdict[int, Cluster](Cluster)
+    by_story = defaultdict[int, EventGroup](EventGroup)
     for event_id, member in members.items():
         if member.is_pinned or event_id not in changed:
             cluster = by_story[member.story_id]
@@ -116,7 +116,7 @@ def _clusters(
                 cluster.events.append(unplaced.pop(event_id))
             else:
                 cluster.far_ids.append(event_id)
-    return [*by_story.values(), *(Cluster([sketch]) for sketch in unplaced.values())]
+    return [*by_story.values(), *(EventGroup([sketch]) for sketch in unplaced.values())]
 
 
 def _store(groups: list[list[int]], members: dict[int, Member]) -> None:

@@ -10,7 +10,7 @@ from eventsite import cycle
 from eventsite.dashboard import wording
 from eventsite.dashboard.charts.sparklines import Sparkline, sparklines
 from eventsite.dashboard.overview import ranking
-from eventsite.dashboard.overview.data_status import Trust
+from eventsite.dashboard.overview.data_status import DataStatus
 from eventsite.models import Visit
 from summaries.models import NewsLink, StoryEvent
 from summaries.pipelines import marks
@@ -98,10 +98,10 @@ def test_an_area_is_not_called_quiet_inside_a_wider_event(admin_client, event):
 def test_trust_gives_the_latest_post_the_gaps_and_overdue_stages(event):
     noon = datetime(2021, 3, 24, 12, tzinfo=UTC)
     Stage.objects.update(succeeded_at=noon)
-    trust = Trust(noon + timedelta(minutes=5))
-    assert (trust.latest_post_at, trust.gaps) == (noon, [(day(5), day(6))])
-    assert trust.verdict == "good"
-    later = Trust(noon + timedelta(minutes=90))
+    status = DataStatus(noon + timedelta(minutes=5))
+    assert (status.latest_post_at, status.gaps) == (noon, [(day(5), day(6))])
+    assert status.verdict == "good"
+    later = DataStatus(noon + timedelta(minutes=90))
     assert later.verdict == "warning"
     assert "Keyword alarms" in [stage.name for stage in later.stalled]
 

@@ -136,7 +136,7 @@ def test_at_its_disk_cap_it_waits_and_then_catches_up(network):
     source.days.update(stored_bytes=1_000_000)
     network.post("flood two")
     turns(source)
-    assert Source.objects.troubled(timezone.now()) == [source]
+    assert Source.objects.failing(timezone.now()) == [source]
     assert (texts(), source.state(timezone.now())) == (["flood one"], "capped")
     turns(setup.change(source, now=timezone.now(), disk_cap_mb=2))
     assert texts() == ["flood one", "flood two"]
