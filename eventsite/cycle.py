@@ -16,7 +16,7 @@ from detection.pipelines.topics.updating import detect_topics
 from eventsite.events.thresholds import current_method
 from eventsite.notifications.stage import announce
 from eventsite.privacy.erasure import clear_traces, clear_withdrawn
-from summaries.pipelines.news import importing
+from summaries.pipelines.news import articles
 from summaries.pipelines.summarise import summarise_events
 from summaries.pipelines.topic_summaries import summarise_topics
 
@@ -64,7 +64,7 @@ def run_daily(
 
 def poll_feeds(*, now: datetime) -> None:
     with _recorded(Stage.Name.FEEDS, now):
-        importing.poll_feeds(now=now, on_rejection=logger.info)
+        articles.poll_feeds(now=now, on_rejection=logger.info)
 
 
 def _detect(method: Method, now: datetime, is_thorough: bool) -> None:

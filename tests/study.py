@@ -12,7 +12,7 @@ from detection.pipelines.posts import importing
 from detection.sources.files.input_file import InputFile
 from detection.sources.tables import bad_rows
 from eventsite import cycle
-from summaries.pipelines.news import importing as news
+from summaries.pipelines.news import articles
 
 NOW = datetime(2022, 1, 1, tzinfo=UTC)
 LEEDS = {"lon": -1.55, "lat": 53.80}
@@ -105,7 +105,7 @@ class Study:
         self.rejections.extend(bad_rows.rejections(name, rows))
 
     def add_news(self, text):
-        return news.import_file(self.file(text), now=NOW, on_rejection=self.rejections.append)
+        return articles.import_file(self.file(text), now=NOW, on_rejection=self.rejections.append)
 
     def build_areas(self, **options):
         return areas.build_areas(Density(**options), now=NOW)

@@ -19,7 +19,7 @@ from eventsite.events.thresholds import current_method
 from eventsite.imports.import_preview import remarks
 from eventsite.imports.rejected_rows import SHOWN_ROWS, RejectedRows
 from eventsite.models.job import Job
-from summaries.pipelines.news import importing as news
+from summaries.pipelines.news import articles
 
 Report = dict[str, Any]
 
@@ -41,7 +41,7 @@ def _import_posts(task: Task) -> Report:
 
 def _import_news(task: Task) -> Report:
     rejections: list[str] = []
-    report = news.import_file(task.file, now=task.now, on_rejection=rejections.append)
+    report = articles.import_file(task.file, now=task.now, on_rejection=rejections.append)
     return asdict(report) | {"rejections": rejections[:SHOWN_ROWS]}
 
 

@@ -94,13 +94,13 @@ def import_keywords(
 
 
 def import_news(source: InputFile | str) -> None:
-    from summaries.pipelines.news import importing as news
+    from summaries.pipelines.news import articles
 
     if isinstance(source, str):
-        name, report = source, news.import_url(source, now=timezone.now(), on_rejection=say)
+        name, report = source, articles.import_url(source, now=timezone.now(), on_rejection=say)
     else:
         with with_progress(source) as followed:
-            report = news.import_file(followed, now=timezone.now(), on_rejection=say)
+            report = articles.import_file(followed, now=timezone.now(), on_rejection=say)
         name = source.name
     counts = "{stored:,} articles stored, {repeated:,} already known, {rejected:,} rejected."
     say(f"{name}: {counts.format(**asdict(report))}")

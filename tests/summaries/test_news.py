@@ -4,7 +4,7 @@ import pytest
 
 from detection.core.errors import UserError
 from summaries.models import Article
-from summaries.pipelines.news import importing
+from summaries.pipelines.news import articles
 from tests.feed_server import rss
 from tests.study import NOW, news_on
 
@@ -50,21 +50,21 @@ def test_search_finds_a_phrase_in_any_inflection_titles_first(study):
 
 def test_a_saved_feed_becomes_plain_text(write):
     file = write(ATOM, "news.atom")
-    report = importing.import_file(file, **QUIETLY)
+    report = articles.import_file(file, **QUIETLY)
     assert list(Article.objects.values_list("title", "summary", "text", "published_at")) == [
         ("Café & bar shut", "1 < 2", "One Two", datetime(2021, 5, 13, 9, 30, tzinfo=UTC)),
         ("Undated", "", "", NOW),
     ]
     assert report.rejected == 2
-    assert importing.import_file(file, now=NOW + timedelta(3), on_rejection=print).stored == 0
+    assert articles.import_file(file, now=NOW + timedelta(3), on_rejection=print).stored == 0
 
 
 def test_an_emoji_written_in_halves_costs_only_itself(write):
     feed = rss("Sun &#55357;&#56832; out").replace(b"/story", b"https://example.org")
-    importing.import_file(write(feed, "feed.rss"), **QUIETLY)
+    articles.import_file(write(feed, "feed.rss"), **QUIETLY)
     assert Article.objects.get().title == "Sun out"
 
 
 def test_a_page_is_not_a_feed(write):
     with pytest.raises(UserError, match="not an RSS or Atom feed"):
-        importing.import_file(write("<html><p>Hello</p></html>", "page.xml"), **QUIETLY)
+        articles.import_file(write("<html><p>Hello</p></html>", "page.xml"), **QUIETLY)

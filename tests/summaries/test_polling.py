@@ -5,7 +5,7 @@ from django.core.management import call_command
 
 from detection.core.errors import UserError
 from summaries.models import Article, Feed
-from summaries.pipelines.news import importing, polling
+from summaries.pipelines.news import articles, polling
 from summaries.sources.fetch import fetch
 from tests.feed_server import MODIFIED, rss
 from tests.study import NOW
@@ -26,7 +26,7 @@ def titles():
 @pytest.mark.parametrize("time", ["10:30:00 BST", "11:30:00 CEST", "09:30:00 GMT", "05:30:00 EDT"])
 def test_an_address_is_followed_and_summer_time_is_understood(site, time):
     site.feed = rss("First story", published=f"Thu, 13 May 2021 {time}")
-    importing.import_url(f"{site.url}/moved", **QUIETLY)
+    articles.import_url(f"{site.url}/moved", **QUIETLY)
     article = Article.objects.get()
     assert article.url == f"{site.url}/story/0"
     assert article.published_at == datetime(2021, 5, 13, 9, 30, tzinfo=UTC)
@@ -41,9 +41,9 @@ def test_a_feed_that_drips_meets_the_deadline(site):
 def test_a_story_under_a_new_link_is_stored_once_and_a_failing_feed_holds_up_no_other(site):
     for path in ("gone", "huge", "feed"):
         polling.follow(f"{site.url}/{path}")
-    importing.poll_feeds(**QUIETLY)
+    articles.poll_feeds(**QUIETLY)
     site.feed = rss("Second story", "First story")
-    importing.poll_feeds(**QUIETLY)
+    articles.poll_feeds(**QUIETLY)
     assert titles() == ["First story", "Second story"]
     errors = [feed.error.partition(": ")[2] for feed in Feed.objects.order_by("url")]
     assert errors == ["", "the server answered 404", "a feed may have at most 20 MB"]
@@ -52,10 +52,10 @@ def test_a_story_under_a_new_link_is_stored_once_and_a_failing_feed_holds_up_no_
 def test_only_a_feed_that_was_stored_is_asked_for_conditionally(site):
     polling.follow(f"{site.url}/feed")
     site.feed, good = b"<html></html>", site.feed
-    importing.poll_feeds(**QUIETLY)
+    articles.poll_feeds(**QUIETLY)
     site.feed = good
     for _ in range(3):
-        importing.poll_feeds(**QUIETLY)
+        articles.poll_feeds(**QUIETLY)
     asked = [request.headers["If-Modified-Since"] for request in site.requests]
     assert asked == [None, None, MODIFIED, MODIFIED]
     assert site.requests[-1].headers["If-None-Match"]
@@ -65,7 +65,7 @@ def test_only_a_feed_that_was_stored_is_asked_for_conditionally(site):
 def test_a_private_feed_is_refused_when_entered_and_when_no_longer_allowed(site):
     polling.follow(f"{site.url}/feed")
     call_command("feeds", refuse_host=site.host)
-    importing.poll_feeds(**QUIETLY)
+    articles.poll_feeds(**QUIETLY)
     assert "is a private address" in Feed.objects.get().error
     with pytest.raises(UserError, match=f"--allow-host {site.host}"):
         call_command("feeds", add=f"{site.url}/moved")
@@ -76,7 +76,7 @@ def test_a_private_feed_is_refused_when_entered_and_when_no_longer_allowed(site)
 
 def test_a_feeds_password_is_sent_and_never_shown(site, capsys):
     polling.follow(f"http://me:sesame@{site.host}/feed")
-    importing.poll_feeds(**QUIETLY)
+    articles.poll_feeds(**QUIETLY)
     call_command("feeds")
     assert site.requests[0].headers["Authorization"] == "Basic bWU6c2VzYW1l"
     assert "sesame" not in capsys.readouterr().out + Article.objects.get().url
