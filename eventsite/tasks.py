@@ -6,10 +6,10 @@ from celery.signals import after_task_publish, beat_init, heartbeat_sent, setup_
 from django.db import OperationalError
 from django.utils import timezone
 
-from eventsite import cycle
+from detection.pipelines.db.locks import held_unless_awaited
+from eventsite import cycle, locks
 from eventsite.celery import app
 from eventsite.jobs import runner
-from eventsite.jobs.turns import turn
 from eventsite.monitoring import heartbeat
 from eventsite.notifications import stage
 from eventsite.privacy import retention
@@ -17,7 +17,7 @@ from eventsite.privacy import retention
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)
 def run_daily_cycle() -> None:
-    with turn("cycle") as is_needed:
+    with held_unless_awaited(locks.CYCLE) as is_needed:
         if is_needed:
             cycle.run_routine(now=timezone.now())
 
@@ -30,14 +30,14 @@ def poll_feeds() -> None:
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)
 def run_jobs() -> None:
-    with turn("jobs") as is_needed:
+    with held_unless_awaited(locks.JOBS) as is_needed:
         if is_needed:
             runner.run_jobs()
 
 
 @app.task
 def purge_old_posts() -> None:
-    with turn("purge") as is_needed:
+    with held_unless_awaited(locks.PURGE) as is_needed:
         if is_needed:
             retention.purge_due(now=timezone.now())
 

@@ -1,4 +1,4 @@
-"""Running collectors in tests, a turn at a time."""
+"""Running collectors in tests, an attempt at a time."""
 
 from django.utils import timezone
 
@@ -17,10 +17,10 @@ def add(kind, network, **settings):
     return setup.add(kind, kind, now=timezone.now(), **settings)
 
 
-def turns(source, how_many=1, **pace):
+def attempts(source, how_many=1, **pace):
     """Return how long the collector would have waited after each."""
     collector = Collector(source.id, Pace(**QUICK | pace))
-    waits = [collector.take_turn() for _ in range(how_many)]
+    waits = [collector.attempt() for _ in range(how_many)]
     source.refresh_from_db()
     return waits
 

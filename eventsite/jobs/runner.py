@@ -30,7 +30,7 @@ _PROGRESS_SECONDS = 0.5
 
 
 def run_jobs() -> None:
-    """The caller has the turn."""
+    """Run every unfinished job, oldest first. The caller holds `locks.JOBS`."""
     while job := Job.objects.unfinished().order_by("id").first():
         _run(job)
 

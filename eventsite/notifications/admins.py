@@ -4,14 +4,15 @@ from datetime import datetime
 
 from django.contrib.auth.models import User
 
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
+from eventsite.locks import NOTICES
 from eventsite.models import Alert, Notice, Subscription
 from eventsite.monitoring import problems
 
 
 def queue_warnings(*, now: datetime) -> None:
     """A problem must be seen to last, since everything looks stalled just after a restart."""
-    with locked(Lock.NOTICES):
+    with locked(NOTICES):
         found = {problem.name: problem for problem in problems.current(now)}
         Alert.objects.exclude(name__in=found).delete()
         Alert.objects.bulk_create([Alert(name, now) for name in found], ignore_conflicts=True)

@@ -8,7 +8,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from detection.models import Event
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
+from eventsite.locks import NOTICES
 from eventsite.models import Mention, Notice, Subscription
 from eventsite.notifications.matching import events_for
 
@@ -19,7 +20,7 @@ FRESH = timedelta(days=3)
 def queue_stories(*, now: datetime) -> None:
     """Give each subscription one notice, or one place in its digest, for each story new to it."""
     subscriptions = Subscription.objects.filter(user__is_active=True)
-    with locked(Lock.NOTICES):
+    with locked(NOTICES):
         for subscription in subscriptions.exclude(channel=Subscription.Channel.ATOM):
             for story_id, event_ids in _untold(subscription, now).items():
                 notice = _earlier_notice(subscription, story_id) or _new_notice(subscription, now)

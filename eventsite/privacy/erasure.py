@@ -25,6 +25,7 @@ from detection.sources.tables.times import INSTANT
 from eventsite.privacy import rejected_files
 from summaries.models import Story, Summary
 from summaries.pipelines import outdated
+from summaries.pipelines.locks import SUMMARIES
 
 # A retweet is cut at 140 characters, of which "RT @name: " takes up to 21.
 _RETWEETED_CHARACTERS = 100
@@ -127,7 +128,7 @@ def clear_withdrawn() -> None:
     days = local_days(pl.Series(list(removed.values()), dtype=INSTANT)).unique()
     on_those_days = reduce(or_, (Q(start__lte=day, end__gte=day) for day in days))
     withdrawn = Event.objects.filter(on_those_days, standing=Event.Standing.WITHDRAWN)
-    with locked(Lock.SUMMARIES):
+    with locked(SUMMARIES):
         Summary.objects.filter(event__in=withdrawn).delete()
         for story in Story.objects.filter(on_those_days, lead=None):
             # A merged story's events have gone to its successor.

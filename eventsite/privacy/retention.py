@@ -20,6 +20,7 @@ from detection.pipelines.posts import post_store
 from eventsite import cycle
 from eventsite.privacy import rejected_files
 from summaries.models import Summary
+from summaries.pipelines.locks import SUMMARIES
 
 SHORTEST_DAYS, LONGEST_DAYS = 7, 36_500
 # An alarm is final once its first day is purged. So a purge waits for one that may still grow,
@@ -77,7 +78,7 @@ def purge(days: int, *, now: datetime) -> Plan | None:
     while plan(days, now=now):
         runs += 1
         cycle.run_daily(now=now)
-        with locked(Lock.TOPICS), locked(Lock.SUMMARIES), locked(Lock.POSTS):
+        with locked(Lock.TOPICS), locked(SUMMARIES), locked(Lock.POSTS):
             if not (planned := plan(days, now=now)):
                 break
             old = Day.objects.filter(day__lte=planned.last_day)

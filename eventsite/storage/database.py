@@ -13,9 +13,9 @@ from django.db.migrations.loader import MigrationLoader
 from psycopg import errors, sql
 
 from detection.core.errors import UserError
+from detection.pipelines.db.locks import held
 from eventsite.embedded import layout, postgres
-
-_SCHEMA_LOCK = 0x6576656E74736974  # "eventsit"
+from eventsite.locks import SCHEMA
 
 
 def start() -> None:
@@ -34,12 +34,8 @@ def prepare() -> None:
     executor = MigrationExecutor(connection)
     _refuse_later_schema(executor.loader)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_SCHEMA_LOCK])
-            try:
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-            finally:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [_SCHEMA_LOCK])
+        with held(SCHEMA):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def explain(error: OperationalError) -> str:

@@ -9,9 +9,10 @@ from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from detection.models import Day, Event
 from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from summaries.core.limits import BASELINE_DAYS, NEWS_MARGIN
 from summaries.models import Article, DayWords, NewsSeen, Summary
+from summaries.pipelines.locks import SUMMARIES
 
 # Old posts are deleted, or come late, all day long. So few change no baseline enough to remake a
 # month's work.
@@ -32,7 +33,7 @@ def outdated() -> EventQuerySet:
 def mark_stale(days: Iterable[date]) -> None:
     """Have all that was drawn from these days' posts checked, since some have been erased."""
     days = sorted(days)
-    with locked(Lock.SUMMARIES):
+    with locked(SUMMARIES):
         DayWords.objects.filter(day__in=days).update(counts=None)
         _reaching(days, timedelta(0), timedelta(0)).update(event_revision=_NO_REVISION)
         Summary.objects.filter(
@@ -42,7 +43,7 @@ def mark_stale(days: Iterable[date]) -> None:
 
 def note_changes() -> None:
     """Mark the summaries whose days have new articles, or whose baselines have other posts."""
-    with locked(Lock.SUMMARIES):
+    with locked(SUMMARIES):
         _reaching(_days_with_new_articles(), NEWS_MARGIN, NEWS_MARGIN).update(is_stale=True)
         days_after = [day + timedelta(1) for day in _resized_days()]
         _reaching(days_after, timedelta(BASELINE_DAYS - 1), None).update(is_stale=True)

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from detection.core.method import Method
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from summaries.models import LinkMark, NewsLink, StoryEvent, Summary
 from summaries.pipelines.failures import Failures
+from summaries.pipelines.locks import SUMMARIES
 from summaries.pipelines.outdated import note_changes, outdated
 from summaries.pipelines.stories.grouping import update_stories
 
@@ -30,7 +31,7 @@ def _summarise(pending: list[int], method: Method) -> None:
 
     explainer, failures = Explainer(method), Failures()
     for offset in range(0, len(pending), _EVENTS_A_TRANSACTION):
-        with locked(Lock.SUMMARIES):
+        with locked(SUMMARIES):
             # Asked again, since another worker may have done them meanwhile.
             batch = outdated().filter(id__in=pending[offset : offset + _EVENTS_A_TRANSACTION])
             events = batch.select_related("group__event_type", "area", "summary")

@@ -6,9 +6,10 @@ from detection.core.method import Method
 from detection.models import Event
 from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from summaries.models.topic_summary import Timeline
 from summaries.pipelines.failures import Failures
+from summaries.pipelines.locks import SUMMARIES
 
 
 def summarise_topics(method: Method) -> None:
@@ -19,7 +20,7 @@ def summarise_topics(method: Method) -> None:
         # Imported here because SciPy is slow to load, and most runs summarise nothing.
         from summaries.pipelines.timelines import frames_of
 
-        with locked(Lock.SUMMARIES):
+        with locked(SUMMARIES):
             # Asked again, since another worker may have done it meanwhile.
             for event in _outdated().filter(id=event_id).select_related("topic"):
                 with failures.kept(event):

@@ -1,30 +1,65 @@
-"""Advisory locks, so that any number of commands and workers can run at once."""
+"""Advisory locks, so that any number of commands and workers can run at once.
+
+A lock is its name, and each app declares its own. PostgreSQL frees a lock when its holder dies.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import IntEnum
+from enum import StrEnum
 
-from django.db import transaction
-
-from detection.pipelines.db import bulk
-
-_NAMESPACE = 0x65766E74  # "evnt"
+import psycopg
+from django.db import connection, transaction
 
 
-class Lock(IntEnum):
-    """Whoever waits for several takes them in this order: `TOPICS`, `SUMMARIES`, `POSTS`."""
+class Lock(StrEnum):
+    """Whoever needs several takes `TOPICS` first and `POSTS` last, so that none deadlocks."""
 
-    POSTS = 2  # Posts and all that is derived from them, up to events.
-    NEWS = 3
-    SUMMARIES = 4
-    FIRST_ADMIN = 5
-    TOPICS = 6
-    NOTICES = 7
+    TOPICS = "topics"
+    POSTS = "posts"  # Posts and all that is derived from them, up to events.
 
 
 @contextmanager
-def locked(lock: Lock) -> Iterator[None]:
+def locked(lock: str) -> Iterator[None]:
     """Run a transaction, after waiting for any other that holds the lock."""
     with transaction.atomic():
-        bulk.execute(f"SELECT pg_advisory_xact_lock({_NAMESPACE}, {lock.value})")
+        _call("pg_advisory_xact_lock", lock, connection.connection)
         yield
+
+
+def claim(lock: str) -> bool:
+    """Take the lock for as long as this thread's connection lasts, unless another has it."""
+    connection.ensure_connection()
+    return _call("pg_try_advisory_lock", lock, connection.connection)
+
+
+@contextmanager
+def held(lock: str) -> Iterator[None]:
+    """Wait for the lock, and hold it across any number of transactions."""
+    with _own_connection() as holder:
+        _call("pg_advisory_lock", lock, holder)
+        yield
+
+
+@contextmanager
+def held_unless_awaited(lock: str) -> Iterator[bool]:
+    """Hold the lock and yield True, or yield False at once if another is already waiting for it.
+
+    This suits a task that does whatever is unfinished, since the one that waits will do this
+    one's work too. Were all to wait, a long import would tie up every thread of every worker.
+    """
+    with _own_connection() as holder:
+        if is_next := _call("pg_try_advisory_lock", f"{lock} queue", holder):
+            _call("pg_advisory_lock", lock, holder)
+            _call("pg_advisory_unlock", f"{lock} queue", holder)
+        yield is_next
+
+
+def _own_connection() -> psycopg.Connection:
+    with connection.wrap_database_errors:
+        return psycopg.connect(**connection.get_connection_params(), autocommit=True)
+
+
+def _call(function: str, lock: str, holder: psycopg.Connection) -> bool:
+    query = f"SELECT {function}(hashtextextended(%s, 0))"
+    with connection.wrap_database_errors:
+        return bool(holder.execute(query, [f"eventsite {lock}"]).fetchall()[0][0])

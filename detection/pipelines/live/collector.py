@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from detection.core.errors import UserError, printable
 from detection.models.source import AllowedHost, Source
+from detection.pipelines.db import locks
 from detection.pipelines.live import deletes, receiving, setup
 from detection.pipelines.live.receiving import CapReachedError, SupersededError
 from detection.pipelines.live.scope import Scope, load_scope
@@ -25,7 +26,6 @@ from detection.sources.live.delivery import Delivery, RefusalError, Service
 
 logger = logging.getLogger(__name__)
 
-_LOCKS = 0x73726365  # "srce"
 _LONGEST_ASKED_WAIT_SECONDS = 3_600
 
 
@@ -52,15 +52,15 @@ class Collector:
         """Work until stopped. While another process has this source, stand by."""
         try:
             while not self.stop.is_set():
-                self.stop.wait(self.take_turn())
+                self.stop.wait(self.attempt())
         finally:
             connection.close()
 
-    def take_turn(self) -> float:
-        """Poll once, or follow a stream until it fails. Return the seconds until the next turn."""
+    def attempt(self) -> float:
+        """Poll once, or follow a stream until it fails. Return the seconds to wait after it."""
         source = None
         try:
-            if _claim(self._source_id):
+            if locks.claim(f"collector {self._source_id}"):
                 source = Source.objects.enabled().filter(id=self._source_id).first()
             if not source:
                 return self._pace.look_for_changes
@@ -114,13 +114,6 @@ class Collector:
             asked = (error.retry_at - timezone.now()).total_seconds()
             return seconds + min(max(asked, 0), _LONGEST_ASKED_WAIT_SECONDS)
         return seconds
-
-
-def _claim(source_id: int) -> bool:
-    """Take a lock that lasts as long as this thread's connection does."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", [_LOCKS, source_id])
-        return bool(cursor.fetchone()[0])
 
 
 def _ask_for_deletes(source: Source, service: Service, scope: Scope) -> None:

@@ -12,7 +12,7 @@ from detection.sources.http.guard import WebError
 from detection.sources.live import mastodon, x
 from detection.sources.live.delivery import Delivery, Service
 
-LOOKUPS_A_TURN = 15
+LOOKUPS_A_POLL = 15
 LONGEST_RECHECK = timedelta(days=7)
 X_CHECK_EVERY = timedelta(hours=12)
 X_RETRY_AFTER = timedelta(hours=1)
@@ -20,7 +20,7 @@ X_RETRY_AFTER = timedelta(hours=1)
 
 def ask_mastodon(source: Source, service: Service, *, now: datetime) -> Iterator[Delivery]:
     """Most deletes come early, so a post is next looked up when it is four times as old."""
-    for _ in range(LOOKUPS_A_TURN):
+    for _ in range(LOOKUPS_A_POLL):
         waiting = Recheck.objects.filter(instance=source.url, due_at__lte=now).order_by("due_at")
         if not (due := list(waiting[: mastodon.LOOKUP_PAGE])):
             return

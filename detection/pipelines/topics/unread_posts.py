@@ -22,7 +22,7 @@ from detection.sources.tables.times import INSTANT
 
 BATCH_POSTS = 50_000
 # So many are clustered in one transaction, within which the batches overlap.
-TURN_POSTS = 500_000
+TRANSACTION_POSTS = 500_000
 _HOUR = timedelta(hours=1)
 _COLUMNS = ("created_at", "id", "is_retweet", "text")
 
@@ -36,13 +36,15 @@ def changed_days() -> Iterator[dict[date, int | None]]:
     counts = dict(days.values_list("day", "post_count"))
     same = set(days.filter(Exists(as_read), is_stale=False).values_list("day", flat=True))
     # An unchanged day between two changed ones is looked at too, so it counts towards the size.
-    for stretch in _batches([(day, count or 0) for day, count in counts.items()], TURN_POSTS):
+    for stretch in _batches(
+        [(day, count or 0) for day, count in counts.items()], TRANSACTION_POSTS
+    ):
         if changed := {day: counts[day] for day, _ in stretch if day not in same}:
             yield changed
 
 
 def changed_hours(first: date, last: date) -> Iterator[list[list[datetime]]]:
-    """Yield the changed hours of these days in batches, oldest first, a turn at a time."""
+    """Yield the changed hours of these days in batches, oldest first, a transaction at a time."""
     start, stop = span(first, last)
     hours = bulk.read(
         """
@@ -58,8 +60,8 @@ def changed_hours(first: date, last: date) -> Iterator[list[list[datetime]]]:
         {"start": INSTANT, "posts": pl.Int64},
     )
     sized: list[tuple[datetime, int]] = hours.rows()
-    for turn in _batches(sized, TURN_POSTS):
-        yield [[hour for hour, _ in batch] for batch in _batches(turn, BATCH_POSTS)]
+    for together in _batches(sized, TRANSACTION_POSTS):
+        yield [[hour for hour, _ in batch] for batch in _batches(together, BATCH_POSTS)]
 
 
 def take(hours: Sequence[datetime]) -> Iterator[pl.DataFrame]:

@@ -17,7 +17,7 @@ from summaries.pipelines.news import polling
 _CHANGES: dict[str, Callable[[str], None]] = {
     "add": polling.follow,
     "remove": polling.unfollow,
-    "shipped": lambda choice: polling.turn_shipped(on=choice == "on"),
+    "shipped": lambda choice: polling.follow_shipped(on=choice == "on"),
     "allow_host": polling.allow_host,
     "refuse_host": polling.refuse_host,
 }

@@ -27,7 +27,7 @@ class Position(EventFilter):
 
     skip = forms.IntegerField(min_value=0, max_value=10**6, required=False)
     done = forms.IntegerField(required=False, help_text="The event that was just labelled.")
-    event = forms.IntegerField(required=False, help_text="One to show out of turn.")
+    event = forms.IntegerField(required=False, help_text="One to show ahead of the queue.")
 
 
 @requires(Role.ANNOTATOR)

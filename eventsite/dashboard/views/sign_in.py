@@ -11,8 +11,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from eventsite.accounts import entry_links
+from eventsite.locks import FIRST_ADMIN
 from eventsite.settings.environment import LOOPBACK
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -29,7 +30,7 @@ class FirstAdminForm(UserCreationForm):  # type: ignore[type-arg]
 @never_cache
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     """The link is spent once there is an admin; merely opening it spends nothing."""
-    with locked(Lock.FIRST_ADMIN):
+    with locked(FIRST_ADMIN):
         if entry_links.has_admin() or not entry_links.is_genuine(token, entry_links.FIRST_ADMIN):
             return render(request, "link_spent.html", status=403)
         form = FirstAdminForm(request.POST or None)

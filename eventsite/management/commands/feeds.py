@@ -30,7 +30,7 @@ class Command(DatabaseCommand):
             ("refuse_host", polling.refuse_host),
             ("add", polling.follow),
             ("remove", polling.unfollow),
-            ("shipped", lambda choice: polling.turn_shipped(on=choice == "on")),
+            ("shipped", lambda choice: polling.follow_shipped(on=choice == "on")),
         ):
             if options[option] is not None:
                 change(options[option])

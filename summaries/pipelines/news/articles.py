@@ -12,10 +12,11 @@ from detection.core.errors import UserError
 from detection.core.identity import stable_hash
 from detection.models.source import AllowedHost
 from detection.pipelines.db import bulk
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from detection.sources.files.input_file import InputFile
 from detection.sources.tables import bad_rows
 from summaries.models import Article, Feed
+from summaries.pipelines.locks import NEWS
 from summaries.sources import articles, feeds
 from summaries.sources.fetch import Download, fetch
 
@@ -89,7 +90,7 @@ def _store(
     batches: Iterable[pl.DataFrame], source: str, on_rejection: Callable[[str], None]
 ) -> NewsReport:
     report = NewsReport()
-    with locked(Lock.NEWS):
+    with locked(NEWS):
         for batch in batches:
             for rejection in bad_rows.rejections(source, batch):
                 on_rejection(rejection)

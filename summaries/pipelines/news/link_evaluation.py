@@ -11,7 +11,7 @@ from detection.core.method import Method
 from detection.models import Event
 from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from summaries.core.limits import MIN_GIST_POSTS
 from summaries.core.paper.lda import lda_terms
 from summaries.core.paper.link_score import LinkScore
@@ -19,6 +19,7 @@ from summaries.core.paper.news import link_news
 from summaries.models import Article, LinkMark, NewsLink
 from summaries.pipelines import evidence
 from summaries.pipelines.explainer import Explainer, on_risen_days
+from summaries.pipelines.locks import SUMMARIES
 from summaries.pipelines.news.article_index import Archive, EventNews
 from summaries.pipelines.vocabulary import CommonWords
 from summaries.sources.known_events import matches
@@ -72,7 +73,7 @@ def offer(how_many: int) -> int:
     """Put each method's first article on the strongest events' pages, for marking. Count them."""
     strongest = _comparable(Event.objects.events()).strongest_first()[:how_many]
     links = {(e.id, link.article_id): link for e, _, link in _first_links(strongest) if link}
-    with locked(Lock.SUMMARIES):
+    with locked(SUMMARIES):
         stored = NewsLink.objects.filter(summary__in={event_id for event_id, _ in links})
         new = links.keys() - set(stored.values_list("summary", "article"))
         for key in sorted(new):

@@ -43,7 +43,7 @@ def unfollow(url: str) -> None:
         raise UserError(f"{Feed(url=url)}: not a saved feed")
 
 
-def turn_shipped(*, on: bool) -> None:
+def follow_shipped(*, on: bool) -> None:
     urls = [feed.url for feed in shipped_feeds()]
     if on:
         Feed.objects.bulk_create([Feed(url=url) for url in urls], ignore_conflicts=True)

@@ -10,10 +10,11 @@ from django.db.models import F, Q
 from detection.core.geo.sphere import to_xyz_km
 from detection.models import Area, Event
 from detection.models.event import EventQuerySet
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from summaries.core.limits import BEYOND_DOUBT
 from summaries.core.stories import COMPARED_WITHIN, MAX_GAP, EventGroup, Sketch, join
 from summaries.models import Story, StoryEvent, Summary
+from summaries.pipelines.locks import SUMMARIES
 from summaries.pipelines.stories.story_store import move, refresh
 
 CLEAR_EXCESS = 0.2
@@ -27,7 +28,7 @@ class Member(NamedTuple):
 
 def update_stories() -> None:
     """Place the changed events afresh. The others of a story stay together, as do pinned ones."""
-    with locked(Lock.SUMMARIES):
+    with locked(SUMMARIES):
         placed = Q(in_story__event_revision=F("revision"))
         placeable = Q(standing=Event.Standing.EVENT) | Q(in_story__isnull=False)
         rows = Event.objects.filter(placeable).exclude(placed)

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 
 from detection.core.errors import UserError
 from detection.models import Event
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from detection.pipelines.review.triage import StaleEditError, note
 from summaries.models import Story, StoryEvent
+from summaries.pipelines.locks import SUMMARIES
 from summaries.pipelines.stories.story_store import move
 
 
@@ -18,7 +19,7 @@ def merge(one: Story, other: Story, user_id: int, *, now: datetime) -> Story:
     if one.id == other.id:
         raise UserError(_("A story cannot be merged with itself."))
     kept, gone = sorted((one, other), key=lambda story: story.id)
-    with locked(Lock.SUMMARIES):
+    with locked(SUMMARIES):
         _settle(kept)
         _settle(gone)
         for event in Event.objects.events().filter(in_story__story__in=(kept, gone)):
@@ -29,7 +30,7 @@ def merge(one: Story, other: Story, user_id: int, *, now: datetime) -> Story:
 
 def split(story: Story, event_ids: Collection[int], user_id: int, *, now: datetime) -> Story:
     """Move these events to a new story, and return it. `story` has the `version` that was seen."""
-    with locked(Lock.SUMMARIES):
+    with locked(SUMMARIES):
         _settle(story)
         standing = Event.objects.events().filter(in_story__story=story)
         leaving = list(standing.filter(id__in=event_ids))

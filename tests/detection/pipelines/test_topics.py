@@ -64,10 +64,10 @@ def test_a_topic_keeps_its_id_as_it_grows_and_takes_in_late_posts(run):
     assert TopicPost.objects.filter(topic__event=late).count() == 52
 
 
-@pytest.mark.parametrize("turn_posts", [30, 1_000])
-def test_new_and_late_posts_in_many_batches_give_whole_events(run, monkeypatch, turn_posts):
+@pytest.mark.parametrize("transaction_posts", [30, 1_000])
+def test_new_and_late_posts_in_many_batches_give_whole_events(run, monkeypatch, transaction_posts):
     monkeypatch.setattr(unread_posts, "BATCH_POSTS", 10)
-    monkeypatch.setattr(unread_posts, "TURN_POSTS", turn_posts)
+    monkeypatch.setattr(unread_posts, "TRANSACTION_POSTS", transaction_posts)
     first = run(quiet_days(range(10)) + topic_posts(5, FIRE, 70))
     late = topic_posts(6, FIRE, 50) + topic_posts(7, CRASH, 45, hour=6)
     found = run(late + topic_posts(10, SIGHTS, 40))

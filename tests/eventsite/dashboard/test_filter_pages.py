@@ -1,13 +1,10 @@
 import html
 import re
-from contextlib import contextmanager
 
 import polars as pl
-import psycopg
 import pytest
 from django.contrib.auth.models import User
 from django.core.management import call_command
-from django.db import connection
 from django.template import Context, Template
 
 from detection.core.errors import UserError
@@ -128,17 +125,10 @@ def test_the_event_pages_button_offers_the_other_verdict(event, client):
     assert not posts_of(event)[0]["kept"]
 
 
-@contextmanager
-def an_import_under_way():
-    with psycopg.connect(**connection.get_connection_params()) as other:
-        other.execute(f"SELECT pg_advisory_xact_lock({locks._NAMESPACE}, {locks.Lock.POSTS.value})")
-        yield
-
-
 @pytest.mark.django_db(transaction=True)
 def test_a_correction_during_an_import_waits_and_is_not_lost(study, admin):
     post = Post.objects.get(text=INBOXES[0])
-    with an_import_under_way():
+    with locks.held(locks.Lock.POSTS):
         assert not questions.correct(OWN, post, False, user_id=admin.id, now=NOW)
     assert not Match.objects.filter(kept=False).exists()
     questions.apply_waiting()

@@ -1,14 +1,14 @@
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.core.management import call_command
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from detection.core.errors import UserError
 from detection.models import DailyCount, Day, Event, Label, Match, Post
 from detection.models.day import span
 from detection.models.erasure import Retention
+from detection.pipelines.db import locks
 from detection.pipelines.db.locks import Lock
 from detection.pipelines.places.placing import place_again
 from eventsite.privacy import retention
@@ -112,7 +112,7 @@ def test_a_purge_waits_only_so_long_and_leaves_nothing_provisional(study):
 
 
 def test_placing_again_takes_locks_in_the_order_of_a_purge_so_that_they_cannot_deadlock(db):
-    with CaptureQueriesContext(connection) as queries:
+    with patch.object(locks, "_call", wraps=locks._call) as call:
         place_again()
-    taken = [int(q["sql"].split()[-1].rstrip(")")) for q in queries if "advisory" in q["sql"]]
+    taken = [each.args[1] for each in call.call_args_list]
     assert taken == [Lock.TOPICS, Lock.POSTS]

@@ -13,8 +13,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.locks import locked
 from eventsite.accounts.roles import Role, person, requires, role_of, set_role
+from eventsite.locks import FIRST_ADMIN
 from eventsite.models import Token
 
 
@@ -85,7 +86,7 @@ def people(request: HttpRequest) -> HttpResponse:
 
 @requires(Role.ADMIN)
 def edit(request: HttpRequest, user_id: int) -> HttpResponse:
-    with locked(Lock.FIRST_ADMIN):
+    with locked(FIRST_ADMIN):
         user = get_object_or_404(User, id=user_id)
         name = user.username
         form = PersonForm(request.POST if request.method == "POST" else None, instance=user)

@@ -8,7 +8,7 @@ from detection.models.source import AllowedHost, Source
 from detection.pipelines.live import receiving, setup
 from detection.pipelines.live.coverage import daily_shares
 from detection.sources.live.delivery import Delivery
-from tests.collecting import add, floods, texts, turns
+from tests.collecting import add, attempts, floods, texts
 from tests.networks import jetstream
 
 START = datetime(2021, 3, 1, 6, tzinfo=UTC)
@@ -28,11 +28,11 @@ def test_every_post_is_stored_and_counted_once_through_every_fault(network, path
         network.post("lunch")
     network.faults = [("drop", 70), 429, ("stall", 90), ("slow", 80), 503]
     source = add("bluesky", network, url=network.url + path)
-    turns(source, 2)
+    attempts(source, 2)
     assert source.error == "the server answered 429 (rate limited)"
-    turns(source, patience=0.5)
+    attempts(source, patience=0.5)
     assert source.error == "the socket was silent for 0.5 s"
-    turns(source, 3)
+    attempts(source, 3)
     assert texts() == floods(100)
     assert (source.totals()["stored"], source.totals()["out_of_scope"]) == (100, 100)
     assert (source.complete_to, source.gaps.count()) == (network.time, 0)
@@ -43,11 +43,11 @@ def test_every_post_is_stored_and_counted_once_through_every_fault(network, path
 def test_what_can_no_longer_be_replayed_is_a_gap(network, path):
     network.post("flood before")
     source = add("bluesky", network, url=network.url + path)
-    turns(source)
+    attempts(source)
     network.post("flood missed")
     network.floor, network.time = 2, START + timedelta(days=2)
     network.post("flood after")
-    turns(source, 2)
+    attempts(source, 2)
     assert texts() == ["flood after", "flood before"]
     gap = source.gaps.get()
     assert (gap.start, gap.stop) == (source.started_at, network.time)
@@ -58,14 +58,14 @@ def test_a_day_is_covered_from_the_first_event_to_the_last(network):
     network.post("flood")
     network.time = START + timedelta(hours=30)
     network.post("flood")
-    turns(add("bluesky", network))
+    attempts(add("bluesky", network))
     assert daily_shares()["share"].to_list() == pytest.approx([0.75, 0.5], abs=1e-4)
 
 
 def test_waits_double_until_a_delivery_comes(network):
     network.faults = [500] * 5
     network.post("flood")
-    waits = turns(add("bluesky", network), 6, first_retry=1, longest_retry=8)
+    waits = attempts(add("bluesky", network), 6, first_retry=1, longest_retry=8)
     for wait, most in zip(waits, [1, 2, 4, 8, 8, 1], strict=True):
         assert 0.75 * most <= wait <= most
 
@@ -75,13 +75,13 @@ def test_deleted_posts_and_accounts_go_and_do_not_come_back_with_the_overlap(net
     network.post("flood by a leaver", "did:plc:bob")
     network.post("flood by the throttled", "did:plc:cat")
     source = add("bluesky", network, url=f"{network.url}/subscribe")
-    turns(source)
+    attempts(source)
     network.delete(regretted)
     network.delete(network.post("flood for a moment"))
     network.account("did:plc:bob", "deleted")
     network.account("did:plc:cat", "throttled")
     network.faults = [None, ("drop", 2)]
-    turns(source, 2)
+    attempts(source, 2)
     assert texts() == ["flood by the throttled"]
     assert (Match.objects.count(), source.totals()["deleted"]) == (1, 3)
 
@@ -91,7 +91,7 @@ def test_a_posts_own_time_is_not_trusted(network):
     network.post("flood from before we began", created_at=START - timedelta(hours=7))
     network.post("flood from tomorrow", created_at=START + timedelta(hours=20))
     source = add("bluesky", network)
-    turns(source)
+    attempts(source)
     assert list(Post.objects.values_list("text", "created_at")) == [("flood from tomorrow", START)]
     assert [day.day for day in Day.objects.all()] == [START.date()]
     assert source.totals()["backdated"] == 2
@@ -103,7 +103,7 @@ def test_odd_posts_stop_nothing_and_no_id_names_its_author(network):
     network.post("flood\0 here")
     network.post("flood hier", lang="de")
     source = add("bluesky", network, languages=["en"])
-    turns(source)
+    attempts(source)
     assert "flood here" in texts()
     assert "flood hier" not in texts()
     assert source.complete_to == network.time
@@ -113,39 +113,39 @@ def test_odd_posts_stop_nothing_and_no_id_names_its_author(network):
 def test_a_place_scope_keeps_the_posts_that_name_it(network):
     network.post("Flooding in Leeds tonight")
     network.post("Flooding in Paris tonight")
-    turns(add("bluesky", network, keywords=[], places=["Leeds"]))
+    attempts(add("bluesky", network, keywords=[], places=["Leeds"]))
     assert texts() == ["Flooding in Leeds tonight"]
 
 
 def test_a_new_scope_takes_over_where_the_old_one_stopped(network):
     regretted = network.post("flood regretted")
     source = add("bluesky", network)
-    turns(source)
+    attempts(source)
     network.delete(regretted)
     network.post("storm")
     network.tip = 3
     successor = setup.change(source, now=timezone.now(), keywords=["storm"])
-    turns(successor)
+    attempts(successor)
     assert (texts(), successor.started_at) == (["storm"], source.complete_to)
 
 
 def test_at_its_disk_cap_it_waits_and_then_catches_up(network):
     network.post("flood one")
     source = add("bluesky", network, disk_cap_mb=1)
-    turns(source)
+    attempts(source)
     source.days.update(stored_bytes=1_000_000)
     network.post("flood two")
-    turns(source)
+    attempts(source)
     assert Source.objects.failing(timezone.now()) == [source]
     assert (texts(), source.state(timezone.now())) == (["flood one"], "capped")
-    turns(setup.change(source, now=timezone.now(), disk_cap_mb=2))
+    attempts(setup.change(source, now=timezone.now(), disk_cap_mb=2))
     assert texts() == ["flood one", "flood two"]
 
 
 def test_a_socket_is_not_opened_to_a_host_that_is_no_longer_allowed(network):
     source = add("bluesky", network)
     AllowedHost.objects.all().delete()
-    turns(source)
+    attempts(source)
     assert "is a private address" in source.error
     assert not network.queries
 
@@ -154,6 +154,6 @@ def test_a_delivery_from_a_stale_cursor_is_refused(network):
     network.post("flood")
     source = add("bluesky", network)
     stale = Source.objects.get()
-    turns(source)
+    attempts(source)
     with pytest.raises(receiving.SupersededError):
         receiving.receive(stale, Delivery({"seq": 0}), None, now=START)

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from detection.models.source import Recheck
 from detection.pipelines.live import setup
-from tests.collecting import add, floods, rewind, texts, turns
+from tests.collecting import add, attempts, floods, rewind, texts
 from tests.networks import TOKEN, Mastodon, ago, polled
 
 
@@ -16,15 +16,15 @@ def network(watching):
 
 def test_every_post_is_stored_once_through_every_fault(network):
     source = add("mastodon", network)
-    turns(source)
+    attempts(source)
     for text in floods(130):
         network.post(text)
     network.faults = [None, "drop", None, 429, "stall"]
     network.reset_seconds = 200
-    assert 190 < turns(source, 2)[1] < 201
-    turns(source, patience=0.3)
+    assert 190 < attempts(source, 2)[1] < 201
+    attempts(source, patience=0.3)
     assert source.error == "no whole answer within 0.3 s"
-    turns(source, 2)
+    attempts(source, 2)
     assert texts() == floods(130)
     assert (source.totals()["out_of_scope"], source.error, source.gaps.count()) == (1, "", 0)
 
@@ -34,7 +34,7 @@ def test_a_poll_of_a_timeline_that_never_runs_out_ends(network):
     network.answer = lambda request: network.post("flood") and answer(request)
     network.faults = [None, None, 429]
     source = add("mastodon", network)
-    turns(source)
+    attempts(source)
     assert (source.error, len(network.requests)) == ("", 1)
 
 
@@ -43,19 +43,19 @@ def test_a_status_that_shows_up_late_is_caught_by_the_overlap(network):
     network.post("flood early")
     late = network.posts.pop(1)
     source = add("mastodon", network)
-    turns(source)
+    attempts(source)
     network.posts.append(late)
-    turns(source)
+    attempts(source)
     assert texts() == ["flood early", "flood late"]
 
 
 def test_hashtags_overlap_and_one_that_was_empty_is_read_from_its_start(network):
     source = add("mastodon", network, keywords=[], hashtags=["#Flood", "سيول"])
-    turns(source)
+    attempts(source)
     assert source.state(timezone.now()) == "collecting"
     for text in floods(50, "#flood #سيول"):
         network.post(text)
-    turns(source)
+    attempts(source)
     assert texts() == floods(50, "#flood #سيول")
 
 
@@ -63,11 +63,11 @@ def test_posts_that_the_instance_has_dropped_are_a_gap(network):
     for _ in range(10):
         network.post("lunch")
     source = add("mastodon", network)
-    turns(source)
+    attempts(source)
     rewind(source, stopped := ago(days=9))
     network.posts.clear()
     network.post("flood", created_at=(oldest := ago(days=2)))
-    turns(source)
+    attempts(source)
     assert list(source.gaps.values_list("start", "stop")) == [(stopped, oldest)]
 
 
@@ -75,7 +75,7 @@ def test_posts_that_the_instance_has_dropped_are_a_gap(network):
 def test_a_disabled_timeline_is_not_taken_for_a_quiet_one(network, hashtags):
     network.access = "disabled"
     source = add("mastodon", network, hashtags=hashtags)
-    turns(source)
+    attempts(source)
     assert "has disabled this timeline" in source.error
     assert source.complete_to is None
 
@@ -83,18 +83,18 @@ def test_a_disabled_timeline_is_not_taken_for_a_quiet_one(network, hashtags):
 def test_bots_and_people_who_opt_out_of_search_are_left_out(network):
     for account in ({"bot": True}, {"noindex": True}, {"indexable": False}, {}):
         network.post(f"flood {len(account)}", **account)
-    turns(add("mastodon", network))
+    attempts(add("mastodon", network))
     assert texts() == ["flood 0"]
 
 
 def test_stored_posts_are_looked_up_again_for_deletes_and_edits(network):
     deleted, edited, hidden, *_ = (network.post(text) for text in floods(25))
     source = add("mastodon", network)
-    turns(source)
+    attempts(source)
     network.posts.remove(deleted)
     edited["content"], hidden["account"]["noindex"] = "<p>flood edited</p>", True
     Recheck.objects.update(due_at=ago())
-    turns(source)
+    attempts(source)
     assert texts() == [*floods(25)[3:], "flood edited"]
     assert Recheck.objects.filter(due_at__gt=ago()).count() == Recheck.objects.count() == 23
 
@@ -103,22 +103,22 @@ def test_an_older_post_that_is_edited_after_a_change_of_scope_stays(network):
     post = network.post("flood", created_at=ago(days=3))
     source = add("mastodon", network)
     rewind(source, ago(days=4))
-    turns(source)
+    attempts(source)
     source = setup.change(source, now=timezone.now(), keywords=["storm"])
     post["content"] = "<p>flood edited</p>"
     Recheck.objects.update(due_at=ago())
-    turns(source)
+    attempts(source)
     assert (texts(), Recheck.objects.count()) == (["flood edited"], 1)
 
 
 def test_a_failed_look_up_deletes_nothing_and_stops_nothing(network):
     network.post("flood one")
     source = add("mastodon", network)
-    turns(source)
+    attempts(source)
     Recheck.objects.update(due_at=ago())
     network.post("flood two")
     network.faults = [404]
-    turns(source)
+    attempts(source)
     assert texts() == ["flood one", "flood two"]
     assert source.deletes_error == "the instance is older than Mastodon 4.3"
 
@@ -126,7 +126,7 @@ def test_a_failed_look_up_deletes_nothing_and_stops_nothing(network):
 def test_a_token_is_sent_and_never_repeated(network, caplog):
     network.faults = [401]
     source = add("mastodon", network, token=TOKEN)
-    turns(source)
+    attempts(source)
     assert "no to Bearer [token]" in source.error
     assert "401" in caplog.text
     assert TOKEN not in caplog.text

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from detection.pipelines.live import setup
-from tests.collecting import add, floods, rewind, texts, turns
+from tests.collecting import add, attempts, floods, rewind, texts
 from tests.networks import TOKEN, X, ago, polled
 
 
@@ -32,9 +32,9 @@ def test_every_post_is_stored_once_through_every_fault(network, source):
     post_floods(network, 250)
     network.faults = [None, "drop", None, 429, "stall"]
     network.reset_seconds = 600
-    assert 590 < turns(source, 2)[1] < 601
-    turns(source, patience=0.3)
-    turns(source, 2)
+    assert 590 < attempts(source, 2)[1] < 601
+    attempts(source, patience=0.3)
+    attempts(source, 2)
     assert texts() == floods(250)
     assert (source.error, source.gaps.count()) == ("", 0)
     assert 250 <= network.billed <= 251
@@ -52,16 +52,16 @@ def test_a_place_is_searched_for_by_its_names_and_as_many_towns_as_fit(network):
 def test_it_stops_at_the_cap_and_goes_on_when_that_is_raised(network, source):
     post_floods(network, 150)
     source = setup.change(source, now=timezone.now(), monthly_cap_usd=0.6)
-    turns(source, 2)
+    attempts(source, 2)
     assert (network.billed, source.state(timezone.now())) == (120, "capped")
     assert source.spent_usd(timezone.now() + timedelta(32)) == 0
-    turns(setup.change(source, now=timezone.now(), monthly_cap_usd=1))
+    attempts(setup.change(source, now=timezone.now(), monthly_cap_usd=1))
     assert texts() == floods(150)
 
 
 def test_a_new_scope_does_not_reset_the_spending(network, source):
     post_floods(network, 20)
-    turns(source)
+    attempts(source)
     successor = setup.change(source, now=timezone.now(), keywords=["storm"])
     assert successor.id != source.id
     assert successor.spent_usd(timezone.now()) == pytest.approx(0.1)
@@ -71,7 +71,7 @@ def test_more_than_a_week_away_leaves_a_gap(network, source):
     rewind(source, stopped := ago(days=9))
     network.faults = [None, 500]
     network.post("flood in reach", ago(days=7, minutes=-90))
-    turns(source)
+    attempts(source)
     gap = source.gaps.get()
     assert gap.start == stopped
     assert ago(days=7) < gap.stop < ago(days=7, minutes=-90)
@@ -81,7 +81,7 @@ def test_more_than_a_week_away_leaves_a_gap(network, source):
 def test_an_edit_replaces_the_post(network, source):
     first = network.post("flood tpyo", ago(minutes=100))
     network.post("flood typo", ago(minutes=50), replacing=first)
-    turns(source)
+    attempts(source)
     assert texts() == ["flood typo"]
 
 
@@ -90,10 +90,10 @@ def test_a_compliance_job_finds_the_deleted_posts(network, source):
     source.cursor = {}
     source.save(update_fields=["cursor"])
     network.gone, network.job_status = [network.posts[0]["id"]], "in_progress"
-    turns(source, 3)
+    attempts(source, 3)
     assert sorted(network.uploaded) == [tweet["id"] for tweet in network.posts]
     assert len(texts()) == 3
     network.job_status = "complete"
-    turns(source, 2)
+    attempts(source, 2)
     assert texts() == floods(3)[1:]
     assert sum(request.method == "POST" for request in network.requests) == 1
