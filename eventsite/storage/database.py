@@ -61,7 +61,10 @@ def reset_demo() -> None:
 
 def _refuse_later_schema(loader: MigrationLoader) -> None:
     """This version would misread, or spoil, what a later one has stored."""
-    for app, name in sorted(set(loader.applied_migrations) - set(loader.disk_migrations)):
+    squashed = {key for migration in loader.disk_migrations.values() for key in migration.replaces}
+    for app, name in sorted(
+        set(loader.applied_migrations) - set(loader.disk_migrations) - squashed
+    ):
         if app in ("detection", "summaries", "eventsite"):
             raise UserError(
                 f"the database is from a later version of eventsite ({app} {name}); install that"
