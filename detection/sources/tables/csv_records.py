@@ -1,7 +1,9 @@
 """Cutting CSV text into records, so that a broken one costs only its first line.
 
-Polars' reader cannot do this: one stray quote spoils every row after it. So a pattern finds the
-records, and Polars is given only rows that leave it no doubt.
+No library does this: after one stray quote, Polars refuses the file, and PyArrow and `csv` join the
+next rows into one cell. Restarting a strict `csv` reader would work, but row by row, with up to 1.6
+times the processor time and under the GIL, which an import's other threads need. So a pattern finds
+the records, and Polars is given only rows that leave it no doubt.
 """
 
 from dataclasses import dataclass
