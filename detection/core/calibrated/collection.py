@@ -60,9 +60,10 @@ class Collected:
 
 
 def collected(total: Array, matched: Array, length: Array | None = None) -> Collected:
-    """Return what each day's volume says. `matched` has a row for each group; NaN is a gap.
+    """Return what each day's volume says: exposure = usual level * exp(change) * weekday.
 
-    `length` is the share of an ordinary day's posts that each day has had time for.
+    `matched` has a row for each group; NaN is a gap. `length` is the share of an ordinary day's
+    posts that each day has had time for.
     """
     result = Collected.steady(len(total))
     length = np.ones(len(total)) if length is None else length
@@ -107,11 +108,15 @@ class _History:
         return sum(self.others[long]) < (1 - _KEYWORD_SHARE) * sum(self.volumes[long])
 
     def bar(self) -> float:
-        """The least change, in logs, that is a disturbance."""
+        """The least change, in logs, that is a disturbance: max(log 1.25, 3 robust deviations)."""
         return max(_DISTURBANCE, 3 * 1.48 * median(self.wobbles[-_LONG_DAYS:]))
 
     def advance(self, by_keyword: bool, bar: float, size: float) -> float:
-        """Return by how much, in logs, the next day's collection differs from the usual."""
+        """Return by how much, in logs, the next day's collection differs from the usual.
+
+        It is median(0, change in all posts, change in unmatched posts), shrunk by Breiman's (1995)
+        non-negative garrote, so that a change within two Poisson deviations is none.
+        """
         today, recent = len(self.levels), self._last(_RECENT_DAYS)
         usual = median(self.volumes[recent])
         change = math.log(self.volumes[today] / usual)
@@ -121,12 +126,12 @@ class _History:
         else:
             usual = median(self.others[recent]) + 0.5
             change = median([0, change, math.log((self.others[today] + 0.5) / usual)])
-        # A change within two Poisson deviations is chance (the non-negative garrote).
         change *= max(1 - 4 / (usual * size * change**2), 0) if change else 0
         self.levels.append(self.usual_level() * math.exp(change))
         return change
 
     def _keyword_change(self, change: float) -> float:
+        """Return the part of a change in a source collected by keyword that is not an event's."""
         today, long = len(self.levels), self._last(_LONG_DAYS)
         if change < 0:
             # Falling back after an event is no outage.

@@ -43,6 +43,10 @@ class Companions:
             self._fit()
 
     def _fit(self) -> None:
+        """With P = inverse(I + trust * correlations): slope[i, j] = -P[i, j] / P[i, i].
+
+        1 / P[i, i] is left unexplained. trust = 1 - chance / sum(correlation²), from 0 to 0.9.
+        """
         one = np.eye(self.products.shape[1])
         squares = np.diagonal(self.products, axis1=1, axis2=2)
         scale = np.sqrt(squares + 1)

@@ -30,8 +30,9 @@ class Dispersion:
     def estimate(self, ready: Array) -> tuple[Array, Array]:
         """Return variance / mean, at least 1, and its degrees of freedom.
 
-        Each series is shrunk towards those of its size, as far as they prove alike (empirical
-        Bayes). So a sparse or young series borrows what it cannot learn alone.
+        It is usual + gain (own - usual), where `usual` is that of series of its size and gain =
+        scatter / (scatter + noise): empirical Bayes. So a sparse or young series borrows what it
+        cannot learn.
         """
         mean, own = self.expected / self.days, self.squares / self.expected
         days = self.days**2 / self.squared_days
@@ -51,15 +52,15 @@ class Dispersion:
         return np.maximum(usual + gain * (own - usual), 1), freedom
 
     def at(self, expected: Array, dispersion: Array) -> Array:
-        """Return the dispersion for today's size: the excess over 1 grows with the mean."""
+        """1 + (dispersion - 1) * expected / usual mean, as in a negative binomial of one size."""
         growth = np.maximum(expected * self.days / self.expected, 0.5)
         scaled: Array = 1 + (dispersion - 1) * growth
         return scaled
 
     def correlation(self) -> Array:
-        """Return that of one day's error with the next, as far as it is beyond chance.
+        """Return that of one day's error with the next, less 2 / sqrt(days), from 0 to 0.8.
 
-        A series' own record must prove more than its row's, since outbreaks also leave one.
+        A series' own record loses 2.5 where its row's loses 2, since outbreaks also leave one.
         """
         days = self.days.sum(axis=1, keepdims=True)
         pooled = self.products.sum(axis=1, keepdims=True) / days - 2 / np.sqrt(days)

@@ -24,13 +24,13 @@ _LONE_POST_SCORE = 0.9  # Below every limit: one post is never a signal.
 
 
 def daily_chance(false_events_per_month: float, series: float) -> float:
-    """Return how often one of so many series may signal on an ordinary day."""
+    """workload / days in a month / series: how often each may signal on an ordinary day."""
     return min(false_events_per_month / DAYS_IN_MONTH / max(series, 1), 0.2)
 
 
 @lru_cache
 def limit_for(chance: float) -> float:
-    """Return the score that an ordinary day passes with this chance."""
+    """Invert `chance_of`: the score that an ordinary day passes with this chance."""
     limit = 0.0
     for _ in range(5):
         limit = -NormalDist().inv_cdf(max(chance, 1e-300) / np.interp(limit, _SCORES, _LOOKS))
@@ -38,6 +38,7 @@ def limit_for(chance: float) -> float:
 
 
 def chance_of(score: float) -> float:
+    """The normal tail beyond the score, times the looks that the four windows amount to."""
     return float(np.interp(score, _SCORES, _LOOKS)) * math.erfc(score / math.sqrt(2)) / 2
 
 
@@ -50,7 +51,10 @@ class Windows:
     peak: Array  # The highest score of its earlier days.
 
     def scores(self, count: Array) -> Array:
-        """A window counts only while its evidence is growing, so a spike leaves no echo."""
+        """sqrt(z² - log n) for a window of n days, where z is the deviate of its sum.
+
+        A longer window counts only while its evidence is growing, so a spike leaves no echo.
+        """
         posts = self.earlier + count
         z = self.forecast.deviate(posts)
         z = np.where(posts >= _MIN_POSTS, z, np.minimum(z, _LONE_POST_SCORE))
@@ -76,8 +80,9 @@ class Recent:
         self.days = np.zeros((4, LONGEST_DAYS - 1, *shape))  # Posts, mean, variance and score.
 
     def windows(self, today: Forecast, correlation: Array, shared_doubt: Array) -> Windows:
-        """Sum the days. A sum's variance is widened by errors that are correlated from day to
-        day, and by the level's relative variance, which all its days share.
+        """Sum the days. Over n days, with p = 1 - 1 / n and day-to-day correlation r:
+
+        variance = sum(variances) * (1 + 2 p r / (1 - r / 2)) + p * mean² * shared_doubt
         """
         sums = np.zeros((4, len(WINDOWS_DAYS), *self.days.shape[2:]))
         for w, (start, stop) in enumerate(pairwise(WINDOWS_DAYS - 1), start=1):

@@ -73,7 +73,10 @@ def exposure(total: Array, matched: Array) -> Array:
 
 
 def _outlook(past: Array) -> tuple[Array, Array, Array]:
-    """Return today's expected hours, and the median and scale of past days' highest lifts."""
+    """Return today's expected hours, and the median and scale of past days' highest lifts.
+
+    The scale is their interquartile range / 1.573, averaged with 14 days' worth of a prior.
+    """
     neighbours = np.concatenate([np.roll(past, shift, axis=2) for shift in (-1, 0, 0, 1)], axis=1)
     usual = _quantile(neighbours, 0.5)
     # A sparse hour's median is 0, so take the mean of counts that are clipped well above it.
@@ -95,6 +98,7 @@ def _unit(expected: Array) -> Array:
 
 
 def _lift(counts: Array, expected: Array) -> Array:
+    """(count - expected) / sqrt(expected + 1)."""
     lift: Array = (counts - expected) / _unit(expected)
     return lift
 

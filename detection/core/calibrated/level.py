@@ -19,8 +19,9 @@ _PEER_RECORDS = 4
 class Level:
     """Discounted posts over discounted exposure, for each half-life.
 
-    The forecasts are averaged with weights exp(-loss), where the loss is half the discounted
-    sum of squared standardised errors: dynamic model averaging.
+    The forecasts are averaged with weights prior * exp(-loss), where the loss is half the
+    discounted sum of squared standardised errors: our form of dynamic model averaging (Raftery et
+    al. 2010).
     """
 
     def __init__(self, shape: tuple[int, int]) -> None:
@@ -48,7 +49,10 @@ class Level:
         return doubt
 
     def candidates(self) -> Array:
-        """Half a post (Jeffreys' prior) keeps an empty series above 0."""
+        """Each memory's (posts + 1) / (exposure + 1 / longest), then the two with a trend.
+
+        The longest is (posts + 1/2) / exposure: Jeffreys' prior keeps an empty series above 0.
+        """
         longest = (self.posts[-1] + 0.5) / self.exposure[-1]
         levels = (self.posts + 1) / (self.exposure + 1 / longest)
         levels[-1] = longest
@@ -66,7 +70,7 @@ class Level:
         return (weight * candidates).sum(axis=0), spread**-2
 
     def learn(self, posts: Array, exposure: Array, weight: Array, squared_errors: Array) -> None:
-        """A day of no weight ages nothing, so an outage or an outbreak is simply skipped."""
+        """sum = (1 - (1 - keep) weight) sum + weight * today: a day of no weight ages nothing."""
         keep = 1 - (1 - _KEEP) * weight
         self.posts = keep * self.posts + weight * posts
         self.exposure = keep * self.exposure + weight * exposure

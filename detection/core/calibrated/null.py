@@ -32,6 +32,7 @@ class Null:
 
     @property
     def scale(self) -> float:
+        """The s for which N(0, s²) has the shoulder's share seen, after 2,000 days at 1.02."""
         prior = np.interp(_PRIOR_SCALE, _SCALES, _SHARES) * _PRIOR_DAYS
         share = (self.sums[0] + prior) / (self.sums[1] + _PRIOR_DAYS)
         return float(min(np.interp(share, _SHARES, _SCALES), self.most))

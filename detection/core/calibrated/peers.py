@@ -1,4 +1,7 @@
-"""The shift that a day brings to a whole family of series, such as one group in every area."""
+"""The shift that a day brings to a whole family of series, such as one group in every area.
+
+The method is ours: a ratio of sums that leaves each series out, shrunk by empirical Bayes.
+"""
 
 import numpy as np
 
@@ -31,8 +34,9 @@ class Peers:
     ) -> tuple[Array, Array]:
         """Return each series' factor, as its peers alone show it, and its relative variance.
 
-        A series with nothing expected takes no part. Counts are clipped around the family's
-        weighted median (Huber), so that an outbreak in some does not excuse it in others.
+        It is the others' sum(count / dispersion) / sum(expected / dispersion), shrunk towards 1.
+        Counts are first clipped 2 deviations from the family's ratio (Huber 1964), so that an
+        outbreak in some does not excuse it in others. A series with nothing expected takes no part.
         """
         factor = _median_ratio(counts, expected)
         for _ in range(2):
@@ -50,7 +54,10 @@ class Peers:
         return factor, variance + _uneven(factor)
 
     def learn(self, weight: Array) -> None:
-        """Learn from the day last given to `shift`, but from no more than an ordinary shift."""
+        """From the day last given to `shift`: drift *= factor^0.3, clipped at two usual shifts.
+
+        The usual shift's variance is the discounted mean of (seen / due - 1)² - 1 / due.
+        """
         seen, due, is_family = self._today
         weight = weight * is_family
         due = due + 1e-6
@@ -65,7 +72,11 @@ class Peers:
         self.squares, self.days = keep * self.squares + told * square, keep * self.days + told
 
     def _shrink(self, seen: Array, due: Array) -> tuple[Array, Array]:
-        """An ordinary shift is shrunk by its noise; one far beyond that is taken as it is."""
+        """1 + gain * lift, where lift = seen / due - 1 and gain = signal / (signal + 1 / due).
+
+        The signal is the usual shift's variance, or the part of lift² that is far beyond noise. So
+        an ordinary shift is shrunk, and a great one is taken as it is.
+        """
         noise = 1 / np.maximum(due, 1e-9)
         lift = (seen - due) * noise
         ordinary = self.usual_shift**2 * self._today[2]
@@ -76,12 +87,16 @@ class Peers:
 
 
 def _uneven(factor: Array) -> Array:
+    """min(0.3 log factor, 0.5)²: the relative variance of one series about a shared shift."""
     variance: Array = np.minimum(_UNEVENNESS * np.log(factor), 0.5) ** 2
     return variance
 
 
 def _median_ratio(counts: Array, expected: Array) -> Array:
-    """Each series has up to one vote, and "no change" has one, so none moves it alone."""
+    """The median of (count + 1) / (expected + 1), with votes of expected / (expected + 1).
+
+    "No change" has one vote too, so no series moves it alone.
+    """
     one = np.ones((len(counts), 1))
     ratios = np.hstack([(counts + 1) / (expected + 1), one])
     order = np.argsort(ratios, axis=1)

@@ -82,7 +82,7 @@ def _run(days: Mapping[int, WatchedDay], first: int, last: int, signal: Signal) 
 
 
 def _deviate(days: Mapping[int, WatchedDay], day: int, signal: Signal) -> float:
-    """Return how far that day alone rose, over all the signal's areas (Stouffer)."""
+    """sum(z) / sqrt(areas), by Stouffer's method: how far that day rose in the signal's areas."""
     if day not in days:
         return 0
     each = days[day].figures[4, signal.group, [signal.area, *signal.neighbours]]

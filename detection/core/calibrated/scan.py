@@ -1,4 +1,8 @@
-"""A rise spread thinly over neighbouring areas: the space-time scan (Kulldorff 2001)."""
+"""A rise spread thinly over neighbouring areas: the space-time scan (Kulldorff 2001).
+
+We depart from it in scoring a zone's summed posts against its summed forecasts, as sqrt(z² - log
+days), in place of a likelihood ratio tested by simulation.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,11 @@
-"""A day at a time: forecast every series, judge its count, then learn from it."""
+"""A day at a time: forecast every series, judge its count, then learn from it.
+
+    mean = level * weekday * exposure * shift
+    variance = dispersion * mean + mean² * (the sum of those parts' relative variances)
+
+The model is ours. Like Farrington et al. (1996), it allows for overdispersion and gives past
+outbreaks less weight; unlike theirs, it is updated each day and needs no earlier years.
+"""
 
 from dataclasses import dataclass
 
@@ -122,7 +129,7 @@ class Tracker:
         return verdict
 
     def _outlook(self, day: int, posts: Array, judged: Array, collected: Collected) -> _Outlook:
-        """Mean = level * weekday * exposure * shift. Its doubts add to the count's variance."""
+        """The module's mean and variance, then moved by the error that companions foretell."""
         exposure = collected.exposure * self.peers.drift
         usual_dispersion, freedom = self.dispersion.estimate(self.ready)
         candidates = self.level.candidates()
@@ -153,7 +160,7 @@ class Tracker:
     def _shared_shift(
         self, posts: Array, expected: Array, dispersion: Array
     ) -> tuple[Array, Array]:
-        """Return what each series' row shows of today and, given enough rows, its column."""
+        """Return the shift of each series' row times, given ten rows, that of its column."""
         if not self.max_shared_rise:
             return np.ones(posts.shape), np.zeros(posts.shape)
         shift, doubt = self.peers.shift(posts, expected, dispersion, self.max_shared_rise)
@@ -163,7 +170,11 @@ class Tracker:
         return shift, doubt
 
     def _learn(self, day: int, posts: Array, o: _Outlook, scores: Array, learns: Array) -> None:
-        """The more a day looks like an outbreak or an outage, the less it teaches."""
+        """Learn from mean + (count - mean) * min(1, 3 / |z|), with a weight that falls with z.
+
+        The level's weight is 1 up to a score of 4 and 0 from 5.5; the dispersion's, 1.5 and 3.2. So
+        the more a day looks like an outbreak or an outage, the less it teaches.
+        """
         mean, deviation = o.own.mean, np.sqrt(o.own.variance)
         z = o.own.deviate(posts)
         unusual = np.maximum(scores.max(axis=0), -z - 1)
@@ -188,9 +199,10 @@ class Tracker:
     def _resolve_doubt(
         self, ratio: Array, information: Array, learns: Array, is_clipped: Array
     ) -> None:
-        """Move a doubtful level towards today's count, by the Kalman gain.
+        """level *= 1 + K (ratio - 1), with Kalman's gain K = doubt / (doubt + 1 / information).
 
-        A clipped count takes it only part of the way, so a new source's doubt then stays.
+        The doubt is then multiplied by 1 - K. A clipped count takes the level only part of the way,
+        so a new source's doubt then stays.
         """
         gain = learns * self.doubt * information / (self.doubt * information + 1)
         self.level.posts *= 1 + gain * (ratio - 1)
@@ -216,6 +228,7 @@ class Tracker:
             self._begin(due, ages)
 
     def _begin(self, series: Array, ages: Array) -> None:
+        """Start these series' weekdays, dispersion and level from their remembered days."""
         start = warm_up.start_from(self.counts[:, series], self.exposures[:, series])
         rate = (start.posts.sum(axis=0) + 1e-6) / start.exposure.sum(axis=0)
         self.week.posts[:, series] = warm_up.by_weekday(start.posts)

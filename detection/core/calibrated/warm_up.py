@@ -24,7 +24,11 @@ class Start:
 
 
 def start_from(counts: Array, exposure: Array) -> Start:
-    """Clip bursts that the same weekday does not repeat, then measure what varies. NaN is a gap."""
+    """Clip bursts, then return the mean and Pearson's sum((x - due)² / due) / freedom.
+
+    The clip is at median + 4 robust deviations + 2, or 1.5 times the weekday's least count if that
+    is higher. If an F ratio shows that weekdays differ, each has its own due. NaN is a gap.
+    """
     known = ~np.isnan(counts)
     exposure = np.where(known, exposure, 0)
     typical = exposure.sum(axis=0) / known.sum(axis=0)

@@ -67,6 +67,7 @@ class _Budget:
     def signal(
         self, cell: tuple[int, int], window: int, posts: float, of: Forecast, score: float
     ) -> Signal:
+        """severity = excess / max(deviation, 1); false events = chance * tests * days a month."""
         chance, excess = evidence.chance_of(score), float(posts - of.mean)
         needed = of.count_at(of.deviate(np.array(posts)) * self.limit / score) - of.mean
         return Signal(

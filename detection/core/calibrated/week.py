@@ -44,12 +44,13 @@ class Week:
 
 
 def _scatter(lift: Array, due: Array, *, axis: tuple[int, ...], noise: float) -> Array:
-    """Return the variance of the true lifts, after `noise` times what chance would give."""
+    """sum(lift² due - noise * 6 / 7) / sum(due): the lifts' variance beyond that of chance."""
     beyond = (lift * lift * due - noise * 6 / 7).sum(axis=axis, keepdims=True)
     scatter: Array = np.maximum(beyond, 0) / due.sum(axis=axis, keepdims=True)
     return scatter
 
 
 def _gain(scatter: Array, due: Array) -> Array:
+    """scatter / (scatter + 1 / due): the share of a lift that is believed."""
     gain: Array = scatter * due / (scatter * due + 1)
     return gain

@@ -37,6 +37,7 @@ class Fit:
 
 
 def assign(window: Window, *, min_posts: int = 2) -> Fit:
+    """Move each open post to its best-scoring topic; an untypical one must outscore chatter."""
     totals, before = window.totals(), window.labels
     scores = _scores(window, totals, totals.sizes >= min_posts)
     as_chatter = scores[:, CHATTER].copy()
@@ -78,7 +79,10 @@ def _scores(window: Window, totals: Totals, is_eligible: Flags) -> Floats:
 
 
 def _fit(window: Window, totals: Totals, was_member: Flags) -> Fit:
-    """Judge by the topics as they were, lest a flood of strangers make each other look at home."""
+    """Compare each post's mean likeness to its topic's other posts with the topic's cohesion.
+
+    Topics are taken as they were, lest a flood of strangers make each other look at home.
+    """
     terms, own = window.terms, window.labels
     others = window.crossing.look_up(totals.counts, own) - sparse.by_cell(terms, was_member)
     shared = sparse.row_sums(terms, others * window.weights.take(terms.indices))
@@ -101,7 +105,11 @@ class _Model:
         self.sizes = (totals.sizes + SURE_POSTS).astype(np.float32)
 
     def gains(self, cells: csr_array, topics: Ints, counts: Floats) -> Floats:
-        """Return what each cell's term adds to the score of its row's topic, over an unseen one."""
+        """Return what a term that n of a topic's posts hold adds, over one that none does:
+
+        log(1 + (n - 0.75) / ((100 + 0.75 * the topic's distinct terms) * P(term))) + signature
+        signature = 2 * IDF * ((n - 1) / (size + 20))² * n / (its holders in all topics)
+        """
         terms = cells.indices.astype(np.intp)
         unseen = sparse.by_cell(cells, self.spread[topics]) * self.window.chances.take(terms)
         share = np.maximum(counts - 1, 0) / sparse.by_cell(cells, self.sizes[topics])
@@ -113,7 +121,8 @@ class _Model:
 def _prior(window: Window, is_eligible: Flags) -> tuple[Floats, Floats, Ints]:
     """Return P(topic | time frame), each post's own part in its topic's, and each post's frame.
 
-    A frame ends after 100 posts or 6 hours, and counts half as much for each frame of distance.
+    P = 0.9 * its share of nearby posts + 0.1 * its share of all activity. A frame ends after 100
+    posts or 6 hours, and counts half as much for each frame of distance.
     """
     position = (
         np.arange(len(window.days)) / FRAME_POSTS + (window.days - window.days[0]) / FRAME_DAYS

@@ -46,7 +46,7 @@ def merge(window: Window) -> None:
 
 
 def _compare(window: Window, shares: csr_array, changed: Ints, pairs: Floats) -> None:
-    """Write into `pairs` the likeness of the changed topics to all the others."""
+    """Write sum(IDF * share in one * share in the other) into the changed topics' `pairs`."""
     common = sparse.only(shares, (np.bincount(shares.indices) > 1).take(shares.indices))
     weighted = sparse.with_values(common, common.data * window.weights.take(common.indices))
     likeness = Crossing(weighted).products(common[changed])
@@ -57,6 +57,7 @@ def _compare(window: Window, shares: csr_array, changed: Ints, pairs: Floats) ->
 def _nearest_same(
     window: Window, totals: Totals, shares: csr_array, pairs: Floats
 ) -> tuple[Ints, Floats]:
+    """Return each topic's larger match with most likeness / sqrt(cohesion), and that figure."""
     cohesion, sizes = totals.cohesion, totals.sizes
     pairs[CHATTER] = pairs[:, CHATTER] = -1
     rank = sizes - np.arange(len(sizes)) * 1e-6
@@ -93,6 +94,7 @@ def _own_a_hashtag(
 
 
 def _disagree(shares: csr_array, kind: Flags, one: Ints, other: Ints) -> Flags:
+    """Apply `disagree` to these pairs of topics, on the terms of one kind."""
     if not len(one):
         return np.zeros(0, bool)
     of_kind = sparse.only(shares, kind.take(shares.indices))
@@ -103,7 +105,7 @@ def _disagree(shares: csr_array, kind: Flags, one: Ints, other: Ints) -> Flags:
 def disagree(within_one: Floats, within_other: Floats, between: Floats) -> Flags:
     """Whether two groups each use terms of some kind, such as places, but not the same ones.
 
-    The figures are how many such terms two posts share, on average.
+    Two posts share at least 0.2 such terms within each, and under a quarter as many between them.
     """
     within = np.minimum(within_one, within_other)
     return np.asarray((within >= _SAYS_SOMETHING) & (between < _SAYS_THE_SAME * within))

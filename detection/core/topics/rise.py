@@ -108,7 +108,7 @@ def _usual(columns: Ints, day: date, baseline: Mapping[date, TermCounts]) -> Flo
 
 
 def _growth(day: date, today: TermCounts, baseline: Mapping[date, TermCounts]) -> float:
-    """How many times more than usual the staple terms are used, if there are enough to tell."""
+    """The median of today / usual over the 100 staple terms, at least 1; or 1 if too few tell."""
     if not baseline:
         return 1
     columns = next(iter(baseline.values())).commonest(_STAPLE_TERMS).columns
@@ -120,13 +120,14 @@ def _growth(day: date, today: TermCounts, baseline: Mapping[date, TermCounts]) -
 
 
 def has_risen(voices: int, usual_share: float) -> bool:
+    """Whether a day has at least 5 voices, and twice those expected."""
     return voices >= MIN_DAY_VOICES and usual_share * MIN_RISE <= 1
 
 
 def severity(voices: Floats, usual_shares: Floats) -> float:
-    """Return the deviations above the expected of a spell's strongest day, or of all together.
+    """(voices - expected) / sqrt(1 + variance), of a spell's strongest day or of all together.
 
-    Each day's count varies by itself, as a Poisson count and by a quarter of the expected.
+    A day's variance is expected + (expected / 4)²: Poisson's, and a quarter's doubt in the mean.
     """
     expected = voices * usual_shares
     excess, variance = voices - expected, expected + (expected / 4) ** 2

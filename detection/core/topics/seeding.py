@@ -13,7 +13,8 @@ POSTS_INDEXED_A_TERM = 32
 def seed(window: Window) -> None:
     """Join each post that has no topic to its nearest such post, and make the groups topics.
 
-    The index keeps each term's latest posts only, so a common term costs no more than a rare one.
+    They join if shared IDF / sqrt(one's IDF * the other's) is at least 0.25. The index keeps each
+    term's latest posts only, so a common term costs no more than a rare one.
     """
     free = np.flatnonzero((window.labels <= CHATTER) & ~window.is_short)
     terms = window.terms[free]

@@ -16,7 +16,8 @@ MIN_SPLIT_POSTS = 10
 def split(window: Window) -> None:
     """Part a topic's open posts by whether they hold a term, if that gives two different topics.
 
-    The terms tried are those that divide it most evenly, by weight.
+    They differ if the likeness between them is under 0.6 of the looser side's cohesion. The four
+    terms with the highest IDF * min(posts with it, posts without) are tried.
     """
     sizes, how_many = window.open_sizes(), len(window.topics)
     is_large = sizes >= 2 * MIN_SPLIT_POSTS

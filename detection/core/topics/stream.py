@@ -101,6 +101,7 @@ class Stream:
             start += len(batch)
 
     def add(self, new: Posts) -> Step:
+        """Cluster these posts with the open ones, then settle all but the latest 1,000."""
         self.vocabulary.learn(new.terms, new.hashtags, new.days)
         self._pass_time(new)
         # Topics keep the stop words that they have counted, which may be what tells them apart.
@@ -133,7 +134,7 @@ class Stream:
         self.open = replace(self.open, topics=final_ids(self.open.topics, merges))
 
     def _pass_time(self, new: Posts) -> None:
-        """Fade activity, and let go of what is idle, or too much to keep."""
+        """activity *= 0.5^min(days, posts / 2,000). Then drop what is idle, or too much to keep."""
         if (is_idle := self.open.days < new.days[0] - IDLE_DAYS).any():
             self._settle(self.open, is_idle)
         topics, days = self.topics, float(new.days[-1]) - self.day

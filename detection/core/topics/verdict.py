@@ -35,7 +35,7 @@ class Features:
 
     @property
     def plausibility(self) -> float:
-        """From 0 to 1. The paper learns from labels that are not public, so these weights are set.
+        """1 / (1 + exp(-score)). The paper learns from private labels; these weights are ours.
 
         Reports of a happening use its words, come from or name one place, and are passed on.
         Conversation mentions people, and advertising is cheerful and repeats itself.
@@ -52,7 +52,7 @@ class Features:
 
 
 def hour_score(voices: float, usual_share: float, plausibility: float) -> float:
-    """What ranks an hour's topics: their unexpected posts, by how like an event they look."""
+    """voices * (1 - usual share) * plausibility, which ranks an hour's topics."""
     return voices * (1 - usual_share) * plausibility
 
 

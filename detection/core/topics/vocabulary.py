@@ -54,16 +54,17 @@ class Vocabulary:
         return self.tagged[columns] > 0.8 * self.holders[columns]
 
     def rarity(self, columns: Ints) -> Floats:
-        """Inverse document frequency. All terms in under about ten posts are equally rare."""
+        """IDF = log((posts + 10,000) / (holders + 10)), so all rare terms weigh much alike."""
         one_in = (self.posts + PRIOR_POSTS) / (self.holders[columns] + 10)
         return np.asarray(np.log(one_in), np.float32)
 
     def chance(self, columns: Ints) -> Floats:
-        """The probability that a term drawn from any post is this one."""
+        """P(term) = (holders + 1) / (uses of all terms, as if there were 10,000 more posts)."""
         uses = max(self.uses, 1) * (1 + PRIOR_POSTS / self.posts)
         return (self.holders[columns] + 1) / np.float32(uses)
 
     def _end_spell(self, day: float) -> None:
+        """Move steadiness towards whether each term was common, with a half-life of 28 days."""
         # One spell alone, however long, makes no stop word.
         kept = 0.5 ** (min(day - self.spell_start_day, STOP_WORD_DAYS / 4) / STOP_WORD_DAYS)
         is_common = self.spell_holders > STOP_WORD_SHARE * self.spell_posts

@@ -1,8 +1,8 @@
 """The posts whose topics may still change, beside the term counts of those that have settled.
 
-The likeness of two posts is the summed weight of the terms they share. So the mean likeness of
-two topics' posts is the weighted dot product of their centroids, and a topic's cohesion, the mean
-likeness of two different posts in it, is sum(weight * n * (n - 1)) / (size * (size - 1)).
+The likeness of two posts is the summed weight (IDF) of the terms they share. So the mean likeness
+of two topics' posts is the weighted dot product of their centroids. A topic's cohesion is the mean
+likeness of two different posts in it.
 """
 
 from dataclasses import dataclass, field
@@ -108,6 +108,7 @@ class Window:
         return Totals(counts, sizes, self.cohesion(counts, sizes))
 
     def cohesion(self, counts: csr_array, sizes: Floats | Ints) -> Floats:
+        """sum(IDF * n * (n - 1)) / (size * (size - 1)), where n of a topic's posts hold a term."""
         shared = self.weights.take(counts.indices) * counts.data * (counts.data - 1)
         return sparse.row_sums(counts, shared) / np.maximum(sizes * (sizes - 1), 1)
 
