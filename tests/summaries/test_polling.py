@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from detection.core.errors import UserError
+from detection.pipelines.live import allowed_hosts
 from summaries.models import Article, Feed
 from summaries.pipelines.news import articles, polling
 from summaries.sources.fetch import fetch
@@ -15,7 +16,7 @@ QUIETLY = {"now": NOW, "on_rejection": print}
 
 @pytest.fixture
 def site(db, feed_server):
-    polling.allow_host(feed_server.host)
+    allowed_hosts.allow(feed_server.host)
     return feed_server
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from detection.core.errors import UserError, printable
 from detection.models.source import AllowedHost
+from detection.pipelines.live import allowed_hosts
 from eventsite.accounts.roles import Role, requires
 from summaries.models import Feed
 from summaries.pipelines.news import polling
@@ -18,8 +19,8 @@ _CHANGES: dict[str, Callable[[str], None]] = {
     "add": polling.follow,
     "remove": polling.unfollow,
     "shipped": lambda choice: polling.follow_shipped(on=choice == "on"),
-    "allow_host": polling.allow_host,
-    "refuse_host": polling.refuse_host,
+    "allow_host": allowed_hosts.allow,
+    "refuse_host": allowed_hosts.refuse,
 }
 
 

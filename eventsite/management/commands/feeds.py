@@ -3,6 +3,7 @@ from typing import Any
 
 from detection.core.errors import printable
 from detection.models.source import AllowedHost
+from detection.pipelines.live import allowed_hosts
 from eventsite.management.base import DatabaseCommand, say
 from summaries.models import Feed
 from summaries.pipelines.news import polling
@@ -26,8 +27,8 @@ class Command(DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         for option, change in (
-            ("allow_host", polling.allow_host),
-            ("refuse_host", polling.refuse_host),
+            ("allow_host", allowed_hosts.allow),
+            ("refuse_host", allowed_hosts.refuse),
             ("add", polling.follow),
             ("remove", polling.unfollow),
             ("shipped", lambda choice: polling.follow_shipped(on=choice == "on")),

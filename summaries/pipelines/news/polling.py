@@ -1,4 +1,4 @@
-"""Choosing the feeds to poll, and the private hosts that may be reached."""
+"""Choosing the feeds to poll."""
 
 import csv
 from dataclasses import dataclass
@@ -49,12 +49,3 @@ def follow_shipped(*, on: bool) -> None:
         Feed.objects.bulk_create([Feed(url=url) for url in urls], ignore_conflicts=True)
     else:
         Feed.objects.filter(url__in=urls).delete()
-
-
-def allow_host(host: str) -> None:
-    AllowedHost.objects.get_or_create(name=guard.host_entry(host))
-
-
-def refuse_host(host: str) -> None:
-    if not AllowedHost.objects.filter(name=guard.host_entry(host)).delete()[0]:
-        raise UserError(f"{host}: not an allowed host")
