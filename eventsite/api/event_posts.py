@@ -48,12 +48,14 @@ class EventPostList(ApiView):
             posts = posts.filter(
                 post_id__in=ids_holding(posts, [query["q"]], query["page_size"] + 1)
             )
-        shown, following = paging.first(request, posts, query["page_size"], _cursor)
+        found = list(posts[: query["page_size"] + 1])
+        shown = found[: query["page_size"]]
+        following = paging.link(request, _cursor(shown[-1])) if len(found) > len(shown) else None
         return Response({"next": following, "results": EventPostSerializer(shown, many=True).data})
 
 
 def _cursor(post: dict[str, Any]) -> str:
-    """Posts are stored to the second."""
+    """Posts are stored to the second. `CursorPagination` loops on over 1,000 that share one."""
     return f"{post['created_at'].timestamp():.0f}_{post['post_id']}"
 
 

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 from django.db.models import Model, QuerySet
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
@@ -19,12 +21,16 @@ MAX_PAGE_SIZE = 500
 Row = TypeVar("Row", bound=Model)
 
 
+class _NewestFirst(CursorPagination):
+    ordering = "-pk"
+
+
 class PageSize(BaseSerializer):
     page_size = serializers.IntegerField(min_value=1, max_value=MAX_PAGE_SIZE, default=PAGE_SIZE)
 
 
 class PageQuery(PageSize):
-    cursor = serializers.RegexField("^[0-9]{1,18}$", required=False, help_text="From `next`.")
+    cursor = serializers.CharField(required=False, help_text="From `next`.")
 
 
 class WholeListQuery(PageQuery):
@@ -50,22 +56,16 @@ def link(request: Request, cursor: object) -> str:
     return replace_query_param(request.build_absolute_uri(), "cursor", str(cursor))
 
 
-def first(
-    request: Request, rows: QuerySet[Any, Any], size: int, cursor_of: Callable[[Any], object]
-) -> tuple[list[Any], str | None]:
-    """Return the first rows, and the address of those after them."""
-    found = list(rows[: size + 1])
-    return found[:size], link(request, cursor_of(found[size - 1])) if found[size:] else None
-
-
 def newest(
     request: Request, rows: QuerySet[Row], asked: type[PageQuery]
 ) -> tuple[list[Row], str | None]:
     """Return the page that the request asks for, highest id first, and the next one's address."""
-    query = asked.of_query(request)
-    if "cursor" in query:
-        rows = rows.filter(pk__lt=query["cursor"])
-    return first(request, rows.order_by("-pk"), query["page_size"], lambda row: row.pk)
+    pages = _NewestFirst()
+    pages.page_size = asked.of_query(request)["page_size"]
+    try:
+        return pages.paginate_queryset(rows, request) or [], pages.get_next_link()
+    except (NotFound, ValueError) as error:
+        raise serializers.ValidationError({"cursor": "Take it from `next`."}) from error
 
 
 def page(

@@ -97,6 +97,7 @@ def test_each_filter_selects(api):
         ("since=2021-02-02&until=2021-01-01", "until"),
         ("all_alarms=perhaps", "all_alarms"),
         ("cursor=abc", "cursor"),
+        ("cursor=cD1hYmM=", "cursor"),  # A position that is no id.
         ("page_size=501", "page_size"),
     ],
 )
