@@ -6,8 +6,15 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from django_htmx.middleware import HtmxDetails
 
 from eventsite.accounts.roles import Role, role_of
+
+
+class HtmxRequest(HttpRequest):
+    """The type of a request that django-htmx's middleware has seen."""
+
+    htmx: HtmxDetails
 
 
 @dataclass(frozen=True)

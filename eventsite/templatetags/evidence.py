@@ -11,7 +11,8 @@ from django.utils.translation import ngettext
 
 from detection.core.alarms import ears
 from detection.core.method import Method
-from detection.models import Area, Event
+from detection.models import Event
+from eventsite.dashboard.event_page import related
 
 register = template.Library()
 
@@ -34,7 +35,7 @@ def why_it_alarmed(context: Context, event: Event) -> dict[str, Any]:
         "event": event,
         "method": method,
         "is_strong": is_strong,
-        "neighbours": Area.objects.filter(id__in=event.neighbour_ids).order_by("name").only("name"),
+        "neighbours": related.neighbours(event),
         "how_often": None if rate is None else _how_often(rate),
         "allowed": _how_often(method.false_events_per_month),
         "chance": None if chance is None else _one_in(chance),

@@ -11,8 +11,10 @@ from django.views.decorators.http import require_safe
 from detection.models import Event
 from detection.models.erasure import first_kept_day
 from eventsite.accounts.roles import person
-from eventsite.dashboard import forms, history, related
+from eventsite.dashboard import forms
 from eventsite.dashboard.charts.day_chart import event_chart
+from eventsite.dashboard.context import HtmxRequest
+from eventsite.dashboard.event_page import history, related
 from eventsite.dashboard.overview.area_map import map_data
 from eventsite.events.event_posts import posts_of
 from eventsite.events.reports import Report, reports, with_explanations
@@ -49,7 +51,7 @@ def show_event(
 
 
 @require_safe
-def posts(request: HttpRequest, event_id: int) -> HttpResponse:
+def posts(request: HtmxRequest, event_id: int) -> HttpResponse:
     event = get_object_or_404(Event, id=event_id)
     search = forms.PostSearch(request.GET)
     context: dict[str, Any] = {
@@ -58,7 +60,7 @@ def posts(request: HttpRequest, event_id: int) -> HttpResponse:
         **search.results(posts_of(event), request.GET.get("page", "")),
         "is_purged": event.start < first_kept_day(),
     }
-    template = "event/post_list.html" if "HX-Request" in request.headers else "event/posts.html"
+    template = "event/post_list.html" if request.htmx else "event/posts.html"
     response = render(request, template, context, status=400 if search.errors else 200)
     response["Vary"] = "HX-Request"
     return response

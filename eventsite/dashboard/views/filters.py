@@ -18,6 +18,7 @@ from detection.models import Classifier, Post
 from detection.pipelines.filters import classifiers, questions
 from eventsite.accounts.roles import Role, person, requires
 from eventsite.dashboard import filter_page
+from eventsite.dashboard.context import HtmxRequest
 from eventsite.jobs import queue
 from eventsite.models.job import Job
 
@@ -43,7 +44,7 @@ def filters_page(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @requires(Role.ANNOTATOR)
-def correct(request: HttpRequest) -> HttpResponse:
+def correct(request: HtmxRequest) -> HttpResponse:
     name, form = _known(request.POST.get("filter")), AnswerForm(request.POST)
     if not form.is_valid():
         raise BadRequest
@@ -55,7 +56,7 @@ def correct(request: HttpRequest) -> HttpResponse:
         return _back_to(name)
     keep = _KEEP[given["answer"]]
     is_applied = questions.correct(name, post, keep, user_id=person(request).id, now=timezone.now())
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         state = {
             "kept": given["was_kept"],
             "is_corrected": keep is not None,

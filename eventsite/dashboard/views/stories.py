@@ -17,8 +17,8 @@ from detection.core.errors import UserError
 from detection.models import Event
 from detection.pipelines.review.triage import StaleEditError
 from eventsite.accounts.roles import Role, person, requires
+from eventsite.dashboard.event_page.related import nearby_stories, story_events
 from eventsite.events.reports import reports, with_explanations
-from eventsite.templatetags.stories import nearby_stories, story_events
 from summaries.models import Story
 from summaries.pipelines import marks
 from summaries.pipelines.stories import story_edits

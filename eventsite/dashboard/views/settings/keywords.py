@@ -17,6 +17,7 @@ from detection.models import EventType, KeywordGroup
 from detection.pipelines.keywords.keyword_preview import preview
 from detection.sources.keywords import checked_group
 from eventsite.accounts.roles import Role, person, requires
+from eventsite.dashboard.context import HtmxRequest
 from eventsite.events import exports
 from eventsite.events.spreadsheets import BYTE_ORDER_MARK
 from eventsite.jobs import queue
@@ -73,11 +74,11 @@ def groups(request: HttpRequest) -> HttpResponse:
 
 
 @requires(Role.ADMIN)
-def edit(request: HttpRequest, group_id: int | None = None) -> HttpResponse:
+def edit(request: HtmxRequest, group_id: int | None = None) -> HttpResponse:
     group = get_object_or_404(KeywordGroup, id=group_id) if group_id else None
     version = group.changes.count() if group else 0
     form, status = GroupForm(request.POST if request.method == "POST" else None, group), 200
-    is_preview = "HX-Request" in request.headers
+    is_preview = request.htmx
     if form.is_valid() and not is_preview:
         subject = form.definition.name
         is_changing = Job.objects.unfinished().filter(subject=subject).exists()

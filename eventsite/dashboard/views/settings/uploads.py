@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRedirect
 
 from eventsite.accounts.roles import Role, person, requires
+from eventsite.dashboard.context import HtmxRequest
 from eventsite.jobs import queue
 from eventsite.models.job import Job
 
@@ -83,14 +84,14 @@ def uploader(
     kind: Job.Kind, form_class: type[UploadForm], template: str
 ) -> Callable[..., HttpResponseBase]:
     @requires(Role.ADMIN)
-    def view(request: HttpRequest) -> HttpResponse:
+    def view(request: HtmxRequest) -> HttpResponse:
         form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
         if not form.is_valid():
             context = {"form": form, "jobs": Job.objects.filter(kind=kind).order_by("-id")[:10]}
             return render(request, template, context, status=400 if form.errors else 200)
         job = queue.start(kind, person(request), **form.cleaned_data)
         url = reverse("job", args=[job.id])
-        if "HX-Request" in request.headers:
+        if request.htmx:
             return HttpResponseClientRedirect(url)
         return HttpResponse(status=303, headers={"Location": url})
 

@@ -1,15 +1,19 @@
-"""Other events that bear on one: its keyword group elsewhere, and earlier in the same place."""
+"""What bears on an event: its keyword group elsewhere and earlier, its neighbours, its story."""
 
 from collections import Counter
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch, Q, QuerySet
 
-from detection.models import Event
+from detection.models import Area, Event
+from detection.models.event import EventQuerySet
 from eventsite.accounts.roles import visible_labels
+from summaries.models import Story
 
 LISTED = 6
+OFFERED_STORIES = 40
+_MERGE_REACH = timedelta(days=30)
 _NEAR = timedelta(days=3)
 
 
@@ -39,3 +43,29 @@ def past_here(event: Event, user: User) -> list[tuple[Event, dict[str, int]]]:
         (past, dict(Counter(label.get_verdict_display() for label in past.labels.all())))
         for past in earlier[:LISTED]
     ]
+
+
+def neighbours(event: Event) -> QuerySet[Area]:
+    return Area.objects.filter(id__in=event.neighbour_ids).order_by("name").only("name")
+
+
+def rest_of_story(story: Story, event: Event) -> EventQuerySet:
+    return story_events(story).exclude(id=event.id)[:LISTED]
+
+
+def story_events(story: Story) -> EventQuerySet:
+    events = Event.objects.events().filter(in_story__story=story).strongest_first()
+    return events.select_related("summary", "group", "area").defer("area__shape")
+
+
+def nearby_stories(story: Story) -> list[Story]:
+    """Return the stories that this one might be merged with, the nearest in time first."""
+    if not (start := story.start) or not (end := story.end):
+        return []
+    near = Story.objects.current().exclude(id=story.id).order_by("-severity", "id")
+    near = near.filter(end__gte=start - _MERGE_REACH, start__lte=end + _MERGE_REACH)
+
+    def gap(other: Story) -> timedelta:
+        return max((other.start or end) - end, start - (other.end or start), timedelta(0))
+
+    return sorted(near, key=gap)[:OFFERED_STORIES]

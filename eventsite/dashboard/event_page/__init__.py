@@ -1,0 +1,1 @@
+"""What an event's page reads from the database."""
