@@ -14,4 +14,6 @@ urlpatterns = [
     path("metrics", health.Metrics.as_view(), name="metrics"),
     path("api/v1/", include("eventsite.api.urls")),
 ]
+handler400 = "eventsite.server.busy.bad_request"
 handler404 = "eventsite.api.errors.not_found"
+handler500 = "eventsite.server.busy.server_error"

@@ -44,10 +44,13 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   location.reload();
 });
 
-for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
+function showFailure(shown) {
+  for (const id of ["offline", "busy"]) document.getElementById(id).hidden = id !== shown;
 }
-document.addEventListener("htmx:afterSwap", () => (document.getElementById("offline").hidden = true));
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ detail }) => showFailure(detail.xhr.status === 503 ? "busy" : "offline"));
+}
+document.addEventListener("htmx:afterSwap", () => showFailure(null));
 
 document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
   const bar = target.querySelector("progress[data-upload]");

@@ -14,6 +14,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 
 from detection.core.errors import UserError
+from detection.pipelines.db import locks
+from eventsite.server.busy import RETRY_AFTER
 
 logger = logging.getLogger(__name__)
 
@@ -23,10 +25,12 @@ def answer(error: Exception, context: dict[str, Any]) -> Response | None:
         fields = {name: _lines(found) for name, found in as_serializer_error(error).items()}
         detail = " ".join(f"{name}: {' '.join(lines)}" for name, lines in fields.items())
         return Response({"detail": detail, "errors": fields}, status.HTTP_400_BAD_REQUEST)
-    if isinstance(error, OperationalError):
+    if isinstance(error, OperationalError) and not locks.is_timeout(error):
         logger.error("the database failed: %s", error)
         detail = "The database is not available. Try again."
-        return Response({"detail": detail}, status.HTTP_503_SERVICE_UNAVAILABLE)
+        return Response(
+            {"detail": detail}, status.HTTP_503_SERVICE_UNAVAILABLE, headers=RETRY_AFTER
+        )
     if isinstance(error, UserError | RequestDataTooBig | TooManyFieldsSent):
         error = ParseError(str(error))
     return views.exception_handler(error, context)

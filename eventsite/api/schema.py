@@ -11,9 +11,10 @@ _ERRORS = {
     "401": "There is no valid token or session.",
     "403": "The user's role does not allow it.",
     "404": "There is no such thing.",
-    "429": "Too many requests. `Retry-After` says how many seconds to wait.",
-    "503": "The database is not available.",
+    "429": "Too many requests.",
+    "503": "The database is busy or not available. Wait, then send the request again.",
 }
+_RETRY_AFTER = {"description": "How many seconds to wait.", "schema": {"type": "integer"}}
 
 
 class ErrorSerializer(serializers.Serializer[Any]):
@@ -45,6 +46,8 @@ class Schema(AutoSchema):
             code: self._get_response_for_code(error(text), code)  # type: ignore[no-untyped-call]
             for code, text in errors.items()
         }
+        for code in ("429", "503"):
+            shared[code]["headers"] = {"Retry-After": _RETRY_AFTER}
         if self.method == "GET":
             shared["304"] = {"description": "`If-None-Match` names the present `ETag`."}
         return dict(sorted((shared | super()._get_response_bodies(direction)).items()))

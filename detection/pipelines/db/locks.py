@@ -54,6 +54,19 @@ def held_unless_awaited(lock: str) -> Iterator[bool]:
         yield is_next
 
 
+def limit_waits(seconds: float) -> None:
+    """Make this thread's connection give up on a lock of any kind after so long; 0 is never."""
+    with connection.wrap_database_errors, connection.cursor() as cursor:
+        cursor.cursor.execute(f"SET lock_timeout = '{seconds}s'")
+
+
+def is_timeout(error: BaseException | None) -> bool:
+    """Say whether giving up on a lock is what led to the error."""
+    return error is not None and (
+        isinstance(error, psycopg.errors.LockNotAvailable) or is_timeout(error.__context__)
+    )
+
+
 def _own_connection() -> psycopg.Connection:
     with connection.wrap_database_errors:
         return psycopg.connect(**connection.get_connection_params(), autocommit=True)

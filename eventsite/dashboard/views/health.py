@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from detection.models import Stage
 from eventsite.api.base import ApiView
 from eventsite.monitoring import metrics
+from eventsite.server.busy import RETRY_AFTER
 
 
 @login_not_required
@@ -20,7 +21,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
     try:
         Stage.objects.exists()
     except (DatabaseError, InterfaceError):
-        return HttpResponse("no database\n", content_type="text/plain", status=503)
+        return HttpResponse(
+            "no database\n", content_type="text/plain", status=503, headers=RETRY_AFTER
+        )
     return HttpResponse("ok\n", content_type="text/plain")
 
 
