@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import groupby
 
+import polars as pl
 from django.conf import settings
 
 from detection.models import Area, DailyCount, Day, Installation
@@ -12,6 +13,9 @@ from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
 from detection.pipelines.keywords import matches
 from detection.sources.tables.times import INSTANT
+
+# A change to a group that moves its counts by no more than this leaves its baseline as good.
+_STEADY_SHARE = 0.05
 
 
 def adopt_time_zone() -> None:
@@ -29,6 +33,34 @@ def adopt_time_zone() -> None:
         Day.objects.mark_stale(local_days(quarters["start"]).unique())
         installation.time_zone = settings.TIME_ZONE
         installation.save(update_fields=["time_zone"])
+
+
+def kept_totals() -> pl.DataFrame:
+    """Once days have been purged, return each `group`'s `posts` on each `day` that was kept."""
+    kept_from = first_kept_day()
+    return bulk.read(
+        """
+        SELECT group_id, day, post_count FROM detection_dailycount
+        WHERE %(has_purged)s AND group_id = ANY(%(groups)s::bigint[]) AND area_id = %(area)s
+            AND day >= %(day)s
+        """,
+        {
+            "has_purged": kept_from > date.min,
+            "groups": matches.key_ranges()["groups"],
+            "area": Area.objects.everywhere().id,
+            "day": kept_from,
+        },
+        {"group": pl.Int64, "day": pl.String, "posts": pl.Int64},
+    )
+
+
+def steady_groups(before: pl.DataFrame) -> set[int]:
+    """Return the groups whose `kept_totals` are much as they were, on the days that had any."""
+    after = kept_totals().filter(pl.col("day") <= pl.lit(before["day"].max(), pl.String))
+    both = before.join(after, on=["group", "day"], how="full", coalesce=True).fill_null(0)
+    moved = (pl.col("posts") - pl.col("posts_right")).abs().sum()
+    is_steady = (moved <= _STEADY_SHARE * pl.col("posts").sum()).over("group")
+    return set(both.filter(is_steady)["group"])
 
 
 def recount() -> list[date]:

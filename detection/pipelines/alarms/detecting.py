@@ -1,10 +1,12 @@
 """Detection: from counts to stored alarms and events."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import date, datetime, timedelta
 
 from django.utils import timezone
 
+from detection.core.alarms import succession
 from detection.core.calibrated import memory
 from detection.core.method import Method
 from detection.models import Day, Event, Installation
@@ -12,8 +14,9 @@ from detection.models.erasure import first_kept_day
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.pipelines.alarms import calibrated_events, counts, ears_run, series_limit
 from detection.pipelines.alarms.today import load_today
-from detection.pipelines.alarms.watched import load_watched
+from detection.pipelines.alarms.watched import Watched, load_watched
 from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.events import posts as event_posts
 from detection.pipelines.events.reconcile import reconcile
 from detection.pipelines.review import overrules
 
@@ -27,11 +30,14 @@ def detect_events(method: Method, *, now: datetime, is_thorough: bool = True) ->
         if is_thorough:
             Day.objects.admit_late_changes()
         finished = Day.objects.filter(coverage=Day.Coverage.UNFINISHED).exclude(day=today)
+        totals = counts.kept_totals()
         changed_days = [*counts.recount(), *finished.values_list("day", flat=True)]
         installation = Installation.load()
         settings = asdict(method) | {"time_zone": installation.time_zone, "model": memory.VERSION}
         if changed_days or installation.method != settings:
-            found, ending_from = _find(installation, method, settings, changed_days, today)
+            found, ending_from = _find(
+                installation, method, settings, changed_days, today, counts.steady_groups(totals)
+            )
             for event in found:
                 event.settings, event.is_provisional = settings, event.end == today
             reconcile(found, ending_from=ending_from, starting_from=first_kept_day(), now=now)
@@ -44,11 +50,12 @@ def _find(
     settings: dict[str, object],
     changed_days: list[date],
     today: date,
+    steady: set[int],
 ) -> tuple[list[Event], date]:
     """Return, as unsaved events, the alarms that end on or after a day, and that day."""
     before = installation.method, installation.definitions
     calendar = Day.objects.calendar()
-    watched = calendar and load_watched(calendar, installation)
+    watched = calendar and load_watched(calendar, installation, steady)
     installation.method = settings
     installation.save(update_fields=["method", "definitions"])
     Day.objects.exclude(coverage=Day.Coverage.COLLECTED).update(coverage=Day.Coverage.COLLECTED)
@@ -64,8 +71,42 @@ def _find(
         ScoreBlock.objects.all().delete()
     if not (watched and watched.groups):
         return [], ending_from
-    if not method.is_best:
-        return ears_run.find_events(watched, method, ending_from), ending_from
-    series_limit.check()
-    so_far = load_today(watched, today) if is_today_open else None
-    return calibrated_events.find_events(watched, method, ending_from, so_far), ending_from
+    if method.is_best:
+        series_limit.check()
+        so_far = load_today(watched, today) if is_today_open else None
+        found = calibrated_events.find_events(watched, method, ending_from, so_far)
+    else:
+        found = ears_run.find_events(watched, method, ending_from)
+    return [*found, *_beyond_judging(watched, method, found, ending_from)], ending_from
+
+
+def _beyond_judging(
+    watched: Watched, method: Method, found: list[Event], ending_from: date
+) -> Iterator[Event]:
+    """Yield the stored alarms whose baselines were purged before their groups or areas changed.
+
+    Nothing can judge them again, so each stands for as long as half of its excess does.
+    """
+    if first_kept_day() == date.min:
+        return
+    areas = {area.name: position for position, area in enumerate(watched.areas)}
+    stored = Event.objects.alarms().filter(
+        group__in=watched.group_ids, start__gte=first_kept_day(), end__gte=ending_from
+    )
+    for event in stored.select_related("area").defer("area__shape"):
+        group = watched.group_ids.index(event.keyword_group.id)
+        # An area that is gone is judged by the youngest of those that replaced it.
+        area = areas.get(event.area.name, int(watched.valid_from[group].argmax()))
+        if not watched.is_warming_up(group, area, event.start, method.history_days) or any(
+            (other.group_id, other.area.name) == (event.group_id, event.area.name)
+            and succession.overlap(other, event)
+            for other in found
+        ):
+            continue
+        standing, needed = event.standing, (event.post_count + event.expected_count) / 2
+        if event.area.name in areas and set(event.neighbour_ids) <= set(watched.area_ids):
+            event.area = watched.areas[area]
+            event_posts.add_tallies(event.keyword_group.id, [event])
+        if event.post_count >= needed:
+            event.standing = standing
+            yield event

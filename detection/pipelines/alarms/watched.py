@@ -64,6 +64,12 @@ class Watched:
         is_valid = ordinals >= self.valid_from[np.ix_(groups, areas)][..., None]
         return np.where(self.is_collected(ordinals) & is_valid, counts, np.nan)
 
+    def is_warming_up(self, group: int, area: int, day: date, history_days: int) -> bool:
+        """Return whether a purge has left this series too little history to judge that day."""
+        first = self.valid_from[group, area]
+        before = self.is_collected(np.arange(max(first, self.ordinals[0]), day.toordinal()))
+        return bool(first > self.ordinals[0] and before.sum() < history_days)
+
     def is_collected(self, ordinals: NDArray[np.int64]) -> NDArray[np.bool_]:
         return np.isin(ordinals, self.ordinals[~np.isnan(self.calendar.volume)])
 
@@ -82,10 +88,12 @@ def block_ordinals(block: int) -> NDArray[np.int64]:
     return block * BLOCK_DAYS + np.arange(BLOCK_DAYS)
 
 
-def load_watched(calendar: Calendar, installation: Installation) -> Watched:
+def load_watched(calendar: Calendar, installation: Installation, steady: set[int]) -> Watched:
     """Also note, in `installation`, when each group and area took its present form.
 
-    Purged days cannot be counted again, so they are missing for one that is new or changed.
+    Purged days cannot be counted again, so they are missing for one that is new or changed,
+    unless it is among the `steady` groups. An earlier form is remembered until the next purge,
+    so that undoing a change brings its history back.
     """
     groups = list(KeywordGroup.objects.watched().select_related("event_type").order_by("id"))
     areas = [*Area.objects.on_map().defer("shape").order_by("id"), Area.objects.everywhere()]
@@ -98,11 +106,17 @@ def load_watched(calendar: Calendar, installation: Installation) -> Watched:
         **{f"area {area.id}": [] for area in areas},
     }
     known, kept_from = installation.definitions, first_kept_day().toordinal()
-    installation.definitions = {
-        key: known[key] if key in known and known[key][0] == form else [form, kept_from]
-        for key, form in forms.items()
-    }
-    since = np.array([day for _, day in installation.definitions.values()])
+    earlier = {name: entry for name, entry in known.items() if name.endswith(f" in {kept_from}")}
+    for key in (key for key in known if key.count(" ") == 1):
+        if known[key][0] != forms.get(key):
+            earlier[f"{key} as {known[key][0]} in {kept_from}"] = known[key]
+    steady_keys, current = {f"group {group}" for group in steady}, {}
+    for key, form in forms.items():
+        carries_on = key in known and (known[key][0] == form or key in steady_keys)
+        entry = known[key] if carries_on else earlier.get(f"{key} as {form} in {kept_from}")
+        current[key] = [form, entry[1] if entry else kept_from]
+    installation.definitions = earlier | current
+    since = np.array([day for _, day in current.values()])
     return Watched(
         calendar, groups, areas, np.maximum.outer(since[: len(groups)], since[len(groups) :])
     )
