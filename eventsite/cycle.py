@@ -1,12 +1,15 @@
 """The order of the stages. Beat, jobs, `detect`, `analyse` and the demo all come through here."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from django.utils import timezone
 
+from detection.core.errors import UserError
 from detection.core.method import Method
 from detection.models import Stage
 from detection.models.day import span
@@ -23,69 +26,81 @@ from summaries.pipelines.topic_summaries import summarise_topics
 logger = logging.getLogger(__name__)
 
 
-def run_routine(*, now: datetime) -> None:
+@dataclass(frozen=True)
+class Run:
+    method: Method
+    now: datetime
+    is_thorough: bool
+
+
+class Results(dict[str, Exception | None]):
+    """For each stage that ran, in order, why it failed, or None."""
+
+    def raise_first(self) -> None:
+        for failure in filter(None, self.values()):
+            raise failure
+
+
+def _detect(run: Run) -> None:
+    clear_traces(is_thorough=run.is_thorough)
+    questions.apply_waiting()
+    detect_events(run.method, now=run.now, is_thorough=run.is_thorough)
+
+
+def _summarise(run: Run) -> None:
+    """Each step runs though one before it has failed. An `ExitStack` takes the last first."""
+    with ExitStack() as steps:
+        steps.callback(clear_withdrawn)
+        steps.callback(summarise_events, run.method)
+        summarise_topics(run.method)
+
+
+STAGES: dict[str, Callable[[Run], object]] = {
+    Stage.Name.DETECTION: _detect,
+    Stage.Name.TOPICS: lambda run: detect_topics(run.method, now=run.now),
+    Stage.Name.SUMMARIES: _summarise,
+    Stage.Name.NOTICES: lambda run: announce(now=run.now),
+}
+
+
+def run_routine(*, now: datetime) -> Results:
     """The workers' run. Only each day's first is thorough, and can cost more with more history."""
     today = timezone.localdate(now, timezone.get_default_timezone())
     earlier = Stage.objects.filter(
         name=Stage.Name.DETECTION, succeeded_at__gte=span(today, today)[0]
     )
-    run_daily(now=now, is_thorough=not earlier.exists())
+    return run_daily(now=now, is_thorough=not earlier.exists())
 
 
 def run_daily(
-    *, now: datetime, only: Collection[str] = Stage.CYCLE, is_thorough: bool = True
-) -> None:
+    *, now: datetime, only: Collection[str] | None = None, is_thorough: bool = True
+) -> Results:
     """Do whatever is unfinished, however many days that covers.
 
-    A run that is not thorough leaves old days' deletes waiting.
-    A stage that fails holds up no other, so that a fault in topics cannot silence an alarm.
-    The first failure is raised at the end.
+    A run that is not thorough leaves old days' deletes waiting. A stage that fails holds up no
+    other, so that a fault in topics cannot silence an alarm. The caller decides what it means.
     """
-    method = current_method()
-    work: dict[str, Callable[[], object]] = {
-        Stage.Name.DETECTION: lambda: _detect(method, now, is_thorough),
-        Stage.Name.TOPICS: lambda: detect_topics(method, now=now),
-        Stage.Name.SUMMARIES: lambda: _summarise(method),
-        Stage.Name.NOTICES: lambda: announce(now=now),
-    }
-    failures: list[Exception] = []
-    for name in Stage.CYCLE:
-        if name in only:
-            try:
-                with _recorded(name, now):
-                    work[name]()
-            except Exception as failure:
-                if failures:
-                    logger.exception("The %s stage failed too", name)
-                failures.append(failure)
-    if failures:
-        raise failures[0]
+    run = Run(current_method(), now, is_thorough)
+    return Results(
+        (name, _attempt(name, partial(work, run), now))
+        for name, work in STAGES.items()
+        if only is None or name in only
+    )
 
 
 def poll_feeds(*, now: datetime) -> None:
-    with _recorded(Stage.Name.FEEDS, now):
-        articles.poll_feeds(now=now, on_rejection=logger.info)
+    poll = partial(articles.poll_feeds, now=now, on_rejection=logger.info)
+    if failure := _attempt(Stage.Name.FEEDS, poll, now):
+        raise failure
 
 
-def _detect(method: Method, now: datetime, is_thorough: bool) -> None:
-    clear_traces(is_thorough=is_thorough)
-    questions.apply_waiting()
-    detect_events(method, now=now, is_thorough=is_thorough)
-
-
-def _summarise(method: Method) -> None:
-    """Each step runs though one before it has failed. An `ExitStack` takes the last first."""
-    with ExitStack() as steps:
-        steps.callback(clear_withdrawn)
-        steps.callback(summarise_events, method)
-        summarise_topics(method)
-
-
-@contextmanager
-def _recorded(name: str, now: datetime) -> Iterator[None]:
+def _attempt(name: str, work: Callable[[], object], now: datetime) -> Exception | None:
+    """Run a stage, record how it went, and return its failure."""
     try:
-        yield
-    except Exception as error:
-        Stage.objects.update_or_create(name=name, defaults={"error": repr(error)[:500]})
-        raise
+        work()
+    except Exception as failure:
+        logger.error("The %s stage failed", name, exc_info=not isinstance(failure, UserError))
+        Stage.objects.update_or_create(name=name, defaults={"error": repr(failure)[:500]})
+        return failure
     Stage.objects.update_or_create(name=name, defaults={"succeeded_at": now, "error": ""})
+    return None

@@ -19,7 +19,7 @@ from eventsite.privacy import retention
 def run_daily_cycle() -> None:
     with held_unless_awaited(locks.CYCLE) as is_needed:
         if is_needed:
-            cycle.run_routine(now=timezone.now())
+            cycle.run_routine(now=timezone.now()).raise_first()
 
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)

@@ -111,7 +111,7 @@ class Study:
         return areas.build_areas(Density(**options), now=NOW)
 
     def detect(self):
-        cycle.run_daily(now=NOW)
+        cycle.run_daily(now=NOW).raise_first()
 
     def analyse(self, rows):
         self.watch()

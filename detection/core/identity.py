@@ -1,6 +1,5 @@
 """Stable numbers for posts and authors. Stored rows depend on these staying as they are."""
 
-import re
 from hashlib import blake2b
 
 import numpy as np
@@ -11,7 +10,8 @@ from xxhash import xxh3_64_intdigest
 BLUESKY_PREFIX = "at-"
 _NAMING_IDS = {"at://": BLUESKY_PREFIX, "https://": "web-", "http://": "web-"}
 # Ids that no two posts share: those made here, and Twitter's unless a spreadsheet rounded them.
-_UNIQUE_ID = re.compile(r"(at-|web-|p)[0-9]{10,}|[0-9]{15,}(?<!000)")
+_UNIQUE_ID = r"^(?:(?:at-|web-|p)[0-9]{10,}|[0-9]{15,})$"
+_ROUNDED_ID = r"^[0-9]+000$"
 
 
 def identify(posts: pl.DataFrame, key: bytes) -> pl.DataFrame:
@@ -51,8 +51,8 @@ def shown_ids(ids: pl.Series, key: bytes) -> pl.Series:
     return shown
 
 
-def is_unique(shown_id: str) -> bool:
-    return bool(_UNIQUE_ID.fullmatch(shown_id))
+def is_unique(shown_id: pl.Expr) -> pl.Expr:
+    return shown_id.str.contains(_UNIQUE_ID) & ~shown_id.str.contains(_ROUNDED_ID)
 
 
 def stable_hash(rows: pl.DataFrame, *parts: pl.Expr) -> pl.Series:

@@ -12,6 +12,7 @@ class Erasure(models.Model):
         POST = "post"  # `Post.id`.
         NAME = "name"  # A keyed hash of an `external_id` that no other post can have.
         AUTHOR = "author"  # `Post.author`.
+        FINGERPRINT = "fingerprint"  # See `detection.core.fingerprints`.
 
     pk = models.CompositePrimaryKey("kind", "digest")
     kind = models.TextField(choices=Kind)

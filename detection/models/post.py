@@ -14,6 +14,8 @@ from detection.core.identity import BLUESKY_PREFIX
 PostKey = tuple[datetime, int]
 # The posts that a network may tell us to delete. Only these pay for indexes to find them by.
 FOLLOWED = Q(source__isnull=False) | Q(external_id__startswith=BLUESKY_PREFIX)
+# Retweets, and quotes such as "So true RT @ann: ...". They go when the post that they copy does.
+QUOTING = Q(is_retweet=True) | Q(text__contains="T @")
 
 
 class PostQuerySet(models.QuerySet["Post"]):
@@ -60,4 +62,5 @@ class Post(models.Model):
         indexes = [
             HashIndex(fields=["external_id"], condition=FOLLOWED, name="followed_post"),
             models.Index(fields=["author"], condition=FOLLOWED, name="followed_author"),
+            models.Index(fields=["created_at"], condition=QUOTING, name="quoting_post"),
         ]

@@ -12,15 +12,17 @@ class Stage(models.Model):
         NOTICES = "notices", _("Notices")
         FEEDS = "feeds", _("News feeds")
 
-    FINDERS = (Name.DETECTION, Name.TOPICS)
-    CYCLE = (*FINDERS, Name.SUMMARIES, Name.NOTICES)
-
     name = models.TextField(primary_key=True)
     succeeded_at = models.DateTimeField(null=True)
     error = models.TextField(default="", help_text="Why the latest run failed, if it did.")
 
     @classmethod
+    def finders(cls) -> models.QuerySet["Stage"]:
+        """The stages that find events."""
+        return cls.objects.filter(name__in=[cls.Name.DETECTION, cls.Name.TOPICS])
+
+    @classmethod
     def every(cls) -> list["Stage"]:
-        """In order, with those that have never run."""
+        """With those that have never run."""
         stored = cls.objects.in_bulk()
         return [stored.get(name, cls(name)) for name in cls.Name.values]

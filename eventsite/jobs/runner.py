@@ -13,7 +13,10 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.utils import timezone
 
+from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
+from detection.models import AreaSet
+from detection.pipelines.places import areas
 from detection.sources.files.input_file import InputFile, Watcher
 from eventsite import cycle
 from eventsite.events.spreadsheets import BYTE_ORDER_MARK
@@ -24,6 +27,7 @@ from eventsite.models.job import Job, JobChunk
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
+_UNFINISHED = "events may be out of date: `eventsite status` and the server's log say why"
 _REASON_COLUMNS = ["file", "row", "line", "reason"]
 _REASONS_A_CHUNK = 20_000
 _PROGRESS_SECONDS = 0.5
@@ -39,11 +43,10 @@ def _run(job: Job) -> None:
     job.attempts += 1
     job.save()
     try:
-        if job.attempts > MAX_ATTEMPTS:
-            raise UserError(f"it was interrupted {MAX_ATTEMPTS} times; see the server's log")
         if job.state != Job.State.DETECTING:
+            _refuse_if_often_interrupted(job)
             _work(job)
-        cycle.run_routine(now=timezone.now())
+        _follow_up(job)
         job.state = Job.State.DONE
     except OperationalError:
         raise
@@ -54,6 +57,31 @@ def _run(job: Job) -> None:
         job.state, job.error = Job.State.FAILED, "an unexpected error; see the server's log"
     job.chunks.filter(role=JobChunk.Role.UPLOAD).delete()
     job.save()
+
+
+def _refuse_if_often_interrupted(job: Job) -> None:
+    if job.attempts > MAX_ATTEMPTS:
+        raise UserError(f"it was interrupted {MAX_ATTEMPTS} times; see the server's log")
+
+
+def _follow_up(job: Job) -> None:
+    """Find events in what the job has stored. That stands even if this fails, so it only warns."""
+    try:
+        _refuse_if_often_interrupted(job)
+        if job.kind == Job.Kind.POSTS and not AreaSet.objects.exists():
+            job.report["areas"] = len(areas.build_areas(Density(), now=timezone.now()))
+            job.save()
+    except OperationalError:
+        raise
+    except Exception:
+        logger.exception("Job %s could not be followed up", job.id)
+        has_failed = True
+    else:
+        has_failed = any(cycle.run_routine(now=timezone.now()).values())
+    if has_failed and job.kind == Job.Kind.DETECT:
+        raise UserError(_UNFINISHED)
+    if has_failed:
+        job.report.setdefault("notes", []).append(f"This was saved, but {_UNFINISHED}.")
 
 
 def _work(job: Job) -> None:

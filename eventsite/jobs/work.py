@@ -8,7 +8,7 @@ from typing import Any
 from detection.core import shipped
 from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
-from detection.models import AreaSet, KeywordGroup
+from detection.models import KeywordGroup
 from detection.pipelines.filters import retraining
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas, placing
@@ -34,9 +34,8 @@ class Task:
 
 def _import_posts(task: Task) -> Report:
     report = importing.import_posts(task.file, now=task.now, on_rejected=task.rejected.add)
-    built = [] if AreaSet.objects.exists() else areas.build_areas(Density(), now=task.now)
     counts = {name: count for name, count in vars(report).items() if isinstance(count, int)}
-    return counts | {"notes": remarks(report.contents), "areas": len(built)}
+    return counts | {"notes": remarks(report.contents)}
 
 
 def _import_news(task: Task) -> Report:

@@ -14,8 +14,7 @@ from django.utils import timezone
 
 from detection.core.areas.hulls import Density
 from detection.core.errors import printable
-from detection.models import Area, Day, Event, KeywordGroup, Stage
-from detection.pipelines.db.locks import Lock, locked
+from detection.models import Area, Day, Event, KeywordGroup
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas
 from detection.pipelines.posts import importing
@@ -24,7 +23,6 @@ from eventsite.events.thresholds import current_method
 from eventsite.imports.import_preview import remarks
 from eventsite.imports.rejected_rows import RejectedRows
 from eventsite.management.base import counted, say, with_progress
-from eventsite.privacy import rejected_files
 
 _SHOWN_NAMES = 3
 
@@ -44,9 +42,6 @@ def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
                     [printable(f"{file.name}: ") + _counts(report), *remarks(report.contents)]
                 )
             )
-        if rejected.count:
-            with locked(Lock.POSTS):
-                rejected_files.drop_erased()
     if not had_keywords and (shipped := KeywordGroup.objects.count()):
         say(
             f"Watching the {shipped} shipped groups of symptom and emotion keywords. "
@@ -131,10 +126,10 @@ def build_areas(density: Density) -> list[Area]:
     return built
 
 
-def detect(only: Sequence[str] = ()) -> None:
+def detect(only: Sequence[str] | None = None) -> None:
     from eventsite import cycle
 
-    cycle.run_daily(now=timezone.now(), only=only or Stage.CYCLE)
+    cycle.run_daily(now=timezone.now(), only=only).raise_first()
     days, events = Day.objects.count(), counted(Event.objects.events().count(), "event")
     alarms = counted(Event.objects.alarms().count(), "alarm")
     say(f"{events} among {alarms}, in {counted(days, 'collected day')}.")

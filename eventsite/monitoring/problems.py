@@ -1,4 +1,4 @@
-"""What has stopped working: stages that have stalled, and sources that have gone silent."""
+"""What has stopped working: stalled stages, silent sources, and posts that outstay retention."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from detection.models import Stage
 from detection.models.source import Source
+from eventsite.privacy import retention
 from summaries.models import Feed
 
 # Several runs missed: the cycle runs every 5 minutes, and feeds are polled every 30.
@@ -24,12 +25,25 @@ class Problem:
 
 
 def current(now: datetime) -> list[Problem]:
-    return [*_stalled_stages(now), *_silent_sources(now), *_unchecked_deletes(), *_failing_feeds()]
+    return [
+        *_stalled_stages(now),
+        *_silent_sources(now),
+        *_unchecked_deletes(),
+        *_failing_feeds(),
+        *stopped_retention(now),
+    ]
 
 
 def is_stalled(stage: Stage, now: datetime) -> bool:
     limit = FEEDS_STALLED_AFTER if stage.name == Stage.Name.FEEDS else STALLED_AFTER
     return now - (stage.succeeded_at or now) > limit
+
+
+def stopped_retention(now: datetime) -> Iterator[Problem]:
+    """Judged by the posts themselves, so that no cause is missed."""
+    if day := retention.overdue_since(now=now):
+        message = f"Posts from {day} have outlasted the retention period: try `eventsite purge`."
+        yield Problem("retention", message, timedelta(hours=2))
 
 
 def _stalled_stages(now: datetime) -> Iterator[Problem]:

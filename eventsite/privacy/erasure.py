@@ -7,28 +7,24 @@ from functools import reduce
 from operator import or_
 
 import polars as pl
-from django.db.models import F, Func, Q, TextField, Value
-from django.db.models.functions import Left
+from django.db import transaction
+from django.db.models import Q
 
-from detection.core import identity
+from detection.core import fingerprints, identity
 from detection.core.errors import UserError
 from detection.models import Day, Event, Post, Stage
-from detection.models.correction import Example
 from detection.models.day import local_days, span
 from detection.models.erasure import Erasure, RemovedPost, first_kept_day
 from detection.pipelines.db import bulk
 from detection.pipelines.db.locks import Lock, locked
-from detection.pipelines.posts import removal
+from detection.pipelines.posts import barring, rejected_files, removal
 from detection.pipelines.topics import updating
 from detection.sources.networks.bluesky import post_uri
 from detection.sources.tables.times import INSTANT
-from eventsite.privacy import rejected_files
 from summaries.models import Story, Summary
 from summaries.pipelines import outdated
 from summaries.pipelines.locks import SUMMARIES
 
-# A retweet is cut at 140 characters, of which "RT @name: " takes up to 21.
-_RETWEETED_CHARACTERS = 100
 _X_LINK = re.compile(r"https?://(?:\w+\.)?(?:x|twitter)\.com/.*/status/([0-9]+)")
 _BLUESKY_LINK = re.compile(r"https://bsky\.app/profile/([^/]+)/post/(\w+)")
 _HOLDING_KEYS = ("detection_topicpost", "detection_correction")
@@ -39,7 +35,8 @@ def find_post(name: str, *, at: datetime | None = None, containing: str = "") ->
     shown = _shown_id(name)
     posts = Post.objects.filter(external_id=shown, text__contains=containing)
     found = removal.found(posts.filter(created_at=at) if at else posts)
-    if len(found) > 1 and not identity.is_unique(shown):
+    distinct = found.select("author", fingerprints.opening(pl.col("text"))).unique()
+    if len(distinct) > 1 and not _is_unique(shown):
         times = ", ".join(f"{time:%Y-%m-%dT%H:%M:%SZ}" for time in found["created_at"].sort()[:5])
         raise UserError(
             f"{len(found):,} posts have the id {name} (at {times}); "
@@ -48,53 +45,39 @@ def find_post(name: str, *, at: datetime | None = None, containing: str = "") ->
     return found
 
 
-def author_named(name: str) -> int:
-    return int(removal.digests([unicodedata.normalize("NFC", name.strip())])[0])
+def author_named(name: str) -> list[int]:
+    """Return the hashes that this author may be stored under."""
+    names = pl.Series([unicodedata.normalize("NFC", name.strip())])
+    return fingerprints.spellings(names, barring.hashing_key())["author"].to_list()
 
 
-def author_of(post: pl.DataFrame) -> int:
+def author_of(post: pl.DataFrame) -> list[int]:
     if post["author"].count() == 0:
         raise UserError("that post was stored without an author" if len(post) else "no such post")
-    return int(post["author"].drop_nulls()[0])
+    return post["author"].drop_nulls().unique().to_list()
 
 
-def find_author(author: int) -> pl.DataFrame:
-    return removal.found(Post.objects.filter(author=author))
-
-
-def erase_post(name: str, *, at: datetime | None = None, containing: str = "") -> int:
-    """Erase it and its retweets, and return how many that is. It need not be stored yet."""
+def erase_post(
+    name: str, *, at: datetime | None = None, containing: str = "", is_trial: bool = False
+) -> pl.DataFrame:
+    """Erase a post, which need not be stored yet, and return all that went with it."""
     with locked(Lock.POSTS):
-        posts = find_post(name, at=at, containing=containing)
-        if posts.is_empty() and (at or containing or not identity.is_unique(_shown_id(name))):
+        posts, shown = find_post(name, at=at, containing=containing), _shown_id(name)
+        # An id that others may share bars nothing by itself. This only notes that it was asked for.
+        asked = barring.digests([f"asked for {shown}"])
+        is_known = _is_unique(shown) or barring.is_barred(Erasure.Kind.FINGERPRINT, asked).item()
+        if posts.is_empty() and (at or containing or not is_known):
             raise UserError(f"{name}: no such post")
-        removal.bar_ids(pl.Series([_shown_id(name)]))
-        return _erase(posts)
+        barring.bar(Erasure.Kind.FINGERPRINT, asked)
+        barring.bar_ids(pl.Series([shown]))
+        if posts.is_empty() and not is_trial:
+            rejected_files.drop_erased()
+        return _erase_now(posts, [], is_trial)
 
 
-def erase_author(author: int) -> int:
+def erase_author(hashes: list[int], *, is_trial: bool = False) -> pl.DataFrame:
     with locked(Lock.POSTS):
-        removal.bar(Erasure.Kind.AUTHOR, pl.Series([author]))
-        return _erase(find_author(author))
-
-
-def with_retweets(posts: pl.DataFrame) -> pl.DataFrame:
-    """Add the later retweets that copy these posts' words."""
-    if posts.is_empty():
-        return posts
-    copied = Func(
-        F("text"),
-        Value(r"^'?RT @\w+: "),
-        Value(""),
-        function="regexp_replace",
-        output_field=TextField(),
-    )
-    retweets = (
-        Post.objects.filter(is_retweet=True, created_at__gte=posts["created_at"].min())
-        .alias(copied=Left(copied, _RETWEETED_CHARACTERS))
-        .filter(copied__in=posts["text"].str.head(_RETWEETED_CHARACTERS).unique().to_list())
-    )
-    return pl.concat([posts, removal.found(retweets)]).unique("id")
+        return _erase_now(removal.found(Post.objects.filter(author__in=hashes)), hashes, is_trial)
 
 
 def clear_traces(*, is_thorough: bool) -> None:
@@ -123,7 +106,7 @@ def clear_traces(*, is_thorough: bool) -> None:
 def clear_withdrawn() -> None:
     """After detection: nothing is made again for an event that no longer stands, so clear it."""
     removed = dict(RemovedPost.objects.filter(post_id=None).values_list("id", "created_at"))
-    if not removed or Stage.objects.filter(name__in=Stage.FINDERS).exclude(error=""):
+    if not removed or Stage.finders().exclude(error=""):
         return
     days = local_days(pl.Series(list(removed.values()), dtype=INSTANT)).unique()
     on_those_days = reduce(or_, (Q(start__lte=day, end__gte=day) for day in days))
@@ -138,13 +121,16 @@ def clear_withdrawn() -> None:
         RemovedPost.objects.filter(id__in=removed).delete()
 
 
-def _erase(posts: pl.DataFrame) -> int:
-    posts = with_retweets(posts)
-    removal.erase(posts)
+def _erase_now(posts: pl.DataFrame, authors: list[int], is_trial: bool) -> pl.DataFrame:
+    """Unlike a network's delete, this leaves no old day waiting. A trial is rolled back."""
+    posts = removal.erase(posts, authors=authors, keeps_files=is_trial)
     Day.objects.mark_stale(local_days(posts["created_at"]).unique())
-    Example.objects.filter(text__in=posts["text"].to_list()).delete()
-    rejected_files.drop_erased(posts["text"].to_list())
-    return len(posts)
+    transaction.set_rollback(is_trial)
+    return posts
+
+
+def _is_unique(shown_id: str) -> bool:
+    return bool(pl.select(identity.is_unique(pl.lit(shown_id))).item())
 
 
 def _shown_id(name: str) -> str:
@@ -155,7 +141,7 @@ def _shown_id(name: str) -> str:
         if not link[1].startswith("did:"):
             raise UserError("a Bluesky post is stored by its author's DID; put that for the handle")
         name = post_uri(*link.groups())
-    return str(removal.shown_ids([name])[0])
+    return str(barring.shown_ids([name])[0])
 
 
 _DELETE_TIMELINES = """

@@ -8,7 +8,7 @@ from django.db.models import Count, F, Max, Min
 from django.utils import timezone
 
 from detection.core.errors import UserError
-from detection.models import Day, Event, Match, Post, TopicPost
+from detection.models import Day, Event, Match, Post, Stage, TopicPost
 from detection.models.correction import Correction
 from detection.models.day import span
 from detection.models.erasure import Retention
@@ -16,9 +16,7 @@ from detection.models.event import EventQuerySet
 from detection.models.source import Recheck, SourceDay
 from detection.pipelines.alarms import counts
 from detection.pipelines.db.locks import Lock, locked
-from detection.pipelines.posts import post_store
-from eventsite import cycle
-from eventsite.privacy import rejected_files
+from detection.pipelines.posts import post_store, rejected_files
 from summaries.models import Summary
 from summaries.pipelines.locks import SUMMARIES
 
@@ -29,6 +27,8 @@ MAY_GROW = timedelta(days=3)
 LONGEST_WAIT = timedelta(days=28)
 # A network's deletes may never stop, so those during the last of these runs are only counted.
 _MOST_RUNS = 3
+# Purges run hourly, so by then more than one has been missed.
+_GRACE = timedelta(hours=3)
 _TOP_POSTS = ("gist_top", "summary_top")
 
 
@@ -43,7 +43,7 @@ class Plan:
 
 def plan(days: int, *, now: datetime) -> Plan | None:
     """Return what a purge would remove, if anything. Today and the `days` before it are kept."""
-    stop = _start_of(held_from(days, now=now) or _first_day(days, now))
+    stop = _kept_from(days, now)
     old = Post.objects.filter(created_at__lt=stop).aggregate(
         posts=Count("*"), first=Min("created_at"), last=Max("created_at")
     )
@@ -71,13 +71,18 @@ def old_files(days: int, *, now: datetime) -> list[Path]:
 
 
 def purge(days: int, *, now: datetime) -> Plan | None:
-    """Count, score and summarise the old days for the last time, then remove their posts."""
+    """Count, score and summarise the old days for the last time, then remove their posts.
+
+    Only a failure to count and score those days stops this, since their alarms would be lost.
+    """
+    from eventsite import cycle  # Its last stage asks this module whether retention has stopped.
+
     for path in old_files(days, now=now):
         path.unlink(missing_ok=True)
     runs = 0
     while plan(days, now=now):
         runs += 1
-        cycle.run_daily(now=now)
+        failure = cycle.run_daily(now=now)[Stage.Name.DETECTION]
         with locked(Lock.TOPICS), locked(SUMMARIES), locked(Lock.POSTS):
             if not (planned := plan(days, now=now)):
                 break
@@ -89,6 +94,8 @@ def purge(days: int, *, now: datetime) -> Plan | None:
                     counts.recount_day(day)
                 _remove_before(planned.last_day + timedelta(1), now)
                 return planned
+        if failure:
+            raise failure
     return None
 
 
@@ -96,6 +103,15 @@ def purge_due(*, now: datetime) -> None:
     """Apply the retention period, if an admin has set one."""
     if days := Retention.load().days:
         purge(days, now=now)
+
+
+def overdue_since(*, now: datetime) -> date | None:
+    """Return the day of the oldest post, if the retention period should have removed it by now."""
+    if not (days := Retention.load().days):
+        return None
+    old = Post.objects.filter(created_at__lt=_kept_from(days, now - _GRACE))
+    first = old.aggregate(first=Min("created_at"))["first"]
+    return _day(first) if first else None
 
 
 def set_period(days: int | None) -> None:
@@ -125,6 +141,10 @@ def _drop_top_posts(events: EventQuerySet, stop: datetime) -> None:
             keys = getattr(summary, name)
             setattr(summary, name, [key for key in keys if datetime.fromisoformat(key[0]) >= stop])
     Summary.objects.bulk_update(summaries, _TOP_POSTS, batch_size=500)
+
+
+def _kept_from(days: int, now: datetime) -> datetime:
+    return _start_of(held_from(days, now=now) or _first_day(days, now))
 
 
 def _first_day(days: int, now: datetime) -> date:

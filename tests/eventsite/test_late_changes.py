@@ -107,9 +107,10 @@ def test_a_purge_scores_again_for_a_delete_that_came_during_its_run(study, event
     run_daily, doomed = cycle.run_daily, [a_flood_on(20)]
 
     def run_then_delete(now):
-        run_daily(now=now)
+        results = run_daily(now=now)
         while doomed:
             delete(doomed.pop())
+        return results
 
     monkeypatch.setattr(cycle, "run_daily", run_then_delete)
     retention.purge(100, now=span(day(149), day(149))[0])
@@ -118,12 +119,12 @@ def test_a_purge_scores_again_for_a_delete_that_came_during_its_run(study, event
 
 
 def test_a_purge_ends_though_deletes_never_stop(study, event, monkeypatch):
-    monkeypatch.setattr(cycle, "run_daily", lambda now: delete(a_flood_on(20)))
+    monkeypatch.setattr(cycle, "run_daily", lambda now: {"detection": delete(a_flood_on(20))})
     retention.purge(100, now=span(day(149), day(149))[0])
     assert (a_flood_on(20), study.counts()[day(20)]) == (None, 39)
 
 
 def test_an_erasure_by_hand_does_not_wait(study, event):
-    erase_author(a_flood_on(20).author)
+    erase_author([a_flood_on(20).author])
     cycle.run_routine(now=LATER)
     assert study.counts()[day(20)] == 41

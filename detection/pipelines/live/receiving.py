@@ -14,7 +14,7 @@ from detection.models.source import Recheck, Source
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.live.scope import Scope, load_scope
 from detection.pipelines.live.tally import Tally
-from detection.pipelines.posts import removal
+from detection.pipelines.posts import barring, removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
 from detection.sources.live.delivery import Delivery, Missed
 from detection.sources.posts.batch import SCHEMA
@@ -113,7 +113,7 @@ def _store(source: Source, posts: pl.DataFrame, scope: Scope, tally: Tally, now:
         created_at >= span(first_day, first_day)[0].astimezone(UTC)
     )
     posts = posts.with_row_index("position").with_columns(
-        external_id=removal.shown_ids(posts["external_id"]),
+        external_id=barring.shown_ids(posts["external_id"]),
         created_at=pl.when(created_at > seen_at + MAX_AHEAD)
         .then(seen_at.dt.truncate("1s"))
         .otherwise(created_at),

@@ -8,7 +8,7 @@ import polars as pl
 
 from detection.models import ImportedFile
 from detection.pipelines.db.locks import Lock, locked
-from detection.pipelines.posts import removal
+from detection.pipelines.posts import barring, rejected_files, removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
 from detection.sources.files.input_file import InputFile
 from detection.sources.posts.post_files import Contents, read_all
@@ -50,6 +50,8 @@ def import_posts(
         for file in contents.files:
             _refuse_second_reading(file, has_new_posts=counts["stored"] > 0)
         withdrawn = sum(map(_withdraw, notices))
+        if rejected or notices:
+            rejected_files.drop_erased()
     return FileReport(**counts, rejected=rejected, withdrawn=withdrawn, contents=contents)
 
 
@@ -77,8 +79,8 @@ def _withdraw(ids: pl.Series) -> int:
     for start in range(0, len(ids), _FEW_POSTS):
         some = ids.slice(start, _FEW_POSTS)
         accounts = some.filter(some.str.starts_with("did:"))
+        barring.bar_ids(barring.shown_ids(some))
         erased += len(removal.withdraw(some.to_list(), accounts.to_list()))
-        removal.bar_ids(removal.shown_ids(some))
     return erased
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from detection.core import identity
-from detection.models import Day, Installation
+from detection.models import Day
 from detection.models.day import local_days
 from detection.models.erasure import Retention
 from detection.pipelines.alarms import counts
@@ -15,7 +15,7 @@ from detection.pipelines.db.read_ahead import read_ahead
 from detection.pipelines.keywords import matches
 from detection.pipelines.keywords.keyword_groups import watched_groups
 from detection.pipelines.places.placing import load_placer
-from detection.pipelines.posts import post_store, removal
+from detection.pipelines.posts import barring, post_store
 
 
 @dataclass
@@ -43,11 +43,12 @@ def ingest(
     counts.adopt_time_zone()
     annotator = matches.load_annotator(watched_groups())
     place = load_placer()
-    author_key = bytes(Installation.load().author_key)
+    author_key = barring.hashing_key()
     kept_from = Retention.load().kept_from
 
     def annotate(rows: pl.DataFrame) -> tuple[int, pl.DataFrame, pl.DataFrame]:
-        posts = identity.identify(rows, author_key).unique("id", keep="first")
+        named = rows.with_columns(author_name="author")
+        posts = identity.identify(named, author_key).unique("id", keep="first")
         posts = (
             place(posts)
             .sort("created_at", "id")
@@ -58,7 +59,7 @@ def ingest(
     report = ImportReport()
     for offered, posts, found in read_ahead(map(annotate, read_ahead(batches))):
         current = posts.filter(pl.col("created_at") >= kept_from) if kept_from else posts
-        allowed = removal.without_erased(current, author_key)
+        allowed = current.filter(~barring.is_erased(current))
         new = post_store.add_new(allowed)
         on_stored(new)
         new_matches = found.join(new, left_on="post_id", right_on="id", how="semi")

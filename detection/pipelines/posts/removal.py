@@ -1,40 +1,32 @@
-"""Removing posts, and keeping them out. Callers hold `Lock.POSTS`.
+"""Erasing posts, for a person or a network alike. Callers hold `Lock.POSTS`.
 
 A post and its matches go at once. Its key waits in `RemovedPost` until the topics, summaries and
 filters that drew on it have been cleared, since those have locks of their own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import islice
 
 import polars as pl
 from django.db.models import Q
 
-from detection.core import identity
-from detection.models import Day, Installation, Post
+from detection.core.filters import labelling
+from detection.models import Day, Post
+from detection.models.correction import Example
 from detection.models.day import local_days
 from detection.models.erasure import Erasure, RemovedPost
-from detection.models.post import FOLLOWED, PostQuerySet
+from detection.models.post import FOLLOWED, QUOTING, PostQuerySet
 from detection.models.source import Recheck
 from detection.pipelines.db import bulk
 from detection.pipelines.keywords import matches
-from detection.pipelines.posts import post_store
+from detection.pipelines.posts import barring, post_store, rejected_files
 
 _FOUND = {
-    name: post_store.SCHEMA[name] for name in ("created_at", "id", "external_id", "author", "text")
+    name: post_store.SCHEMA[name]
+    for name in ("created_at", "id", "external_id", "author", "text", "is_retweet", "lon", "lat")
 }
 _KEYS = "unnest(%(times)s::timestamptz[], %(ids)s::bigint[])"
-
-
-def hashing_key() -> bytes:
-    return bytes(Installation.load().author_key)
-
-
-def shown_ids(external_ids: Sequence[str] | pl.Series) -> pl.Series:
-    return identity.shown_ids(pl.Series(external_ids, dtype=pl.String), hashing_key())
-
-
-def digests(texts: Sequence[str] | pl.Series) -> pl.Series:
-    return identity.keyed_hash(pl.Series(texts, dtype=pl.String), hashing_key())
 
 
 def found(posts: PostQuerySet) -> pl.DataFrame:
@@ -44,30 +36,61 @@ def found(posts: PostQuerySet) -> pl.DataFrame:
 
 def withdraw(external_ids: Sequence[str], authors: Sequence[str] = ()) -> pl.DataFrame:
     """Erase and return the posts that a network says are gone, by their ids or their authors."""
-    wanted = Q(external_id__in=shown_ids(external_ids).to_list())
-    wanted |= Q(author__in=digests(authors).to_list())
-    posts = found(Post.objects.filter(FOLLOWED, wanted))
-    erase(posts)
+    wanted = Q(external_id__in=barring.shown_ids(external_ids).to_list())
+    wanted |= Q(author__in=barring.digests(authors).to_list())
+    return erase(found(Post.objects.filter(FOLLOWED, wanted)))
+
+
+def erase(
+    posts: pl.DataFrame, *, authors: Sequence[int] = (), keeps_files: bool = False
+) -> pl.DataFrame:
+    """Erase these posts, their copies from other exports, and retweets and quotes of them.
+
+    All are returned, and refused from now on. So is whatever is by, or quotes, these `authors`.
+    """
+    if posts.is_empty() and not authors:
+        return posts
+    barring.bar(Erasure.Kind.AUTHOR, authors)
+    gone = [_bar_and_remove(posts)]
+    for suspects in _suspects(posts, is_any_time=bool(authors)):
+        gone.append(_bar_and_remove(suspects.filter(barring.is_erased(suspects))))
+    posts = pl.concat(gone)
+    Example.objects.filter(digest__in=labelling.digests(posts["text"]).to_list()).delete()
+    if not keeps_files:
+        rejected_files.drop_erased(posts)
     return posts
 
 
-def erase(posts: pl.DataFrame) -> None:
-    """Remove the posts, and refuse them from now on, in any wording if their ids allow."""
-    bar(Erasure.Kind.POST, posts["id"])
-    bar_ids(posts["external_id"])
+def _bar_and_remove(posts: pl.DataFrame) -> pl.DataFrame:
+    barring.bar_posts(posts)
     remove(posts)
+    return posts
 
 
-def bar_ids(shown: pl.Series) -> None:
-    bar(Erasure.Kind.NAME, digests([name for name in shown if identity.is_unique(name)]))
-
-
-def bar(kind: Erasure.Kind, hashes: pl.Series) -> None:
-    rows = [Erasure(kind=kind, digest=digest) for digest in hashes]
-    Erasure.objects.bulk_create(rows, ignore_conflicts=True, batch_size=10_000)
+def _suspects(posts: pl.DataFrame, *, is_any_time: bool) -> Iterator[pl.DataFrame]:
+    """Yield what may be other copies of these posts, and then what may quote them."""
+    yield bulk.read(
+        f"""
+        SELECT DISTINCT p.{", p.".join(_FOUND)}
+        FROM unnest(%(created_at)s::timestamptz[], %(author)s::bigint[], %(external_id)s::text[])
+            AS gone (at, author, name)
+        JOIN detection_post p ON p.created_at BETWEEN at - '1 min'::interval AND at + '1 min'
+            AND (p.author IS NOT DISTINCT FROM gone.author OR p.external_id = name)
+        """,
+        posts.select("created_at", "author", "external_id").to_dict(as_series=False),
+        _FOUND,
+    )
+    quoting = Post.objects.filter(QUOTING)
+    if not is_any_time:
+        # Another export's times may be in another zone.
+        quoting = quoting.filter(created_at__gte=posts["created_at"].sort()[0] - timedelta(1))
+    rows = quoting.values_list(*_FOUND).iterator()
+    while some := list(islice(rows, post_store.BATCH_POSTS)):
+        yield pl.DataFrame(some, _FOUND, orient="row")
 
 
 def remove(posts: pl.DataFrame) -> None:
+    """Remove posts without barring them, as when an edit replaces one."""
     if posts.is_empty():
         return
     keys = {"times": posts["created_at"].to_list(), "ids": posts["id"].to_list()}
@@ -86,27 +109,3 @@ def remove(posts: pl.DataFrame) -> None:
     Recheck.objects.filter(external_id__in=posts["external_id"].to_list()).delete()
     bulk.write(RemovedPost, posts.select("created_at", post_id="id"))
     Day.objects.mark_changed(local_days(posts["created_at"]).unique())
-
-
-def without_erased(posts: pl.DataFrame, key: bytes) -> pl.DataFrame:
-    """Return the identified posts that were never erased, nor their authors."""
-    for kind, column in (
-        (Erasure.Kind.AUTHOR, "author"),
-        (Erasure.Kind.POST, "id"),
-        (Erasure.Kind.NAME, "external_id"),
-    ):
-        if not Erasure.objects.filter(kind=kind).exists():
-            continue
-        hashes = posts[column]
-        if kind == Erasure.Kind.NAME:
-            hashes = identity.keyed_hash(hashes, key)
-        barred = bulk.read(
-            """
-            SELECT digest FROM detection_erasure
-            WHERE kind = %(kind)s AND digest = ANY(%(hashes)s::bigint[])
-            """,
-            {"kind": kind.value, "hashes": bulk.array(hashes)},
-            {"digest": pl.Int64},
-        )
-        posts = posts.filter(~hashes.is_in(barred["digest"].implode()).fill_null(False))
-    return posts

@@ -68,7 +68,7 @@ class DataStatus:
     @property
     def judged_at(self) -> datetime:
         """Any event that is found from now on will be stamped later than this."""
-        finders = (stage for stage in self.stages[: len(Stage.FINDERS)] if not stage.has_failed)
+        finders = Stage.finders().filter(error="")
         return min((s.succeeded_at for s in finders if s.succeeded_at), default=self.now)
 
     @cached_property

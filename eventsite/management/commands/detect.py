@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from detection.models import AreaSet, Stage
+from detection.models import AreaSet
+from eventsite import cycle
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, say
 
@@ -13,8 +14,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--only",
             nargs="+",
-            default=Stage.CYCLE,
-            choices=[stage.value for stage in Stage.CYCLE],
+            choices=list(map(str, cycle.STAGES)),
             help="run these stages, and leave the others for later",
         )
 

@@ -22,43 +22,38 @@ class Command(DatabaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="only list what would go")
 
     def handle(self, **options: Any) -> None:
-        post, author = options["post"], None
         which = {"at": options["at"], "containing": options["containing"]}
-        if options["author_of"] is not None:
+        is_trial = options["dry_run"]
+        if options["post"] is not None:
+            posts = erasure.erase_post(options["post"], **which, is_trial=is_trial)
+        elif options["author_of"] is not None:
             author = erasure.author_of(erasure.find_post(options["author_of"], **which))
-        elif post is None:
-            if any(which.values()):
-                raise UserError("--at and --containing choose a post; --author erases them all")
-            author = erasure.author_named(options["author"])
-        if options["dry_run"]:
-            posts = (
-                erasure.find_post(post, **which) if author is None else erasure.find_author(author)
-            )
-            listed = erasure.with_retweets(posts).sort("created_at")
-            for time, name, text in listed.select("created_at", "external_id", "text").iter_rows():
-                self.stdout.write(
-                    f"{time:%Y-%m-%dT%H:%M:%SZ}\t{printable(name)}\t{printable(text)}"
-                )
-            say(f"Posts that would be erased: {len(listed):,}.")
+            posts = erasure.erase_author(author, is_trial=is_trial)
+        elif any(which.values()):
+            raise UserError("--at and --containing choose a post; --author erases them all")
         else:
-            _finish(
-                erasure.erase_post(post, **which)
-                if author is None
-                else erasure.erase_author(author)
-            )
+            posts = erasure.erase_author(erasure.author_named(options["author"]), is_trial=is_trial)
+        if not is_trial:
+            _finish(len(posts))
+            return
+        for time, name, text in (
+            posts["created_at", "external_id", "text"].sort("created_at").rows()
+        ):
+            self.stdout.write(f"{time:%Y-%m-%dT%H:%M:%SZ}\t{printable(name)}\t{printable(text)}")
+        say(f"Posts that would be erased: {len(posts):,}.")
 
 
 def _finish(erased: int) -> None:
     from eventsite import cycle
 
-    cycle.run_daily(now=timezone.now())
     if erased:
-        say(f"Posts erased: {erased:,}. Counts, topics and summaries have been made again.")
+        say(f"Posts erased: {erased:,}. Making counts, topics and summaries again ...")
     else:
         say(
             "Nothing stored goes by that name, so nothing was erased; it will be refused if it "
             "comes. Sources name authors by id, not handle: try --author-of with a post of theirs."
         )
+    cycle.run_daily(now=timezone.now()).raise_first()
 
 
 def _time(text: str) -> datetime:

@@ -41,11 +41,11 @@ class Command(DatabaseCommand):
         if not options["yes"]:
             say("Nothing was changed. Add --yes to go ahead.")
             return
-        if done := retention.purge(days, now=now):
-            say(f"Posts removed: {done.posts:,}.")
         if options["daily"]:
             retention.set_period(days)
             say(f"From now on, `serve` removes posts once they are {days} days old.")
+        if done := retention.purge(days, now=now):
+            say(f"Posts removed: {done.posts:,}.")
 
 
 def _described(plan: retention.Plan) -> str:

@@ -8,7 +8,7 @@ from detection.models import Area, Day, Event, KeywordGroup, Stage
 from detection.models.source import Source
 from eventsite.embedded import postgres, valkey
 from eventsite.management.base import PlainCommand
-from eventsite.monitoring.problems import clock
+from eventsite.monitoring.problems import clock, stopped_retention
 from eventsite.server import site_lock
 from eventsite.storage import database
 from summaries.models import Article, Feed
@@ -31,6 +31,8 @@ class Command(PlainCommand):
             self._data()
             self._sources()
             self._stages()
+            for problem in stopped_retention(timezone.now()):
+                self._line("Retention", problem.message)
 
     def _line(self, name: str, value: str) -> None:
         self.stdout.write(f"{name + ':':<11}{value}")

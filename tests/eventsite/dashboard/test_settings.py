@@ -137,3 +137,14 @@ def test_a_token_is_shown_once_and_can_be_revoked(admin_client, admin_user, clie
     assert client.get("/api/v1/events/", headers=headers).status_code == 200
     admin_client.post(re.search(r"/settings/tokens/\d+/revoke/", listed)[0])
     assert client.get("/api/v1/events/", headers=headers).status_code == 401
+
+
+@pytest.mark.parametrize(
+    "step", ["eventsite.cycle.summarise_events", "detection.pipelines.places.areas.build_areas"]
+)
+def test_a_stored_upload_is_done_though_a_later_step_fails(done, tmp_path, monkeypatch, step):
+    monkeypatch.setattr(step, lambda *args, **kwargs: 1 / 0)
+    posts = write_posts(tmp_path / "posts.csv", background(range(2))).read_bytes()
+    page = done("/settings/posts/", ("posts.csv", posts))
+    assert (page.context["job"].state, Post.objects.count()) == ("done", 10)
+    assert "events may be out of date" in page.text

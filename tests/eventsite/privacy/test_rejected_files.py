@@ -42,7 +42,7 @@ def test_erasing_drops_their_rejected_rows_and_no_others(rejected):
 
 def test_an_edited_file_is_named_and_stops_no_erasure(rejected, caplog):
     rejected.write_bytes(b"id;text\n1;caf\xe9\n")
-    assert erasure.erase_author(erasure.author_named("@ann")) == 1
+    assert len(erasure.erase_author(erasure.author_named("@ann"))) == 1
     assert f"{rejected} has been edited" in caplog.text
 
 

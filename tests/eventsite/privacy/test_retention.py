@@ -11,6 +11,8 @@ from detection.models.erasure import Retention
 from detection.pipelines.db import locks
 from detection.pipelines.db.locks import Lock
 from detection.pipelines.places.placing import place_again
+from eventsite import cycle
+from eventsite.monitoring import problems
 from eventsite.privacy import retention
 from summaries.models import Summary
 from tests.study import KEYWORDS, NOW, background, burst, day
@@ -116,3 +118,57 @@ def test_placing_again_takes_locks_in_the_order_of_a_purge_so_that_they_cannot_d
         place_again()
     taken = [each.args[1] for each in call.call_args_list]
     assert taken == [Lock.TOPICS, Lock.POSTS]
+
+
+@pytest.mark.parametrize("step", ["summarise_events", "detect_topics", "announce"])
+def test_a_failure_after_detection_stops_no_purge(study, monkeypatch, step):
+    study.watch()
+    study.add(background(range(45)) + burst(20))
+    monkeypatch.setattr(cycle, step, lambda *args, **kwargs: 1 / 0)
+    retention.purge(10, now=DAY_45)
+    assert (Post.objects.count(), Event.objects.events().get().start) == (50, day(20))
+
+
+def test_staff_are_warned_while_posts_outlast_the_period(study, monkeypatch):
+    def warnings():
+        return [p.message for p in problems.current(DAY_45) if p.name == "retention"]
+
+    study.watch()
+    study.add(background(range(45)))
+    assert warnings() == []
+    retention.set_period(10)
+    with monkeypatch.context() as patch:
+        patch.setattr(cycle, "detect_events", lambda *args, **kwargs: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            retention.purge_due(now=DAY_45)
+    assert "Posts from 2021-03-01 have outlasted" in warnings()[0]
+    retention.purge_due(now=DAY_45)
+    assert warnings() == []
+
+
+def test_an_event_just_after_a_purge_outlasts_changes_until_its_posts_go(study):
+    def standing():
+        study.detect()
+        events = Event.objects.events().filter(area__name="Leeds", group__name="flood")
+        return list(events.values_list("id", "start", "post_count"))
+
+    study.analyse(background(range(45)) + burst(38))
+    retention.purge(10, now=DAY_45)
+    ((event, *_),) = before = standing()
+    study.watch(KEYWORDS + "weather,flood,deluge\n")
+    assert standing() == before
+    study.add(background([45]) + burst(45))
+    assert day(45) in [start for _, start, _ in standing()], "it has kept its baseline"
+
+    before = standing()
+    study.watch("type,group,alias\nfood,lunch,lunch\n", replace=True)
+    assert standing() == []
+    study.watch(KEYWORDS + "weather,flood,deluge\n")
+    assert sorted(standing()) == sorted(before)
+
+    study.watch(KEYWORDS + "weather,flood,lunch\n")
+    assert (event, day(38), 42) in standing()
+    study.build_areas(eps_km=5)
+    assert (event, day(38), 42) in standing()
+    study.watch("type,group,alias\nweather,flood,lunch\n")
+    assert standing() == []

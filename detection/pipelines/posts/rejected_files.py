@@ -2,15 +2,16 @@
 
 import logging
 import os
-from collections.abc import Collection
 from datetime import datetime
 from pathlib import Path
 
 import polars as pl
 from django.conf import settings
+from django.utils import timezone
 
+from detection.core.fingerprints import opening
 from detection.models.erasure import Erasure
-from detection.pipelines.posts import removal
+from detection.pipelines.posts import barring
 from detection.sources.posts import ids
 from detection.sources.tables import cells
 
@@ -24,15 +25,15 @@ def written_before(stop: datetime) -> list[Path]:
     return [path for path in _files() if path.stat().st_mtime < stop.timestamp()]
 
 
-def drop_erased(texts: Collection[str] = ()) -> None:
-    """Drop the rows that name an erased post or author, or that have one of these texts.
+def drop_erased(posts: pl.DataFrame | None = None) -> None:
+    """Drop the rows that name an erased post or author, or that copy one of these posts.
 
     The caller holds `Lock.POSTS`, so no import is writing.
     """
     for path in _files():
         try:
             rows = pl.read_csv(path, infer_schema=False, glob=False)
-            kept = rows.filter(~_is_erased(rows, texts))
+            kept = rows.filter(~_is_erased(rows, posts))
         except pl.exceptions.PolarsError:
             logger.warning("%s has been edited, so nothing was erased from it; delete it", path)
             continue
@@ -45,17 +46,32 @@ def _files() -> list[Path]:
     return [] if settings.DEMO else sorted((settings.HOME / "rejected").glob("*.csv"))
 
 
-def _is_erased(rows: pl.DataFrame, texts: Collection[str]) -> pl.Series:
+def _is_erased(rows: pl.DataFrame, posts: pl.DataFrame | None) -> pl.Series:
     pieces = pl.col("unread").fill_null("").str.extract_all(_PIECE)
     names = rows.select(pl.concat_list("id", "author", pieces).alias("name")).with_row_index()
     written = cells.unguarded(pl.col("name").str.strip_chars().str.normalize("NFC"))
     names = names.explode("name").with_columns(ids.unwrapped(written)).drop_nulls()
-    barred = Erasure.objects.exclude(kind=Erasure.Kind.POST).values_list("digest", flat=True)
-    digests = removal.digests(names["name"]), removal.digests(removal.shown_ids(names["name"]))
-    wanted = pl.Series(list(barred), dtype=pl.Int64).implode()
-    named = names["index"].filter(digests[0].is_in(wanted) | digests[1].is_in(wanted))
-    has_text = cells.unguarded(pl.col("text")).is_in(list(texts)).fill_null(False)
-    return rows.select(pl.int_range(pl.len()).is_in(named.implode()) | has_text).to_series()
+    is_post = barring.is_barred(
+        Erasure.Kind.NAME, barring.digests(barring.shown_ids(names["name"]))
+    )
+    named = names["index"].filter(is_post | barring.is_erased_author(names["name"]))
+    erased = pl.int_range(len(rows), eager=True).is_in(named.implode())
+    text = cells.unguarded(pl.coalesce("text", "unread"))
+    rows = rows.select(
+        id=pl.int_range(pl.len()),
+        text=text,
+        author=cells.unguarded(pl.col("author")),
+        is_retweet=pl.lit(False),
+        created_at=pl.lit(timezone.now()),
+    )
+    erased |= rows["id"].is_in(barring.quoting_erased(rows))
+    if posts is None:
+        return erased
+    # The same words under another author's name are that person's own.
+    is_theirs = barring.digests(rows["author"].fill_null("")).is_in(posts["author"].implode())
+    words = opening(pl.col("text"))
+    has_words = rows.select(words.is_in(posts.select(words.implode()).to_series())).to_series()
+    return erased | (has_words & (is_theirs | rows["author"].is_null())).fill_null(False)
 
 
 def _replace(path: Path, rows: pl.DataFrame) -> None:
