@@ -13,6 +13,7 @@ x-eventsite: &eventsite
     DATABASE_URL: postgres://eventsite:${POSTGRES_PASSWORD:?run make-secrets}@postgis/eventsite
     CELERY_BROKER_URL: redis://:${VALKEY_PASSWORD:?run make-secrets}@valkey:6379/0
     EVENTSITE_SECRET_KEY: ${EVENTSITE_SECRET_KEY:?run make-secrets}
+    EVENTSITE_URL: ${EVENTSITE_URL:-http://127.0.0.1:${WEB_PORT:-8000}}
     EVENTSITE_LOG_FORMAT: ${EVENTSITE_LOG_FORMAT:-json}
     EVENTSITE_LOG_LEVEL: ${EVENTSITE_LOG_LEVEL:-info}
     # The port is published on the host's loopback only, so what connects is the host's proxy.
@@ -28,7 +29,7 @@ x-checks: &checks
 
 services:
   postgis:
-    image: postgis/postgis:18-3.6
+    build: {context: ., dockerfile: postgis.Dockerfile}
     restart: unless-stopped
     command:
       - postgres
@@ -43,8 +44,6 @@ services:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run make-secrets}
     shm_size: 1gb
     volumes: ["database:/var/lib/postgresql"]
-    # Hides the image's script that adds extensions we do not use. Migrating adds PostGIS itself.
-    tmpfs: [/docker-entrypoint-initdb.d]
     healthcheck:
       <<: *checks
       # By TCP, since the server that runs during the first start listens only on a socket.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -114,3 +115,23 @@ def test_no_secret_has_a_default_and_each_installation_makes_its_own(tmp_path):
     for name in first:
         assert str(SERVICES).count(f"${{{name}") == str(SERVICES).count(f"${{{name}:?") > 0
     assert all("healthcheck" in service for service in SERVICES.values())
+
+
+def test_links_name_the_published_port_unless_the_site_has_an_address():
+    def filled(text, **env):
+        """Compose's `${NAME:-default}` is the shell's."""
+        return subprocess.check_output(["sh", "-c", f"echo {text}"], env=env, text=True).strip()
+
+    assert filled(SERVICES["web"]["ports"][0], WEB_PORT="9100") == "127.0.0.1:9100:8000"
+    for part in PARTS:
+        url = SERVICES[part]["environment"]["EVENTSITE_URL"]
+        assert filled(url) == "http://127.0.0.1:8000"
+        assert filled(url, WEB_PORT="9100") == "http://127.0.0.1:9100"
+        assert filled(url, WEB_PORT="9100", **PRODUCTION) == "https://events.example.org"
+
+
+def test_every_image_starts_from_one_that_is_published_for_arm_too():
+    files = (ROOT / "docker").glob("*Dockerfile")
+    bases = {name for file in files for name in re.findall(r"FROM (\S+):", file.read_text())}
+    pulled = {service["image"].split(":")[0] for service in SERVICES.values() if "image" in service}
+    assert bases | pulled == {"python", "postgres", "valkey/valkey", "eventsite"}
