@@ -22,6 +22,16 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("quick")
 
 
+def pytest_configure():
+    """No test cuts the power or guesses at a password's hash."""
+    from django.conf import settings
+
+    from eventsite.embedded import postgres
+
+    postgres.SETTINGS["fsync"] = "off"
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
 def pytest_xdist_setupnodes():
     """With this inherited, each process would load settings before it has a home of its own."""
     del os.environ["DJANGO_SETTINGS_MODULE"]

@@ -11,10 +11,7 @@ from eventsite.accounts import entry_links
 ADMIN = {"username": "boss", "password1": "a long phrase 7", "password2": "a long phrase 7"}
 HERE = {"Host": "127.0.0.1:8001"}
 
-
-@pytest.fixture(autouse=True)
-def quick_hashes(settings, db):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+pytestmark = pytest.mark.django_db
 
 
 def test_the_link_creates_the_first_admin_once(client):
