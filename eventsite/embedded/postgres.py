@@ -1,17 +1,10 @@
-"""A private PostgreSQL for one home, reachable only through a Unix socket.
+"""A private PostgreSQL for one home, reachable only through a Unix socket."""
 
-The server and its children inherit a lock on the data folder. That lock, unlike a process id,
-says truly whether anything is using the folder, even after a crash, a copy or a rename.
-"""
-
-import fcntl
 import os
 import pwd
 import shutil
 import signal
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -38,7 +31,9 @@ SETTINGS = {
 
 
 def is_running(home: Path) -> bool:
-    return _is_in_use(home / "postgres") and processes.is_listening(layout.postgres_socket(home))
+    return processes.is_in_use(home / "postgres") and processes.is_listening(
+        layout.postgres_socket(home)
+    )
 
 
 def start(home: Path) -> None:
@@ -71,66 +66,33 @@ def _start(home: Path) -> None:
         settings = SETTINGS | {"unix_socket_directories": layout.socket_folder(home)}
         command = [str(runtime.program("postgres")), "-D", str(_address(data, account))]
         command += [f"--{name}={value}" for name, value in settings.items()]
-        with _opened(data) as folder:
-            fcntl.flock(folder, fcntl.LOCK_EX)
-            processes.launch(
-                command,
-                folder=data,
-                log=log,
-                is_ready=lambda: _is_ready(home),
-                account=account,
-                pass_fds=[folder],
-            )
+        processes.launch(
+            command, folder=data, log=log, is_ready=lambda: _is_ready(home), account=account
+        )
 
 
 def stop(home: Path) -> None:
-    if _is_in_use(home / "postgres"):
+    if processes.is_in_use(home / "postgres"):
         with FileLock(home / "postgres.lock"):
             _end_server(home / "postgres")
 
 
 def _end_server(data: Path) -> None:
     """A fast shutdown can hang if asked for during recovery. An immediate one loses nothing."""
-    if _is_in_use(data):
-        _interrupt(data / "postmaster.pid")
-        if not processes.comes_true(lambda: not _is_in_use(data), FAST_SHUTDOWN_SECONDS):
-            _interrupt(data / "postmaster.pid", signal.SIGQUIT)
-        processes.wait_until(lambda: not _is_in_use(data), "PostgreSQL to stop")
+    if processes.is_in_use(data):
+        processes.interrupt(data / "postmaster.pid")
+        if not processes.comes_true(lambda: not processes.is_in_use(data), FAST_SHUTDOWN_SECONDS):
+            processes.interrupt(data / "postmaster.pid", signal.SIGQUIT)
+        processes.wait_until(lambda: not processes.is_in_use(data), "PostgreSQL to stop")
 
 
 def _vacate_socket(home: Path) -> None:
     """End any server still on the socket, whose home was at this path but has gone."""
     lock = Path(f"{layout.postgres_socket(home)}.lock")
     if processes.is_listening(layout.postgres_socket(home)):
-        _interrupt(lock)
+        processes.interrupt(lock)
         processes.wait_until(lambda: not lock.exists(), "an old PostgreSQL to stop")
     lock.unlink(missing_ok=True)
-
-
-def _interrupt(lock_file: Path, how: signal.Signals = signal.SIGINT) -> None:
-    """Ask for a shutdown from the process named on the file's first line, if it is there."""
-    with suppress(FileNotFoundError, ProcessLookupError):
-        os.kill(int(lock_file.read_text().split()[0]), how)
-
-
-def _is_in_use(data: Path) -> bool:
-    try:
-        with _opened(data) as folder:
-            fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except FileNotFoundError:
-        return False
-    except BlockingIOError:
-        return True
-    return False
-
-
-@contextmanager
-def _opened(folder: Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
 
 
 def _make_cluster(data: Path, account: pwd.struct_passwd | None) -> None:

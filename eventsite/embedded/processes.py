@@ -1,10 +1,18 @@
-"""Servers that outlive the command that started them."""
+"""Servers that outlive the command that started them.
 
+A server and its children inherit a lock on its folder. That lock, unlike a process id or a socket,
+says truly whether anything is using the folder, even after a crash, a copy or a rename.
+"""
+
+import fcntl
+import os
 import pwd
+import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +26,32 @@ def is_listening(path: Path) -> bool:
     """Connect and see. Process ids mislead: they linger as zombies, and are reused."""
     with socket.socket(socket.AF_UNIX) as probe:
         return probe.connect_ex(str(path)) == 0
+
+
+def interrupt(lock_file: Path, how: signal.Signals = signal.SIGINT) -> None:
+    """Ask for a shutdown from the process named on the file's first line, if it is there."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        os.kill(int(lock_file.read_text().split()[0]), how)
+
+
+def is_in_use(folder: Path) -> bool:
+    try:
+        with _opened(folder) as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except FileNotFoundError:
+        return False
+    except BlockingIOError:
+        return True
+    return False
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
 
 
 def wait_until(is_done: Callable[[], bool], what: str) -> None:
@@ -49,18 +83,18 @@ def launch(
     log: Path,
     is_ready: Callable[[], bool],
     account: pwd.struct_passwd | None = None,
-    pass_fds: Sequence[int] = (),
 ) -> None:
     """Start a server in a session of its own, and wait until it is ready."""
     log.touch(mode=0o600)
-    with log.open("ab") as output:
+    with log.open("ab") as output, _opened(folder) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         process = subprocess.Popen(
             command,
             cwd=folder,
             stdout=output,
             stderr=output,
             start_new_session=True,
-            pass_fds=pass_fds,
+            pass_fds=[lock],
             **options_for(account),
         )
     wait_until(lambda: process.poll() is not None or is_ready(), f"a server to start; see {log}")
