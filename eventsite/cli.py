@@ -74,6 +74,10 @@ def main() -> None:
         os.environ["EVENTSITE_DEMO"] = "1"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    # These unwind the stack as Ctrl-C does, so that every draft is removed. `nohup` is respected.
+    for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
         _run(command)
         sys.stdout.flush()

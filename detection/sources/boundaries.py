@@ -9,7 +9,6 @@ import re
 import shutil
 import tempfile
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -75,8 +74,8 @@ def _entries(file: InputFile) -> Iterator[dict[str, InputFile]]:
         paths = (path for path in file.path.iterdir() if path.is_file())
         yield {path.name: replace(file, path=path, shown_as="") for path in paths}
         return
-    with file.naming_failures(), file.unpacked_path() as path, zipfile.ZipFile(path) as archive:
-        refuse_bomb(file, path.stat().st_size, sum(e.file_size for e in archive.infolist()))
+    with file.open_zip() as archive:
+        refuse_bomb(file, file.path.stat().st_size, sum(e.file_size for e in archive.infolist()))
         yield {
             entry.filename: replace(
                 file, member=(archive, entry), shown_as=printable(f"{file.name}/{entry.filename}")

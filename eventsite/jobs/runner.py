@@ -1,12 +1,10 @@
 """Running the waiting jobs in order. One whose worker died is simply run again."""
 
 import logging
-import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import polars as pl
 from django.conf import settings
@@ -17,6 +15,7 @@ from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
 from detection.models import AreaSet
 from detection.pipelines.places import areas
+from detection.sources.files import scratch
 from detection.sources.files.input_file import InputFile, Watcher
 from eventsite import cycle
 from eventsite.events.spreadsheets import BYTE_ORDER_MARK
@@ -87,8 +86,8 @@ def _follow_up(job: Job) -> None:
 def _work(job: Job) -> None:
     job.state = Job.State.WORKING
     job.save()
-    with tempfile.TemporaryDirectory() as folder, _reporting_progress(job) as watcher:
-        upload, rejected = Path(folder, "upload"), RejectedRows(Path(folder, "rejected.csv"))
+    with scratch.empty() as upload, scratch.empty() as rows, _reporting_progress(job) as watcher:
+        rejected = RejectedRows(rows)
         with upload.open("wb") as copy:
             copy.writelines(job.attached(JobChunk.Role.UPLOAD))
         file = InputFile(

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from detection.core.errors import UserError
-from detection.sources.files import pipes
+from detection.sources.files import scratch
 from detection.sources.files.input_file import InputFile
 
 
@@ -75,10 +75,10 @@ def input_file(name: str, options: dict[str, Any]) -> InputFile:
     path, at_exit = Path(name), options["at_exit"]
     if name == "-":
         name = "standard input"
-        path = at_exit.enter_context(pipes.copied(sys.stdin.buffer, name))
+        path = at_exit.enter_context(scratch.copied(sys.stdin.buffer, name))
     elif path.is_fifo():
         with path.open("rb") as pipe:
-            path = at_exit.enter_context(pipes.copied(pipe, name))
+            path = at_exit.enter_context(scratch.copied(pipe, name))
     encoding, date_order = options["encoding"], options["date_order"]
     return InputFile(path, encoding, date_order, settings.TIME_ZONE, options.get("axes"), name)
 

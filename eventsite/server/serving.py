@@ -58,7 +58,7 @@ class Site(ExitStack):
         self.url = settings.SITE_URL
         self.enter_context(site_lock.holding(settings.HOME, self.url, demo=settings.DEMO))
         self.callback(self._end_children)
-        for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        for ending in (signal.SIGTERM, signal.SIGINT):
             signal.signal(ending, lambda *_: sys.exit())
         return self
 

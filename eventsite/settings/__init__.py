@@ -162,6 +162,11 @@ TEMPLATES = [
         },
     }
 ]
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "eventsite.server.uploads.NamelessFileHandler",
+]
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True

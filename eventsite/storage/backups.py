@@ -1,9 +1,12 @@
 """Everything stored, to one file and back, with PostgreSQL's own programs."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -33,14 +36,37 @@ def write(path: Path) -> None:
         raise UserError(f"{path}: already exists; name a new file")
     if not path.parent.is_dir():
         raise UserError(f"{path.parent}: no such folder")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-        draft = Path(folder, "draft")
-        draft.touch(mode=0o600)
-        # Sessions would let a restored copy take the original's cookies. PostGIS fills its table.
-        left_out = [f"--exclude-table-data={t}" for t in ("django_session", "spatial_ref_sys")]
-        options = ["--format=custom", "--compress=1", f"--file={draft}", *left_out]
-        _run("pg_dump", [*options, _server()], f"{path}: not written")
-        draft.rename(path)
+    # Sessions would let a restored copy take the original's cookies. PostGIS fills its table.
+    left_out = [f"--exclude-table-data={t}" for t in ("django_session", "spatial_ref_sys")]
+    options = ["--format=custom", "--compress=1", *left_out, _server()]
+    with _draft(path) as draft:
+        _run("pg_dump", options, f"{path}: not written", output=draft)
+        os.fsync(draft)
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[int]:
+    """Yield a private file that becomes `path` at the end, and until then has no name.
+
+    macOS and some network disks cannot name a file later, so there it is `*.partial` meanwhile.
+    """
+    partial = None
+    try:
+        draft = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o600)
+    except (AttributeError, OSError):
+        draft, name = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
+        partial = Path(name)
+    try:
+        yield draft
+        if partial:
+            partial.rename(path)
+        else:
+            # Only when given a descriptor does Python follow the link to the open file.
+            os.link(f"/proc/self/fd/{draft}", path, src_dir_fd=draft)
+    finally:
+        os.close(draft)
+        if partial:
+            partial.unlink(missing_ok=True)
 
 
 def restore(path: Path) -> None:
@@ -48,10 +74,15 @@ def restore(path: Path) -> None:
     if not path.is_file():
         raise UserError(f"{path}: no such file")
     refusal = f"{path}: not a backup of eventsite"
-    if " detection_event " not in _run("pg_restore", ["--list", str(path.absolute())], refusal):
+    contents = _run("pg_restore", ["--list", str(path.absolute())], refusal)
+    if not (ours := re.search(r' TABLE ([^"\n]+) detection_event ', contents)):
         raise UserError(refusal)
     _drop_empty_tables()
     options = ["--single-transaction", "--no-owner", "--no-privileges", "--no-comments"]
+    # A server's extensions, and their schemas such as `tiger`, are its own and not the backup's.
+    options.append(f"--schema={ours[1]}")
+    if ours[1] != "public":
+        bulk.execute(f"CREATE SCHEMA IF NOT EXISTS {connection.ops.quote_name(ours[1])}")
     try:
         _run("pg_restore", [*options, _server(), str(path.absolute())], f"{path}: not restored")
     finally:
@@ -108,12 +139,13 @@ def _program(name: str) -> str | Path:
     return runtime.program(name)
 
 
-def _run(name: str, arguments: list[str], failure: str) -> str:
+def _run(name: str, arguments: list[str], failure: str, output: int = subprocess.PIPE) -> str:
     password = connection.settings_dict["PASSWORD"]
     done = subprocess.run(
         [_program(name), "--no-password", *arguments],
         env=os.environ | ({"PGPASSWORD": password} if password else {}),
-        capture_output=True,
+        stdout=output,
+        stderr=subprocess.PIPE,
         errors="replace",
     )
     if done.returncode:

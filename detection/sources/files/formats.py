@@ -1,7 +1,6 @@
 """Telling a file's format by its content, because uploads and pipes have no name to trust."""
 
 import re
-import zipfile
 from enum import Enum, auto
 
 from detection.sources.files.input_file import InputFile, OtherContentError
@@ -44,7 +43,7 @@ def recognise(file: InputFile) -> Format:
     if head.startswith(b"PAR1"):
         return Format.PARQUET
     if head.startswith(ZIP_START):
-        with file.naming_failures(), file.unpacked_path() as path, zipfile.ZipFile(path) as archive:
+        with file.open_zip() as archive:
             return Format.XLSX if "xl/workbook.xml" in archive.namelist() else Format.ZIP
     if file.suffix in JSON_SUFFIXES or _JSON_START.match(head.decode(file.encoding, "ignore")):
         return Format.JSON

@@ -5,8 +5,6 @@ import gzip
 import io
 import lzma
 import re
-import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,7 +16,7 @@ from typing import IO, Any, Literal, TextIO
 import polars as pl
 
 from detection.core.errors import UserError
-from detection.sources.files import limits
+from detection.sources.files import limits, scratch
 
 DateOrder = Literal["dmy", "mdy"]
 Axes = Literal["as-named", "swapped"]
@@ -129,15 +127,22 @@ class InputFile:
         if is_plain:
             yield self.path
             return
-        with tempfile.NamedTemporaryFile() as copy:
-            with self.unwatched().open_bytes() as data:
-                shutil.copyfileobj(data, copy)
-                copy.flush()
-            yield Path(copy.name)
+        with self.unwatched().open_bytes() as data, scratch.copied(data, self.name) as copy:
+            yield copy
+
+    @contextmanager
+    def open_zip(self) -> Iterator[zipfile.ZipFile]:
+        with (
+            self.naming_failures(),
+            self.unpacked_path() as path,
+            scratch.reading(path) as data,
+            zipfile.ZipFile(data) as archive,
+        ):
+            yield archive
 
     def _open_packed(self) -> IO[bytes]:
         if not self.member:
-            return self.path.open("rb")
+            return scratch.reading(self.path)
         archive, entry = self.member
         try:
             return archive.open(entry)

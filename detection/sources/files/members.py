@@ -1,7 +1,6 @@
 """The files in a folder or a zip."""
 
 import re
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
@@ -50,7 +49,7 @@ def _in_folder(folder: InputFile) -> Iterator[InputFile]:
 
 
 def _in_zip(file: InputFile) -> Iterator[InputFile]:
-    with file.naming_failures(), file.unpacked_path() as path, zipfile.ZipFile(path) as archive:
+    with file.open_zip() as archive:
         sizes = {
             entry.filename: entry.file_size for entry in archive.infolist() if not entry.is_dir()
         }

@@ -9,7 +9,7 @@ from typing import IO
 
 import polars as pl
 
-from detection.sources.files import limits
+from detection.sources.files import limits, scratch
 from detection.sources.files.input_file import InputFile, OtherContentError, refuse_bomb
 from detection.sources.tables.columns import Columns
 
@@ -55,7 +55,8 @@ def _sheets(file: InputFile) -> Iterator[tuple[str, pl.DataFrame]]:
     with file.naming_failures(), file.unpacked_path() as path:
         _refuse_oversize(file, path)
         try:
-            workbook = fastexcel.read_excel(path.read_bytes())
+            with scratch.reading(path) as data:
+                workbook = fastexcel.read_excel(data.read())
             for name in workbook.sheet_names:
                 sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
                 if sheet.visible == "visible" and sheet.width:

@@ -16,7 +16,7 @@ from detection.core.errors import UserError, printable
 from detection.core.geo.scope import Scope
 from detection.models.gazetteer import OwnPlace
 from detection.pipelines.places import region
-from detection.sources.files import pipes
+from detection.sources.files import scratch
 from detection.sources.files.input_file import InputFile
 from eventsite.accounts.roles import Role, person, requires
 from eventsite.jobs import queue
@@ -55,7 +55,7 @@ def _change(request: HttpRequest) -> str:
     }
     if isinstance(upload := request.FILES.get("file"), UploadedFile):
         name = printable(upload.name or "")
-        with pipes.copied(upload, name) as copy:
+        with scratch.copied(upload, name) as copy:
             file = InputFile(copy, shown_as=name)
             count = region.import_places(file, replace="replace" in request.POST)
         return ngettext("%(count)s place read.", "%(count)s places read.", count) % {"count": count}

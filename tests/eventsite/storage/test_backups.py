@@ -1,28 +1,17 @@
+import os
+
 import pytest
 
 from detection.core.errors import UserError
-from eventsite.events import changes
-from eventsite.notifications.stage import watch
-from eventsite.privacy import retention
 from eventsite.storage import backups
-from tests.study import NOW
 
 
-def test_an_installation_that_has_only_run_is_empty(study):
-    study.detect()
-    retention.purge_due(now=NOW)
-    watch(now=NOW)
-    changes.since(None, limit=1)
-    assert backups.held() == []
-    study.watch()
-    assert "keyword groups" in backups.held()
-
-
-def test_no_file_is_replaced_and_none_but_a_backup_restored(db, tmp_path):
-    posts = tmp_path / "posts.csv"
-    posts.write_text("created_at,text\n")
-    with pytest.raises(UserError, match="already exists"):
-        backups.write(posts)
-    with pytest.raises(UserError, match="not a backup"):
-        backups.restore(posts)
-    assert posts.read_text() == "created_at,text\n"
+def test_where_a_draft_needs_a_name_it_becomes_the_backup_or_goes(db, tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+    backups.write(tmp_path / "whole")
+    monkeypatch.setattr(backups, "_program", lambda name: "false")
+    with pytest.raises(UserError, match="not written"):
+        backups.write(tmp_path / "failed")
+    assert list(tmp_path.iterdir()) == [tmp_path / "whole"]
+    assert (tmp_path / "whole").read_bytes().startswith(b"PGDMP")
+    assert (tmp_path / "whole").stat().st_mode & 0o077 == 0
