@@ -15,6 +15,7 @@ from river.feature_extraction import BagOfWords
 from detection.core.text import arabic, english
 from detection.core.topics.texts import cluster_texts
 from detection.sources.files.input_file import InputFile
+from detection.sources.gazetteer import world
 from detection.sources.texts import read_texts
 
 LONGER = 10
@@ -28,7 +29,7 @@ def posts_a_second(work: Callable[[pl.DataFrame], object], posts: pl.DataFrame) 
 
 
 def ours(posts: pl.DataFrame) -> object:
-    return cluster_texts(posts["text"], posts["created_at"])
+    return cluster_texts(posts["text"], posts["created_at"], world())
 
 
 def river(posts: pl.DataFrame) -> object:

@@ -5,5 +5,6 @@ from pathlib import Path
 _DATA = Path(__file__).parent.parent / "data"
 
 KEYWORDS = _DATA / "keywords.csv"
+COUNTRIES = _DATA / "outlines" / "countries.json"
 FILTERS = _DATA / "filters"
 CUES = FILTERS / "cues.toml"

@@ -9,6 +9,7 @@ import dj_database_url
 from django.http.request import split_domain_port
 from django.utils.functional import lazy
 
+from detection.core import shipped
 from detection.core.errors import UserError
 from eventsite.embedded import layout
 from eventsite.settings import environment, geolibraries
@@ -168,7 +169,7 @@ FILE_UPLOAD_HANDLERS = [
 ]
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+STATICFILES_DIRS = [_ASSETS / "static", shipped.COUNTRIES.parent]
 WHITENOISE_USE_FINDERS = True
 TILE_URL = os.environ.get("EVENTSITE_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 

@@ -16,11 +16,11 @@ _EVIDENCE = {
 
 
 def place(posts: pl.DataFrame, geotagger: Callable[[], Geotagger]) -> pl.DataFrame:
-    """Settle `PLACE_COLUMNS`. Only `text` need be there, and located posts need no geotagger.
+    """Settle `PLACE_COLUMNS`. Only `text` need be there, and bare points need no geotagger.
 
     The order is the post's own coordinates, a photo's, a tag's name, then the text and profile.
     """
-    posts = located(with_evidence(posts))
+    posts = located(with_evidence(posts), geotagger)
     rows = posts["lon"].is_null().arg_true()
     if rows.is_empty():
         return posts
@@ -40,14 +40,15 @@ def with_evidence(posts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def located(posts: pl.DataFrame) -> pl.DataFrame:
+def located(posts: pl.DataFrame, geotagger: Callable[[], Geotagger]) -> pl.DataFrame:
     """Settle the posts that come with coordinates."""
     precision, has_point = pl.col("precision"), pl.col("lon").is_not_null()
     is_tagged = has_point & pl.col("place").is_not_null()
     is_open = precision.is_null() | (precision == Precision.CITY.value)
     rows = posts.select((is_tagged & is_open).arg_true()).to_series()
     if len(rows):
-        judged = tags.precision(posts.select("place", "lon", "lat", "precision")[rows])
+        tagged = posts.select("place", "lon", "lat", "precision")[rows]
+        judged = tags.precision(tagged, geotagger().gazetteer.shipped)
         posts = posts.with_columns(posts["precision"].clone().scatter(rows, judged))
     is_local = precision.is_null() | precision.is_in(LOCAL)
     is_gps = pl.col("placed_by").eq_missing(PlacedBy.GPS.value)

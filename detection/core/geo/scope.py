@@ -87,7 +87,7 @@ class Scope:
         if not self:
             return pl.repeat(False, len(posts), eager=True)
         named = self.geotagger.named_in_texts(posts["text"])
-        held = self.covers(placer.located(posts))
+        held = self.covers(placer.located(posts, lambda: self.geotagger))
         held.scatter(named.filter(self.is_inside.gather(named["id"]))["row"].unique(), True)
         unlocated_tags = posts.select(pl.when(pl.col("lon").is_null()).then("place")).to_series()
         for field in (unlocated_tags, posts["profile_location"]):

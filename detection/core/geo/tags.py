@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from detection.core.geo import gazetteer, spelling
+from detection.core.geo import spelling
+from detection.core.geo.gazetteer import Gazetteer
 from detection.core.geo.precision import Precision
 from detection.core.geo.relations import km_between
 
@@ -11,7 +12,7 @@ _COUNTRY_KM = 150
 _COMPASS = r"^(?:(?:north|south) ?(?:east|west)?|east|west|central)(?:ern)?(?: region| province)?$"
 
 
-def precision(tags: pl.DataFrame) -> pl.Series:
+def precision(tags: pl.DataFrame, world: Gazetteer) -> pl.Series:
     """Return the `Precision` of each `place` at its `lon` and `lat`.
 
     A place is wide if it is named for a country or region that it lies in or near, or for a
@@ -25,7 +26,7 @@ def precision(tags: pl.DataFrame) -> pl.Series:
     rounded = tags.select("place", pl.col("lon", "lat").round(1))
     spots = rounded.unique()
     spots = spots.with_columns(spelling.keys(spots["place"].str.replace(r"(?s),.*", "")))
-    meanings = gazetteer.world().meanings(spots["key"])
+    meanings = world.meanings(spots["key"])
     pairs = spots.join(meanings, on="key", suffix="_2").with_columns(km=km_between("", "_2"))
     is_town = pl.col("town").is_not_null()
     towns = pairs.filter(is_town, pl.col("km") <= _NAMESAKE_KM).sort("km")
@@ -34,7 +35,7 @@ def precision(tags: pl.DataFrame) -> pl.Series:
     verdicts = pl.concat(
         [
             towns.select(*keys, "precision"),
-            wide.filter(_is_in_country(wide)).sort("precision").select(*keys, "precision"),
+            wide.filter(_is_in_country(wide, world)).sort("precision").select(*keys, "precision"),
             compass.select(*keys, precision=pl.lit(Precision.REGION.value)),
             pairs.filter(is_town, pl.col("km") <= _COUNTRY_KM).select(*keys, "precision"),
         ]
@@ -50,11 +51,10 @@ def precision(tags: pl.DataFrame) -> pl.Series:
     ).to_series()
 
 
-def _is_in_country(pairs: pl.DataFrame) -> pl.Series:
+def _is_in_country(pairs: pl.DataFrame, world: Gazetteer) -> pl.Series:
     """Return whether each point is in or near its `country`."""
     if pairs.is_empty():
         return pl.Series(dtype=pl.Boolean)
-    world = gazetteer.world()
     is_in = world.nearest(pairs["lon"], pairs["lat"])["country"].eq_missing(pairs["country"])
     doubtful = (~is_in).arg_true()
     is_near = [

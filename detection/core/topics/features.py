@@ -5,7 +5,8 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from detection.core.geo import gazetteer, precision
+from detection.core.geo import precision
+from detection.core.geo.gazetteer import Gazetteer
 from detection.core.text import sentiment
 from detection.core.text.tokens import LINK, MENTION, tokenise
 from detection.core.topics import sparse, terms
@@ -17,7 +18,7 @@ CAMPAIGN_HASHTAGS = 3
 _NEIGHBOURHOOD_DEGREES = 0.02  # About 2 km.
 
 
-def features(posts: pl.DataFrame) -> Features:
+def features(posts: pl.DataFrame, world: Gazetteer) -> Features:
     """Measure a sample of posts (`id`, `text`, `is_retweet`, `lon`, `lat`, `precision`)."""
     originals = posts.filter(~pl.col("is_retweet")).sort("id").head(SAMPLE_POSTS)
     texts, size = originals["text"], max(len(originals), 1)
@@ -25,7 +26,9 @@ def features(posts: pl.DataFrame) -> Features:
     tags = texts.str.to_lowercase().str.extract_all(r"#\w+").list.unique().list.sort()
     strengths = sentiment.strengths(tokens)
     triggers = sparse.row_sums(held, np.isin(held.indices, terms.trigger_columns()).astype(int))
-    neighbourhood, city, country = (_commonest(where) / size for where in _whereabouts(originals))
+    neighbourhood, city, country = (
+        _commonest(where) / size for where in _whereabouts(originals, world)
+    )
     return Features(
         neighbourhood,
         city,
@@ -42,12 +45,12 @@ def features(posts: pl.DataFrame) -> Features:
     )
 
 
-def _whereabouts(posts: pl.DataFrame) -> tuple[pl.Series, pl.Series, pl.Series]:
+def _whereabouts(posts: pl.DataFrame, world: Gazetteer) -> tuple[pl.Series, pl.Series, pl.Series]:
     """Return each post's neighbourhood, town and country, or null where it is not known so well."""
     is_exact = pl.col("precision").is_in(precision.LOCAL) & (pl.col("precision") != "city")
     square = (pl.col("lon", "lat") / _NEIGHBOURHOOD_DEGREES).floor()
     squares = posts.select(pl.when(is_exact).then(pl.concat_str(square, separator=" ")))
-    enclosing = gazetteer.world().enclosing(posts)
+    enclosing = world.enclosing(posts)
     return squares.to_series(), enclosing["town"], enclosing["country"]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import polars as pl
 
-from detection.core.geo import gazetteer
+from detection.core.geo.gazetteer import Gazetteer
 from detection.core.geo.geotag import Geotagger
 from detection.core.text.numbered import Numbered
 from detection.core.topics import terms
@@ -19,7 +19,7 @@ _BATCH_POSTS = 50_000
 Each = Callable[[Callable[[Ints], terms.Bags], Iterable[Ints]], Iterable[terms.Bags]]
 
 
-def prepare(texts: pl.Series, *, is_best: bool) -> terms.Bags:
+def prepare(texts: pl.Series, world: Gazetteer, *, is_best: bool) -> terms.Bags:
     """Under `best`, the town and the country that a text names are terms too.
 
     What sets two floods apart is where they are, however each post spells it.
@@ -27,7 +27,7 @@ def prepare(texts: pl.Series, *, is_best: bool) -> terms.Bags:
     distinct, copy_of = without_copies(texts)
     bags = terms.bags(distinct)
     if is_best:
-        named = Geotagger(gazetteer.world()).named_in_texts(distinct)
+        named = Geotagger(world).named_in_texts(distinct)
         ids = named.unpivot(["town", "country"], index="row").drop_nulls()
         bags = terms.with_places(bags, ids["row"].to_numpy(), ids["value"].to_numpy())
     return bags.take(copy_of)
@@ -40,7 +40,7 @@ def without_copies(texts: pl.Series) -> tuple[pl.Series, Ints]:
 
 
 def cluster_texts(
-    texts: pl.Series, times: pl.Series, *, is_best: bool = True, each: Each = map
+    texts: pl.Series, times: pl.Series, world: Gazetteer, *, is_best: bool = True, each: Each = map
 ) -> pl.Series:
     """Return each text's topic, numbered from 1 as they first appear, or null if it is in none.
 
@@ -50,7 +50,7 @@ def cluster_texts(
     days = (times.dt.epoch("s") / DAY_SECONDS).fill_null(0).to_numpy()
     order = np.argsort(days, kind="stable")
     batches = [order[start : start + _BATCH_POSTS] for start in range(0, len(order), _BATCH_POSTS)]
-    prepared = each(lambda rows: prepare(texts.gather(rows), is_best=is_best), batches)
+    prepared = each(lambda rows: prepare(texts.gather(rows), world, is_best=is_best), batches)
     stream, topics = Stream(is_best), np.full(len(texts), CHATTER)
     merges: dict[int, int] = {}
     for rows, bags in zip(batches, prepared, strict=True):

@@ -12,7 +12,7 @@ from detection.core.areas import districts
 from detection.core.areas.area_names import name_areas
 from detection.core.areas.hulls import CELLS_PER_DEGREE, Density, hulls
 from detection.core.errors import UserError
-from detection.core.geo import gazetteer, precision
+from detection.core.geo import precision
 from detection.core.geo.precision import PlacedBy, Precision
 from detection.models import EVERYWHERE, Area, AreaSet
 from detection.pipelines.alarms import series_limit
@@ -22,6 +22,7 @@ from detection.pipelines.keywords import matches
 from detection.pipelines.places import region
 from detection.sources.boundaries import read_layer
 from detection.sources.files.input_file import InputFile
+from detection.sources.gazetteer import world
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class AreaReport:
 def build_areas(density: Density, *, now: datetime) -> list[Area]:
     """Put new areas in use, busiest first. If the posts give none, the old ones stay."""
     with locked(Lock.POSTS):
-        shapes = name_areas(hulls(_grid_cells(), density), gazetteer.world())
+        shapes = name_areas(hulls(_grid_cells(), density), world())
         return _adopt(shapes, asdict(density), now=now) if shapes else []
 
 
@@ -61,7 +62,7 @@ def import_areas(
         raise file.error("no polygons in it; areas cannot be made of points or lines")
     digest = xxh3_128(b"".join(name.encode() + shape.wkb for name, shape in shapes.items()))
     settings = {"name_field": field, "digest": digest.hexdigest()}
-    parts = districts.parts_of_towns(shapes, gazetteer.world())
+    parts = districts.parts_of_towns(shapes, world())
     with locked(Lock.POSTS):
         in_use = AreaSet.objects.order_by("id").last()
         is_new = in_use is None or in_use.settings.get("digest") != settings["digest"]

@@ -11,10 +11,11 @@ from django.db.models import Count, Max
 
 from detection.core.errors import UserError, printable
 from detection.core.geo import spelling
-from detection.core.geo.gazetteer import Gazetteer, world
+from detection.core.geo.gazetteer import Gazetteer
 from detection.core.geo.scope import Scope, look_up
 from detection.models.gazetteer import FollowedPlace, OwnPlace
 from detection.sources.files.input_file import InputFile
+from detection.sources.gazetteer import world
 from detection.sources.own_places import SCHEMA, read_places
 
 MAX_PLACES = 100

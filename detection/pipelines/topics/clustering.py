@@ -26,6 +26,7 @@ from detection.pipelines.db.read_ahead import work_beside
 from detection.pipelines.filters import classifiers, corrections
 from detection.pipelines.topics import cluster_store, unread_posts
 from detection.pipelines.topics.cluster_store import Changes
+from detection.sources.gazetteer import world
 
 # A post that is later than this is clustered beside the clusters of its own time.
 LATE_DAYS = 1
@@ -65,7 +66,10 @@ def _sift(event_filter: linear.Filter, method: Method, posts: pl.DataFrame) -> _
     posts = posts.filter(posts["keep"].fill_null(verdicts))
     if posts.is_empty():
         return None
-    bags, is_original = prepare(posts["text"], is_best=method.is_best), ~pl.col("is_retweet")
+    bags, is_original = (
+        prepare(posts["text"], world(), is_best=method.is_best),
+        ~pl.col("is_retweet"),
+    )
     wordings = pl.when(is_original).then(pl.Series(terms.wordings(bags.terms)))
     rows = posts.with_row_index("row").with_columns(day=local_days(posts["created_at"]))
     by_day = rows.group_by("day").agg(pl.col("row").filter(is_original)).sort("day")

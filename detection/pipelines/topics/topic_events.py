@@ -21,6 +21,7 @@ from detection.pipelines.events.reconcile import lasting_first
 from detection.pipelines.topics import cluster_rises
 from detection.pipelines.topics.cluster_rises import Stretch
 from detection.pipelines.topics.topic_findings import Describer, SpellCounts, posts_of, tallies
+from detection.sources.gazetteer import world
 from detection.sources.tables.times import INSTANT
 
 _REACH = timedelta(days=rise.MAX_QUIET_DAYS + 1)
@@ -82,7 +83,9 @@ def _reconcile(
             changed.append(tally)
     members = _members(list(free))
     changed.sort(key=lambda tally: -tally.spell.voices)
-    read = work_beside(lambda posts: (posts, features(posts)), (posts_of(t.spell) for t in changed))
+    read = work_beside(
+        lambda posts: (posts, features(posts, world())), (posts_of(t.spell) for t in changed)
+    )
     for tally, (posts, measured) in zip(changed, read, strict=True):
         if measured.distinct(int((~posts["is_retweet"]).sum())) < rise.MIN_PEAK_VOICES:
             continue

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from detection.core.geo import gazetteer, spelling
+from detection.core.geo import spelling
 from detection.core.geo.sphere import to_xyz_km
 from detection.sources.files.input_file import InputFile
+from detection.sources.gazetteer import world
 from detection.sources.tables.bad_rows import flag
 
 # The distance of a tag's centre from its town, and of nearly everyone from some town.
@@ -86,7 +87,7 @@ class AxisJudge:
 
 def _tally(lon: pl.Series, lat: pl.Series) -> _Tally:
     is_on_earth = (lon.abs() <= 180) & (lat.abs() <= 90)
-    km = gazetteer.world().nearest(lon.filter(is_on_earth), lat.filter(is_on_earth))["km"]
+    km = world().nearest(lon.filter(is_on_earth), lat.filter(is_on_earth))["km"]
     return _Tally(int((km < _NEAR_KM).sum()), int((km > 2 * _NEAR_KM).sum()))
 
 
@@ -96,7 +97,7 @@ def _with_namesakes(points: pl.DataFrame) -> pl.DataFrame:
         return points.with_columns(km=float("inf"), swapped_km=float("inf"))
     spots = points.drop_nulls("place").unique()
     keys = spelling.keys(spots["place"].str.replace(r"(?s),.*", ""))
-    namesakes = gazetteer.world().meanings(keys).drop_nulls("town").select("key", "lon", "lat")
+    namesakes = world().meanings(keys).drop_nulls("town").select("key", "lon", "lat")
     pairs = spots.with_columns(keys).join(namesakes, on="key")
     x, y = pairs["x"].to_numpy(), pairs["y"].to_numpy()
     towns = to_xyz_km(pairs["lon"].to_numpy(), pairs["lat"].to_numpy())

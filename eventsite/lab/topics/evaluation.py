@@ -8,7 +8,6 @@ import polars as pl
 
 from detection.core.errors import UserError
 from detection.core.filters.linear import keeps
-from detection.core.geo import gazetteer
 from detection.core.geo.geotag import Geotagger
 from detection.core.method import Method
 from detection.core.text.tokens import tokenise
@@ -17,6 +16,7 @@ from detection.pipelines.db import bulk
 from detection.pipelines.filters import classifiers
 from detection.pipelines.posts import post_store
 from detection.pipelines.topics.topic_ranking import fastest_growing, hourly_ranks
+from detection.sources.gazetteer import world
 from eventsite.lab.topics import rankers, scores
 
 MAX_LABELLED_HOURS = 200
@@ -25,7 +25,7 @@ Grades = Mapping[int, Mapping[str, float]]  # Of each event, in each hour that i
 
 def on_stream(stream: pl.DataFrame, method: Method) -> pl.DataFrame:
     """Score a stream from `construct`."""
-    located = Geotagger(gazetteer.world()).in_texts(stream["text"])
+    located = Geotagger(world()).in_texts(stream["text"])
     posts = _numbered(stream).with_columns(
         *located.select("lon", "lat", "precision", place="name"),
         id=pl.col("row"),

@@ -19,6 +19,7 @@ from detection.core.topics.stream import Step, Stream
 from detection.core.topics.texts import DAY_SECONDS, prepare
 from detection.core.topics.window import CHATTER
 from detection.pipelines.topics.topic_ranking import FASTEST_GROWING
+from detection.sources.gazetteer import world
 
 Rankings = Iterator[tuple[int, list[Ints]]]
 
@@ -43,7 +44,7 @@ def ours(posts: pl.DataFrame, keep: Flags, *, is_best: bool) -> Rankings:
         growing = sorted(members, key=lambda id_: -len(members[id_]) * (1 - usual[id_]))
         ranked = []
         for id_ in growing[:FASTEST_GROWING]:
-            measured = features(posts[step.keys[step.topics == id_, 0]])
+            measured = features(posts[step.keys[step.topics == id_, 0]], world())
             voices = len(members[id_]) * (1 - measured.near_duplicates)
             ranked.append((verdict.hour_score(voices, usual[id_], measured.plausibility), id_))
         yield hour, [members[id_] for _, id_ in sorted(ranked, reverse=True)]
@@ -87,7 +88,7 @@ def _clustered(
     posts: pl.DataFrame, *, is_best: bool
 ) -> Iterator[tuple[int, Step, dict[int, Ints], TermCounts]]:
     """Yield each hour, its last step, each cluster's rows if it is judged, and its term counts."""
-    stream, bags = Stream(is_best), prepare(posts["text"], is_best=is_best)
+    stream, bags = Stream(is_best), prepare(posts["text"], world(), is_best=is_best)
     keys, hours = posts.select("row", "hour").to_numpy(), posts["hour"].to_numpy()
     days = posts["created_at"].dt.epoch("s").to_numpy() / DAY_SECONDS
     judged = set(posts.filter("is_judged")["hour"])

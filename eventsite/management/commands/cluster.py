@@ -7,6 +7,7 @@ from django.conf import settings
 
 from detection.core.topics.texts import cluster_texts
 from detection.pipelines.db.read_ahead import work_beside
+from detection.sources.gazetteer import world
 from detection.sources.texts import read_texts
 from eventsite.events.spreadsheets import write_csv
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
@@ -25,7 +26,11 @@ class Command(PlainCommand):
     def handle(self, **options: Any) -> None:
         posts = read_texts(input_file(options["file"], options), "created_at")
         topics = cluster_texts(
-            posts["text"], posts["created_at"], is_best=settings.METHOD.is_best, each=work_beside
+            posts["text"],
+            posts["created_at"],
+            world(),
+            is_best=settings.METHOD.is_best,
+            each=work_beside,
         )
         # An empty text is written in quotes, where a null would leave a line that readers skip.
         write_csv(pl.DataFrame({"topic": topics.cast(pl.String).fill_null("")}), sys.stdout.buffer)

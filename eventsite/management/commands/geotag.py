@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from detection.core.geo import placer
-from detection.core.geo.gazetteer import world
 from detection.core.geo.scope import Scope, look_up
+from detection.sources.gazetteer import world
 from detection.sources.own_places import read_places
 from detection.sources.texts import read_texts
 from eventsite.events.spreadsheets import write_csv

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from detection.core.areas.area_names import name_areas
 from detection.core.areas.hulls import Density, Locator, hulls
-from detection.core.geo import gazetteer, tags
+from detection.core.geo import tags
 from detection.core.geo.sphere import to_xyz_km
+from detection.sources.gazetteer import world
 
 
 def cells(*spots):
@@ -21,7 +22,7 @@ def cells(*spots):
 
 
 def names(*spots):
-    return list(name_areas(hulls(cells(*spots), Density()), gazetteer.world()))
+    return list(name_areas(hulls(cells(*spots), Density()), world()))
 
 
 def test_a_degree_of_longitude_halves_at_sixty_north():
@@ -96,6 +97,6 @@ def test_precision(place, lon, lat, expected):
     schema = {"place": pl.String, "lon": pl.Float64, "lat": pl.Float64}
     posts = pl.DataFrame([(place, lon, lat)] * 2, schema, orient="row")
     assert (
-        tags.precision(posts.with_columns(precision=pl.lit(None, pl.String))).to_list()
+        tags.precision(posts.with_columns(precision=pl.lit(None, pl.String)), world()).to_list()
         == [expected] * 2
     )

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detection.core.geo import placer
-from detection.core.geo.gazetteer import world
 from detection.core.geo.geotag import Geotagger
+from detection.sources.gazetteer import world
 
 CASES = {
     "Flooding in Leeds today": "Leeds GB city",

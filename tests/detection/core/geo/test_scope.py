@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 from detection.core.errors import UserError
-from detection.core.geo.gazetteer import world
 from detection.core.geo.scope import Scope, look_up
+from detection.sources.gazetteer import world
 
 
 def scope(*names):

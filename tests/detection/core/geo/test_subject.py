@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 from detection.core.geo import subject
-from detection.core.geo.gazetteer import world
 from detection.core.geo.geotag import Geotagger
+from detection.sources.gazetteer import world
 
 
 @pytest.mark.parametrize(

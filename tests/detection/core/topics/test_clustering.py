@@ -11,6 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from detection.core.topics import storage, stream, terms
 from detection.core.topics.stream import Stream, final_ids
 from detection.core.topics.texts import cluster_texts, feed
+from detection.sources.gazetteer import world
 from tests.topic_posts import CRASH, FIRE, SIGHTS, WORDS, texts
 
 START = datetime(2021, 3, 1, tzinfo=UTC)
@@ -19,7 +20,7 @@ START = datetime(2021, 3, 1, tzinfo=UTC)
 def cluster(posts, days=None, **options):
     times = [None] * len(posts) if days is None else [START + timedelta(d) for d in days]
     series = pl.Series(posts, dtype=pl.String), pl.Series(times, dtype=pl.Datetime("us", "UTC"))
-    return cluster_texts(*series, **options).to_list()
+    return cluster_texts(*series, world(), **options).to_list()
 
 
 def mixed(sizes):
