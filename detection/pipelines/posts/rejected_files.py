@@ -22,7 +22,8 @@ _PIECE = r"""[^,;\t"{}]+"""
 
 
 def written_before(stop: datetime) -> list[Path]:
-    return [path for path in _files() if path.stat().st_mtime < stop.timestamp()]
+    paths = _files() + _files(".new")
+    return [path for path in paths if path.stat().st_mtime < stop.timestamp()]
 
 
 def drop_erased(posts: pl.DataFrame | None = None) -> None:
@@ -30,6 +31,8 @@ def drop_erased(posts: pl.DataFrame | None = None) -> None:
 
     The caller holds `Lock.POSTS`, so no import is writing.
     """
+    for killed_draft in _files(".new"):
+        killed_draft.unlink()
     for path in _files():
         try:
             rows = pl.read_csv(path, infer_schema=False, glob=False)
@@ -41,9 +44,9 @@ def drop_erased(posts: pl.DataFrame | None = None) -> None:
             _replace(path, kept)
 
 
-def _files() -> list[Path]:
+def _files(suffix: str = ".csv") -> list[Path]:
     """The demo shares a home with real data, and imports nothing."""
-    return [] if settings.DEMO else sorted((settings.HOME / "rejected").glob("*.csv"))
+    return [] if settings.DEMO else sorted((settings.HOME / "rejected").glob(f"*{suffix}"))
 
 
 def _is_erased(rows: pl.DataFrame, posts: pl.DataFrame | None) -> pl.Series:
