@@ -5,6 +5,7 @@ import time
 import pytest
 from django.core.management import call_command
 
+from detection.pipelines.posts import rejected_files
 from eventsite.privacy import erasure
 
 TWEET = "1400000000000000123"
@@ -62,3 +63,9 @@ def test_importing_the_file_again_does_not_bring_an_erased_authors_rows_back(rej
     call_command("import_posts", str(write(POSTS).path))
     (again,) = (path.read_text() for path in rejected.parent.iterdir())
     assert ("@ann" in again, "bob" in again) == (False, True)
+
+
+def test_the_draft_of_a_killed_erasure_goes_with_the_next(rejected):
+    rejected.with_suffix(".new").write_bytes(rejected.read_bytes())
+    rejected_files.drop_erased()
+    assert not rejected.with_suffix(".new").exists()
