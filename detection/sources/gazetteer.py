@@ -31,7 +31,7 @@ def world() -> Gazetteer:
 def _world() -> Gazetteer:
     folder = platformdirs.user_cache_path("eventsite") / f"gazetteer-{_edition()}"
     with suppress(OSError, pl.exceptions.PolarsError):
-        return Gazetteer(*(pl.read_ipc(folder / name) for name in ("places", "names")))
+        return Gazetteer(pl.read_ipc(folder / "places"), pl.read_ipc(folder / "names"))
     # Imported here because it takes half a second.
     from detection.core.geo import geonames
 
