@@ -13,7 +13,8 @@ _OPENING_LETTERS = 60
 # Anyone may write fewer, such as "Good morning", so those alone do not say whose a retweet is.
 _TELLING_LETTERS = 25
 _NOT_LETTERS = r"https?://\S*|&(?:amp;)*#?\w+;|\\n|[^\p{L}\p{N}]"
-_QUOTE = r"\b[RQM]T @(?<handle>\w+):\s(?<text>.*)"
+_QUOTE = r"(?-u:\b)[RQM]T @\w+:\s"
+_MINUTE = pl.col("created_at").dt.epoch("s") // 60
 _LONG_ID = r"^[0-9]{15,}$"
 
 
@@ -38,7 +39,21 @@ def left_by(posts: pl.DataFrame, key: bytes) -> pl.Series:
     """Return the fingerprints to keep of erased posts. A retweet's words are someone else's."""
     posts = _described(posts)
     own_words = (pl.when(~pl.col("is_retweet")).then(words) for words in _of_words())
-    return _hashed(posts, key, *_of_post(pl.col("is_named")), *own_words)["digest"]
+    prints = _hashed(posts, key, *_of_post(pl.col("is_named")), *own_words)["digest"]
+    return pl.concat([prints, of_minutes(posts, key)])
+
+
+def of_minutes(posts: pl.DataFrame, key: bytes) -> pl.Series:
+    """Return a fingerprint of each post's minute. It is cheap, and rules most posts out."""
+    minutes = posts.select(_MINUTE).to_series()
+    distinct = minutes.unique()
+    hashes = identity.keyed_hash("minute " + distinct.cast(pl.String), key)
+    return minutes.replace_strict(distinct, hashes, return_dtype=pl.Int64)
+
+
+def has_rounded_id() -> pl.Expr:
+    """Such a post can be known at any time, and not only in its minute."""
+    return pl.col("external_id").str.contains(_LONG_ID) & ~identity.is_unique(pl.col("external_id"))
 
 
 def of_posts(posts: pl.DataFrame, key: bytes) -> pl.DataFrame:
@@ -56,13 +71,28 @@ def quotes(posts: pl.DataFrame) -> pl.DataFrame:
     "RT @ann: RT @bob: hello" passes on both people's words. A boost names nobody.
     """
     posts = posts.filter(pl.col("is_retweet") | pl.col("text").str.contains("T @", literal=True))
-    text = pl.col("text").str.replace(r"^'?RT @(\w+):?", "RT @$1:")
-    found = pl.concat(
-        posts.select("id", text.str.extract_groups(f"(?s){lead}{_QUOTE}").struct.unnest())
-        for lead in ("", ".*")
-    ).drop_nulls()
+    text = pl.col("text")
+    marked = posts.select(
+        "id",
+        pl.when(text.str.contains(r"^'?RT @\w+ "))
+        .then(text.str.replace(r"^'?(RT @\w+) ", "$1: "))
+        .otherwise(text)
+        .alias("text"),
+    )
+    last = marked.filter(text.str.count_matches(_QUOTE) > 1).with_columns(
+        text.str.replace(f"(?s)^.*({_QUOTE})", "$1")
+    )
+    found = (
+        pl.concat([marked, last])
+        .select(
+            "id",
+            handle=text.str.extract(_QUOTE, 0).str.slice(len("RT @")).str.head(-len(": ")),
+            text=text.str.replace(f"(?s)^.*?{_QUOTE}", ""),
+        )
+        .drop_nulls()
+    )
     boosts = posts.filter("is_retweet").join(found, on="id", how="anti").select("id", "text")
-    found = pl.concat([found, boosts], how="diagonal").unique()
+    found = pl.concat([found, boosts], how="diagonal")
     return found.with_columns(words=opening(pl.col("text")))
 
 
@@ -82,7 +112,7 @@ def _of_post(is_named: pl.Expr) -> list[pl.Expr]:
 
     Spreadsheets drop seconds and round long ids. A short id may be a row's number.
     """
-    name, minute = pl.col("external_id"), pl.col("created_at").dt.epoch("s") // 60
+    name, minute = pl.col("external_id"), _MINUTE
     where = (pl.col("lon", "lat") * 1e3).round().cast(pl.Int64)
     sender = pl.coalesce(pl.col("author").cast(pl.String), _joined("at", where), pl.lit(""))
     shared_id = pl.when(~pl.col("is_named")).then(

@@ -46,14 +46,14 @@ def bar_posts(posts: pl.DataFrame) -> None:
 
 
 def is_barred(kind: Kind, hashes: pl.Series) -> pl.Series:
-    barred = bulk.read(
-        """
-        SELECT digest FROM detection_erasure
-        WHERE kind = %(kind)s AND digest = ANY(%(hashes)s::bigint[])
-        """,
-        {"kind": kind.value, "hashes": bulk.array(hashes)},
-        {"digest": pl.Int64},
-    )
+    """Whichever is shorter is sent: these hashes to the database, or the barred ones from it."""
+    rows = "SELECT digest FROM detection_erasure WHERE kind = %(kind)s"
+    values = {"kind": kind.value, "most": len(hashes)}
+    barred = bulk.read(f"{rows} LIMIT %(most)s", values, {"digest": pl.Int64})
+    if len(barred) == len(hashes):
+        values["hashes"] = bulk.array(hashes)
+        rows += " AND digest = ANY(%(hashes)s::bigint[])"
+        barred = bulk.read(rows, values, {"digest": pl.Int64})
     return hashes.is_in(barred["digest"].implode()).fill_null(False)
 
 
@@ -70,11 +70,14 @@ def is_erased(posts: pl.DataFrame) -> pl.Series:
     """
     if not Erasure.objects.exists():
         return pl.repeat(False, len(posts), eager=True)
+    key = hashing_key()
+    in_minute = is_barred(Kind.FINGERPRINT, fingerprints.of_minutes(posts, key))
+    suspects = posts.filter(fingerprints.has_rounded_id() | in_minute)
     erased = (
         is_barred(Kind.POST, posts["id"])
         | is_barred(Kind.NAME, digests(posts["external_id"]))
         | is_barred(Kind.AUTHOR, posts["author"])
-        | posts["id"].is_in(_barred_ids(fingerprints.of_posts(posts, hashing_key())))
+        | posts["id"].is_in(_barred_ids(fingerprints.of_posts(suspects, key)))
     )
     if "author_name" in posts.columns:
         erased |= is_erased_author(posts["author_name"])
