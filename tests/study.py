@@ -86,6 +86,7 @@ class Study:
     def __init__(self, folder):
         self.folder = folder
         self.rejections = []
+        self.finds_topics = False  # A burst is a topic too, which most tests would have to ignore.
 
     def file(self, text):
         path = self.folder / f"file{next(_serial)}.csv"
@@ -111,7 +112,8 @@ class Study:
         return areas.build_areas(Density(**options), now=NOW)
 
     def detect(self):
-        cycle.run_daily(now=NOW).raise_first()
+        stages = [name for name in cycle.STAGES if self.finds_topics or name != "topics"]
+        cycle.run_daily(now=NOW, only=stages).raise_first()
 
     def analyse(self, rows):
         self.watch()

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from detection.core.text import sentiment
+from detection.core.text import hashtags, sentiment
 from detection.core.text.numbered import Numbered
 from detection.core.text.phrases import PhraseFinder
-from detection.core.text.tokens import pieces, plain, split, tokens_in
+from detection.core.text.tokens import HASHTAG, pieces, plain, split, tokens_in
 
 # Aliases that stand for the lexicon scorer's verdict, not for words.
 SENTIMENT_ALIASES = {
@@ -62,7 +62,7 @@ class Matcher:
 
     def _in_hashtags(self, cut: Numbered) -> pl.DataFrame:
         tagged = cut.distinct.str.contains("#", literal=True)
-        tags = Numbered.of(cut.distinct.filter(tagged).str.extract_all(r"#\w+"))
+        tags = Numbered.of(cut.distinct.filter(tagged).str.extract_all(HASHTAG))
         found = self._finder.find(Numbered.of(_hashtag_words(tags.distinct)))
         in_pieces = pl.DataFrame({"tag": tags.at, "piece": np.flatnonzero(tagged)[tags.rows]})
         positions = cut.where(tagged)
@@ -109,14 +109,11 @@ def _phrases(aliases: pl.DataFrame) -> pl.DataFrame:
 
 def _hashtag_words(tags: pl.Series) -> pl.Series:
     """Return each hashtag whole, split at case changes, and split at digits too."""
-    by_case = tags.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.replace_all(
-        r"([\p{Lu}\p{N}])(\p{Lu}\p{Ll})", "$1 $2"
-    )
-    by_digit = by_case.str.replace_all(r"(\p{N}+)", " $1 ")
+    by_case, by_digit = hashtags.spaced(pl.lit(tags)), hashtags.words(pl.lit(tags)).list.join(" ")
     parted = pl.concat_str(
         pl.lit(""),
         by_case,
-        pl.when(by_digit != by_case).then(by_digit),
+        pl.when("#" + by_digit != by_case).then(by_digit),
         separator=".",
         ignore_nulls=True,
     )

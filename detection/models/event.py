@@ -18,6 +18,12 @@ class EventQuerySet(models.QuerySet["Event"]):
     def events(self) -> "EventQuerySet":
         return self.filter(standing=Event.Standing.EVENT)
 
+    def topics(self) -> "EventQuerySet":
+        return self.filter(kind=Event.Kind.TOPIC)
+
+    def of_keywords(self) -> "EventQuerySet":
+        return self.filter(kind=Event.Kind.ALARM)
+
     def strongest_first(self) -> "EventQuerySet":
         return self.order_by("-severity", "-post_count", "id")
 
@@ -106,6 +112,11 @@ class Event(models.Model):
             where = "في كل المناطق" if self.area.is_everywhere else f"في {self.area.name}"
             where = re.sub("^في Near ", "قرب ", where)
         return f"{what[:1].upper()}{what[1:]} {where}"
+
+    @property
+    def is_topic(self) -> bool:
+        """Whether clustering found it. Any other is from the counts of a keyword group."""
+        return self.kind == Event.Kind.TOPIC
 
     @property
     def keyword_group(self) -> KeywordGroup:

@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detection.models import Event
+from detection.pipelines.events.posts import PostSet, ids_holding
 from eventsite.api import paging
 from eventsite.api.base import ApiView
 from eventsite.api.serializers import PostSerializer
 from eventsite.events.event_filter import MAX_SEARCH_CHARACTERS
-from eventsite.events.event_posts import ids_holding, posts_of
 
 
 class EventPostSerializer(PostSerializer):
@@ -39,7 +39,7 @@ class EventPostList(ApiView):
     def get(self, request: Request, id: int) -> Response:
         """The posts behind an event or alarm, oldest first, without authors or coordinates."""
         query = PostQuery.of_query(request)
-        posts = posts_of(get_object_or_404(Event, id=id))
+        posts = PostSet.of_event(get_object_or_404(Event, id=id)).rows()
         if not query["dropped"]:
             posts = posts.filter(kept=True)
         if "cursor" in query:

@@ -9,10 +9,10 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from detection.models import Event, Label, Triage
+from detection.pipelines.events.posts import PostRows, ids_holding
 from detection.pipelines.review import labels
 from eventsite.accounts.roles import annotators
 from eventsite.events.event_filter import MAX_SEARCH_CHARACTERS, search_words
-from eventsite.events.event_posts import Posts, ids_holding
 
 MAX_COMMENT_CHARACTERS = 5_000
 # One button, and one key, gives a verdict with its size or reason.
@@ -107,7 +107,7 @@ class PostSearch(forms.Form):
         label=_("Show"),
     )
 
-    def results(self, posts: Posts, number: str) -> dict[str, Any]:
+    def results(self, posts: PostRows, number: str) -> dict[str, Any]:
         """Return a `page` of the posts that fit, and `more_than` if they were not all counted."""
         if not self.is_valid():
             return {"page": Paginator([], POSTS_A_PAGE).get_page(1)}

@@ -39,7 +39,7 @@ def size_of(event: Event, today: date) -> str:
         people = _count(ngettext("%(count)s person", "%(count)s people", authors), authors)
         posts = _("%(posts)s from %(people)s") % {"posts": posts, "people": people}
     parts = [posts]
-    if event.kind == Event.Kind.ALARM:
+    if not event.is_topic:
         is_rare = event.expected_count < 0.5
         usual = _count(_("%(count)s expected"), event.expected_count)
         parts.append(_("hardly any expected") if is_rare else usual)

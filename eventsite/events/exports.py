@@ -10,11 +10,11 @@ from detection.core import shipped
 from detection.core.annotation import with_areas
 from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
+from detection.pipelines.events.posts import PostSet
 from detection.pipelines.places.locator import load_locator
 from detection.pipelines.posts import post_store
 from detection.sources.tables.times import INSTANT
 from eventsite.api.serializers import EventSerializer
-from eventsite.events.event_posts import posts_of
 from eventsite.events.reports import reports, with_explanations
 from eventsite.events.spreadsheets import write_csv, write_xlsx
 
@@ -48,7 +48,7 @@ def write_events(events: EventQuerySet, file_format: str, out: IO[bytes]) -> Non
 
 def write_event_posts(event: Event, file_format: str, out: IO[bytes]) -> None:
     """Write an event's posts, without their coordinates or authors."""
-    rows = posts_of(event).values_list("external_id", "created_at", "text", "kept")
+    rows = PostSet.of_event(event).rows().values_list("external_id", "created_at", "text", "kept")
     schema = {"id": pl.String(), "created_at": INSTANT, "text": pl.String(), "kept": pl.Boolean()}
     table = pl.DataFrame(list(rows), schema, orient="row")
     # As text, since a spreadsheet's times have no zone.

@@ -112,9 +112,7 @@ class TeamEvaluation:
             counted |= Q(
                 false_events_per_month__gt=too_weak, merged_into=None, group__is_watched=True
             )
-        alarms = Event.objects.filter(counted, kind=Event.Kind.ALARM).exclude(
-            set_aside__in=_REPEATS
-        )
+        alarms = Event.objects.of_keywords().filter(counted).exclude(set_aside__in=_REPEATS)
         figure = "false_events_per_month" if self.method.is_best else "mu_max"
         rows = alarms.values_list("id", figure, "set_aside", "posts_per_author")
         most = math.inf if self.method.is_best else self.method.max_posts_per_author

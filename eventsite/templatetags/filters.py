@@ -12,7 +12,7 @@ register = template.Library()
 
 @register.inclusion_tag("filters/correct.html", takes_context=True)
 def correct_post(context: template.Context, event: Event, post: dict[str, Any]) -> dict[str, Any]:
-    """`post` is one of `posts_of(event)`. A viewer gets nothing."""
+    """`post` is one of `PostSet.of_event(event).rows()`. A viewer gets nothing."""
     return {
         **{name: context.get(name) for name in ("can_annotate", "csrf_token")},
         "name": event.group.event_type.filter_name if event.group else EVENT,

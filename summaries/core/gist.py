@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from summaries.core import voices
+from detection.core.text.voices import Voices
 from summaries.core.explanation import Explanation
 from summaries.core.limits import BEYOND_DOUBT
 from summaries.core.news.linking import ArticleIndex, link_resembling
@@ -47,14 +47,10 @@ class Gist:
         self._reading = read(pl.concat([posts["text"], baseline["text"]]))
         self._in_gist = np.arange(self._reading.size) < len(posts)
         # The gist and the baseline each hear a person, or a text, once.
-        self._text = voices.copies(self._reading) * 2 + self._in_gist
-        authors = pl.concat([posts["author"], baseline["author"]])
-        self._person = voices.people(authors) * 2 + self._in_gist
+        self._voices = Voices.of(posts), Voices.of(baseline)
         self._parts = [np.pad(baseline[flag], (len(posts), 0)) for flag in BASELINE_PARTS]
         self._place = stems_of(address)
-        self._panel = Panel(
-            self._reading, len(posts), self._text, self._person, stems_of(*keywords)
-        )
+        self._panel = Panel(self._reading, posts["text"], self._voices[0], stems_of(*keywords))
 
     def profile(self) -> dict[str, float]:
         """Return the words that rose. An area's name says nothing of what happened in it."""
@@ -90,7 +86,7 @@ class Gist:
 
     @cached_property
     def _by_voice(self) -> Contrast:
-        weight = voices.voices(self._text, self._person)
+        weight = np.concatenate([voices.weights for voices in self._voices])
         return Contrast(self._reading, len(self._posts), weight, *self._parts)
 
     @cached_property
@@ -98,19 +94,20 @@ class Gist:
         """Copies count once, unless they are most of the rise and nothing else stands out."""
         named = stems_of(*self._keywords[:1]) | self._place
         found = phrases(self._by_voice, named)
-        repeats = len(self._posts) - len(np.unique(self._text[self._in_gist]))
+        repeats = len(self._posts) - len(np.unique(self._voices[0].text))
         if not found and repeats >= max(
             CAMPAIGN_COPIES * self._excess * len(self._posts), MIN_COPIES
         ):
-            weight = voices.voices(np.arange(self._reading.size), self._person)
+            weight = np.concatenate([voices.by_person().weights for voices in self._voices])
             by_person = replace(self._by_voice, weight=weight)
             if found := phrases(by_person, named):
                 return by_person, found
         return self._by_voice, found
 
     def _most_copied(self) -> Flags:
-        sizes = np.bincount(self._text[self._in_gist], minlength=1)
-        return np.asarray(self._in_gist & (self._text == sizes.argmax()))
+        text = self._voices[0].text
+        is_copy = text == np.bincount(text, minlength=1).argmax()
+        return np.pad(is_copy, (0, self._reading.size - len(text)))
 
     def _tell(self, contrast: Contrast, found: list[Phrase]) -> bool:
         """Whether the phrases account for the rise.

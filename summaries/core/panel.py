@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_matrix
 
+from detection.core.text.copies import quotations
 from detection.core.text.tokens import LINK
+from detection.core.text.voices import Voices
 from summaries.core.paper.ranking import TOP_POSTS
 from summaries.core.reading import Flags, Numbers, Reading, Weights
-from summaries.core.voices import word_runs
 
 SAID_ALREADY = 0.4
 SHORT_WORDS = 12
@@ -22,14 +24,11 @@ ALIKE = 0.7
 
 @dataclass(frozen=True)
 class Panel:
-    """Chooses among the first `size` texts. Copies share a number in `text`, and an author's posts
-    one in `person`. `subject` are the keyword's stems.
-    """
+    """Chooses among `texts`, which open the reading. `subject` are the keyword's stems."""
 
     reading: Reading
-    size: int
-    text: Numbers
-    person: Numbers
+    texts: pl.Series
+    voices: Voices
     subject: Set[str]
 
     def choose(self, value: Weights, pools: Sequence[Flags]) -> list[int]:
@@ -41,7 +40,7 @@ class Panel:
         """
         holds, value = self.reading.holds, value.copy()
         length = np.diff(holds.indptr)
-        is_free = np.arange(self.reading.size) < self.size
+        is_free = np.arange(self.reading.size) < len(self.texts)
         rows, runs = self._runs
         chosen: list[int] = []
         for turn in range(TOP_POSTS * len(pools)):
@@ -54,13 +53,16 @@ class Panel:
             value[words] *= SAID_ALREADY
             shared = self.reading.held(words.tolist())
             is_alike = shared >= ALIKE * (length + len(words) - shared)
-            is_free &= (self.text != self.text[row]) & (self.person != self.person[row]) & ~is_alike
+            text, person = self.voices.text, self.voices.person
+            is_free[: len(text)] &= (text != text[row]) & (person != person[row])
+            is_free &= ~is_alike
             is_free[rows[np.isin(runs, runs[rows == row])]] = False
         return chosen
 
     @cached_property
     def _runs(self) -> tuple[Numbers, Numbers]:
-        return word_runs(self.reading)
+        runs = quotations(self.texts)
+        return runs["row"].to_numpy(), runs["run"].to_numpy()
 
     @cached_property
     def _prose(self) -> csr_matrix:

@@ -9,11 +9,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csc_matrix, csr_matrix
 
-from detection.core.text import arabic, english
+from detection.core.text import arabic, english, hashtags
 from detection.core.text.numbered import Numbered
 from detection.core.text.stems import stems
-from detection.core.text.tokens import extract
-from summaries.core.hashtags import split_hashtags
+from detection.core.text.tokens import WORD, as_written
 from summaries.core.terms.filler import FILLER
 
 Numbers = NDArray[np.int64]
@@ -23,8 +22,9 @@ Weights = NDArray[np.float64]
 MAX_CHARACTERS = 1_000
 JOINTS = " -'"
 SPACE, HYPHEN, APOSTROPHE = range(len(JOINTS))
-_WORD = r"\d+(?:[.,]\d+)+|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
-_TOKEN = rf"#\w+|(?:(?-u:\b)['’-])?(?:{_WORD})|[^\s'’\-]|\n"
+# A word keeps the hyphen or apostrophe that joins it to the last, and a number its separators.
+_JOINED_WORD = rf"(?:(?-u:\b)['’-])?(?:\d+(?:[.,]\d+)+|{WORD})"
+_MARK = r"[^\s'’\-]|\n"
 _STOP_WORDS = list(english.STOP_WORDS | arabic.STOP_WORDS)
 _FLAGS = ("is_word", "is_full", "is_content", "in_hashtag")
 _ACRONYMS = ["US", "WHO"]  # Stop words in any other case.
@@ -102,9 +102,9 @@ class Reading:
 
 
 def read(texts: pl.Series) -> Reading:
-    raw = extract(texts.str.head(MAX_CHARACTERS), _TOKEN)
+    raw = as_written(texts.str.head(MAX_CHARACTERS), _JOINED_WORD, _MARK)
     vocabulary = _vocabulary(raw)
-    written = split_hashtags(vocabulary)
+    written = hashtags.split_by_use(vocabulary)
     words = _describe(vocabulary.with_columns(written=written))
     tokens = raw.expanded(Numbered.in_turn(words["written"], written.list.len()))
     return Reading(

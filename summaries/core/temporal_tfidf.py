@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from detection.core.text.copies import copies
 from detection.core.topics import sparse, terms
 
 TOP_TERMS = 5
@@ -43,8 +44,8 @@ def digests(
     held = terms.bags(texts).terms
     counted = documents
     if is_best:
-        wordings = pl.DataFrame({"document": documents, "wording": terms.wordings(held)})
-        is_first = wordings.select(pl.struct(pl.all()).is_first_distinct()).to_series()
+        versions = pl.DataFrame({"document": documents, "text": copies(texts)})
+        is_first = versions.select(pl.struct(pl.all()).is_first_distinct()).to_series()
         counted = np.where(is_first.to_numpy(), documents, -1)
     weighted = weights(sparse.pooled(held, counted, int(documents.max()) + 1))
     spellings = terms.spellings(texts.filter(np.isin(documents, wanted)))

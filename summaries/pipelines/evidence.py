@@ -3,22 +3,20 @@
 import math
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import reduce
-from operator import or_
 
 import polars as pl
-from django.db.models import Q, Sum
+from django.db.models import Sum
 
-from detection.models import Area, DailyCount, Day, Event, KeywordGroup, Match, TopicPost
+from detection.models import Area, DailyCount, Day, Event, KeywordGroup
 from detection.models.day import span
 from detection.pipelines.db import bulk
-from detection.pipelines.events.posts import member_area_ids, series_posts
+from detection.pipelines.events.posts import PostSet
 from detection.sources.tables.times import INSTANT
 from summaries.core.limits import BASELINE_DAYS
 from summaries.core.stories import SKETCHED_POSTS
 from summaries.models import Summary
 
-MOST_GIST_POSTS = 6_000
+GIST_POSTS = 5_000
 THIN_SERIES_POSTS = 300
 THIN_GROUP_POSTS = 100
 LEAST_LOCAL_POSTS = 30
@@ -38,55 +36,25 @@ class Baseline:
     posts: pl.DataFrame
 
 
-def sampling(event: Event) -> int:
-    """Return n, where one in n of the event's posts is enough to read."""
-    return math.ceil(event.post_count / MOST_GIST_POSTS) or 1
-
-
-def own_posts(event: Event, one_in: int) -> pl.DataFrame:
+def own_posts(event: Event, *, are_all_read: bool) -> PostSet:
     """Return the event's posts, from the day before the first that rose to the last."""
-    first, last = event.risen_days[0] - timedelta(1), event.risen_days[-1]
-    if event.group_id is not None:
-        return series_posts(
-            event.group_id,
-            event.area,
-            first,
-            last,
-            neighbour_ids=event.neighbour_ids,
-            one_in=one_in,
-        )
-    start, stop = span(first, last)
-    return bulk.read(
-        """
-        SELECT p.created_at, p.id, p.text, p.author
-        FROM detection_topic t JOIN detection_topicpost m ON m.topic_id = t.id, LATERAL (
-            SELECT * FROM detection_post WHERE (created_at, id) = (m.created_at, m.post_id)
-                AND created_at >= %(start)s AND created_at < %(stop)s LIMIT 1
-        ) AS p
-        WHERE t.event_id = %(event)s AND m.created_at >= %(start)s AND m.created_at < %(stop)s
-            AND mod(m.post_id, %(one_in)s) = 0
-        """,
-        {"event": event.id, "start": start, "stop": stop, "one_in": one_in},
-        _POSTS,
-    ).sort("created_at", "text", "id")
+    posts = PostSet.of_event(event, event.risen_days[0] - timedelta(1), event.risen_days[-1])
+    return posts if are_all_read else posts.sample(GIST_POSTS, of=event.post_count)
 
 
-def census(event: Event, gist: pl.DataFrame, one_in: int) -> tuple[int, list[int]]:
-    """Return the size and the lowest ids of the whole gist, of which this may be a sample.
+def read(posts: PostSet) -> pl.DataFrame:
+    return posts.read(*_POSTS)
+
+
+def census(event: Event, gist: pl.DataFrame, *, is_sample: bool) -> tuple[int, list[int]]:
+    """Return the size and the lowest ids of the whole gist.
 
     Two samples of the same posts have few ids in common, so stories cannot go by those.
     """
-    if one_in == 1:
+    if not is_sample:
         return len(gist), sorted(gist["id"].bottom_k(SKETCHED_POSTS))
-    spans = [span(day, day) for day in event.risen_days]
-    on_days = reduce(or_, (Q(created_at__gte=start, created_at__lt=stop) for start, stop in spans))
-    areas = member_area_ids(event.area, event.neighbour_ids)
-    posts = (
-        Match.objects.filter(on_days, group=event.group_id, area__in=areas, kept=True)
-        if event.group_id
-        else TopicPost.objects.filter(on_days, topic__event=event)
-    )
-    ids = posts.order_by("post_id").values_list("post_id", flat=True)
+    keys = PostSet.of_event(event).on_days(event.risen_days).keys()
+    ids = keys.order_by("post_id").values_list("post_id", flat=True)
     return ids.count(), list(ids[:SKETCHED_POSTS])
 
 
@@ -101,7 +69,7 @@ def widened_baseline(event: Event, gist_size: int) -> Baseline:
     """
     wanted = min(max(BASELINE_RATIO * gist_size, LEAST_SAMPLE), MOST_SAMPLE)
     kind, size, wider = _widest_needed(event, wanted)
-    is_widened = event.group_id and kind != Summary.Baseline.SERIES
+    is_widened = not event.is_topic and kind != Summary.Baseline.SERIES
     local = _local_posts(event) if is_widened else wider.clear()
     rest = wider.join(local, on="id", how="anti", maintain_order="left")
     parts = (
@@ -117,25 +85,26 @@ def widened_baseline(event: Event, gist_size: int) -> Baseline:
 
 def _old_posts(event: Event) -> pl.DataFrame:
     """Return some of the series' posts from three months before."""
-    if event.group_id is None:
+    if event.is_topic:
         return pl.DataFrame(schema=_POSTS)
     days, group = (event.start - OLD_DAYS[0], event.start - OLD_DAYS[1]), event.keyword_group.id
     size = _sizes(event, event.area, days).get(group, 0)
-    return _sample(event, group, event.area, days, size // OLD_POSTS)
+    return _sample(event, group, event.area, days, OLD_POSTS, of=size)
 
 
 def _widest_needed(event: Event, wanted: int) -> tuple[str, int, pl.DataFrame]:
     days = baseline_days(event)
-    if event.group_id is not None:
+    if not event.is_topic:
+        group = event.keyword_group.id
         for kind, area, least in (
             (Summary.Baseline.SERIES, event.area, THIN_SERIES_POSTS),
             (Summary.Baseline.GROUP, Area.objects.everywhere(), THIN_GROUP_POSTS),
         ):
-            if (size := _sizes(event, area, days).get(event.group_id, 0)) >= least:
-                posts = _sample(event, event.group_id, area, days, round(size / wanted))
+            if (size := _sizes(event, area, days).get(group, 0)) >= least:
+                posts = _sample(event, group, area, days, wanted, of=size)
                 return Summary.Baseline.SERIES if area == event.area else kind, size, posts
     others = _other_posts(event, *days, wanted)
-    if len(others) < THIN_GROUP_POSTS and event.group_id is None:
+    if len(others) < THIN_GROUP_POSTS and event.is_topic:
         others = _other_posts(event, days[0], event.end, wanted)
     return Summary.Baseline.ALL, len(others), others
 
@@ -145,11 +114,11 @@ def _local_posts(event: Event) -> pl.DataFrame:
     days = baseline_days(event)
     sizes = _sizes(event, event.area, days)
     own = event.keyword_group.id
-    parts = [_sample(event, own, event.area, days, 1)]
+    parts = [_sample(event, own, event.area, days, THIN_SERIES_POSTS, of=sizes.get(own, 0))]
     if len(parts[0]) < LEAST_LOCAL_POSTS and not event.area.is_everywhere:
         busiest = sorted(sizes.keys() - {own}, key=lambda group: (-sizes[group], group))[:2]
         parts += [
-            _sample(event, g, event.area, days, sizes[g] // LEAST_LOCAL_POSTS) for g in busiest
+            _sample(event, g, event.area, days, LEAST_LOCAL_POSTS, of=sizes[g]) for g in busiest
         ]
     return pl.concat(parts).unique("id", maintain_order=True)
 
@@ -169,10 +138,10 @@ def _sizes(event: Event, area: Area, days: tuple[date, date]) -> dict[int, int]:
 
 
 def _sample(
-    event: Event, group_id: int, area: Area, days: tuple[date, date], one_in: int
+    event: Event, group_id: int, area: Area, days: tuple[date, date], about: int, *, of: int
 ) -> pl.DataFrame:
-    neighbours = _neighbours(event, area)
-    return series_posts(group_id, area, *days, neighbour_ids=neighbours, one_in=one_in or 1)
+    posts = PostSet.of_series(group_id, area, *days, _neighbours(event, area))
+    return read(posts.sample(about, of=of))
 
 
 def _other_posts(event: Event, first: date, last: date, wanted: int) -> pl.DataFrame:

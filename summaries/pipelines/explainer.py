@@ -13,7 +13,7 @@ from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.method import Method
 from detection.models import Classifier, Event
 from detection.models.day import local_days, span
-from detection.pipelines.events.posts import series_posts
+from detection.pipelines.events.posts import PostSet
 from detection.pipelines.places import region
 from summaries.core import titles
 from summaries.core.explanation import Explanation
@@ -44,12 +44,13 @@ class Explainer:
         """
         if not hasattr(event, "summary") or event.summary.is_stale:
             return False
-        return event.summary.basis == self._basis(event, self._read(event)[0])
+        return event.summary.basis == self._basis(event, evidence.read(self._own_posts(event)))
 
     def summarise(self, event: Event) -> tuple[Summary, list[NewsLink]]:
-        posts, one_in = self._read(event)
+        own = self._own_posts(event)
+        posts = evidence.read(own)
         gist = on_risen_days(posts, event)
-        size, lowest_ids = evidence.census(event, gist, one_in)
+        size, lowest_ids = evidence.census(event, gist, is_sample=own.one_in > 1)
         news = EventNews(event, self._archive)
         summary = Summary(
             event=event,
@@ -64,7 +65,7 @@ class Explainer:
             summary.title = titles.tnt_title(str(event), [t.text for t in explanation.terms])
         else:
             explanation = _by_voices(summary, gist, news)
-            is_named = explanation.summary_top and not event.group
+            is_named = explanation.summary_top and event.is_topic
             summary.title = titles.title(_area_name(event) if is_named else str(event), explanation)
         summary.is_telling = summary.title != str(event)
         summary.copied_posts = explanation.copied_posts * size // max(len(gist), 1)
@@ -75,11 +76,10 @@ class Explainer:
 
     def _is_by_tnt(self, event: Event) -> bool:
         """TNT is defined for keyword groups only."""
-        return not self._method.is_best and event.group is not None
+        return not self._method.is_best and not event.is_topic
 
-    def _read(self, event: Event) -> tuple[pl.DataFrame, int]:
-        one_in = 1 if self._is_by_tnt(event) else evidence.sampling(event)
-        return evidence.own_posts(event, one_in), one_in
+    def _own_posts(self, event: Event) -> PostSet:
+        return evidence.own_posts(event, are_all_read=self._is_by_tnt(event))
 
     def _basis(self, event: Event, posts: pl.DataFrame) -> str:
         """Return a digest of all that a summary is made from, but its baseline and its news."""
@@ -97,12 +97,7 @@ class Explainer:
             summary.profile = _gist(event, gist, wide.posts).profile()
         if summary.is_thin:
             return tnt.explain_thinly(gist["text"])
-        baseline = series_posts(
-            event.keyword_group.id,
-            event.area,
-            *evidence.baseline_days(event),
-            neighbour_ids=event.neighbour_ids,
-        )
+        baseline = PostSet.of_event(event, *evidence.baseline_days(event)).read("text")
         summary.baseline, summary.baseline_size = Summary.Baseline.SERIES, len(baseline)
         return tnt.explain(
             gist["text"],
@@ -120,7 +115,7 @@ def on_risen_days(posts: pl.DataFrame, event: Event) -> pl.DataFrame:
 def _by_voices(summary: Summary, gist: pl.DataFrame, news: EventNews) -> Explanation:
     """A weak alarm of a few posts is not searched for terms. A topic has no other name."""
     event = summary.event
-    if summary.is_thin and event.group and event.standing != Event.Standing.EVENT:
+    if summary.is_thin and not event.is_topic and event.standing != Event.Standing.EVENT:
         no_baseline = gist.with_columns(**dict.fromkeys(BASELINE_PARTS, False)).clear()
         return Gist(gist, no_baseline, _keywords(event), "", 1).explain_thinly()
     baseline = evidence.widened_baseline(event, len(gist))

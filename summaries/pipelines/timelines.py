@@ -9,6 +9,8 @@ from detection.core.method import Method
 from detection.models import Day, Event
 from detection.models.day import span
 from detection.pipelines.db import bulk
+from detection.pipelines.events.posts import PostSet
+from detection.pipelines.posts.post_store import sampling
 from detection.sources.tables.times import INSTANT
 from summaries.core.temporal_tfidf import digests
 from summaries.pipelines.evidence import SLICES
@@ -19,10 +21,6 @@ SAMPLE_POSTS = 3_000
 OTHER_POSTS = 1_000
 LOOKED_THROUGH = 20_000
 _FRAME_LENGTHS = ("1h", "2h", "3h", "6h", "12h", "1d", "2d", "1w")
-_TEXT = """(
-    SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
-        AND p.created_at >= %(start)s AND p.created_at < %(stop)s
-)"""
 _SCHEMA: bulk.Schema = {
     "created_at": INSTANT,
     "id": pl.Int64,
@@ -33,18 +31,21 @@ _SCHEMA: bulk.Schema = {
 
 def frames_of(event: Event, method: Method) -> list[dict[str, Any]]:
     """Frames are hours, or the shortest longer stretch that gives no more than ten."""
-    own, others = _posts(event)
+    own = PostSet.of_event(event)
+    times = own.times().to_frame()
     # On the clock's face, since a frame may begin at a time that a change of clocks skips.
     zone = timezone.get_default_timezone()
     local = pl.col("created_at").dt.convert_time_zone(str(zone)).dt.replace_time_zone(None)
     for length in _FRAME_LENGTHS:
         start = local.dt.truncate(length).alias("start")
-        frames = own.group_by(start).len().filter(pl.col("len") >= MIN_FRAME_POSTS).sort("start")
-        if len(frames) <= MAX_FRAMES and (2 * frames["len"].sum() >= len(own) or length == "1w"):
+        frames = times.group_by(start).len().filter(pl.col("len") >= MIN_FRAME_POSTS).sort("start")
+        if len(frames) <= MAX_FRAMES and (2 * frames["len"].sum() >= len(times) or length == "1w"):
             break
     if frames.is_empty():
         return []
-    posts = pl.concat([own.drop_nulls("text"), others]).with_columns(start)
+    sample = own.sample(SAMPLE_POSTS, of=len(times)).read("created_at", "id", "text")
+    sample = sample.with_columns(cluster=pl.lit(0, pl.Int64))
+    posts = pl.concat([sample, _other_posts(event)], how="diagonal").with_columns(start)
     posts = posts.with_columns(
         document=pl.struct("cluster", "start").rank("dense").cast(pl.Int64) - 1
     )
@@ -67,29 +68,27 @@ def frames_of(event: Event, method: Method) -> list[dict[str, Any]]:
     ]
 
 
-def _posts(event: Event) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Return its posts, as cluster 0 and with the text of a sample, and some of other clusters."""
+def _other_posts(event: Event) -> pl.DataFrame:
+    """Return some posts of the other clusters of its days, which are numbered from 1."""
     start, stop = span(event.start, event.end)
     collected = Day.objects.filter(day__range=(event.start, event.end)).coverage()["posts"]
     width = (stop - start) / SLICES
     params = {
         "slices": SLICES,
         "width": width,
-        "opening": width / (collected // LOOKED_THROUGH + 1),
+        "opening": width / sampling(collected, LOOKED_THROUGH),
         "start": start,
         "stop": stop,
         "topic": event.topic.id,
-        "one_in": event.post_count // SAMPLE_POSTS + 1,
         "others": OTHER_POSTS,
     }
-    own = f"""
-        SELECT created_at, post_id, 0, CASE WHEN mod(post_id, %(one_in)s) = 0 THEN {_TEXT} END
-        FROM detection_topicpost m WHERE topic_id = %(topic)s ORDER BY 1, 2
-    """
     # Ids are hashes, so the lowest are a fair sample. Of a busy stream, only the opening of each
     # slice of time is looked through.
-    others = f"""
-        SELECT created_at, post_id, cluster + 1, {_TEXT} FROM (
+    others = """
+        SELECT created_at, post_id, cluster + 1, (
+            SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
+                AND p.created_at >= %(start)s AND p.created_at < %(stop)s
+        ) FROM (
             SELECT c.* FROM generate_series(0, %(slices)s - 1) AS n, LATERAL (
                 SELECT * FROM detection_clusterpost
                 WHERE created_at >= %(start)s + n * %(width)s AND created_at < %(stop)s
@@ -103,4 +102,4 @@ def _posts(event: Event) -> tuple[pl.DataFrame, pl.DataFrame]:
         )
         ORDER BY post_id LIMIT %(others)s
     """
-    return bulk.read(own, params, _SCHEMA), bulk.read(others, params, _SCHEMA).drop_nulls("text")
+    return bulk.read(others, params, _SCHEMA).drop_nulls("text")

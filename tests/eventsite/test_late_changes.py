@@ -9,12 +9,12 @@ from detection.models import DailyCount, Day, Event, Post
 from detection.models.day import span
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.models.topic import ClusteredDay
+from detection.pipelines.events.posts import PostSet
 from detection.pipelines.filters import classifiers
 from detection.pipelines.live import receiving, setup
 from detection.pipelines.posts import removal
 from detection.sources.posts.batch import read_objects
 from eventsite import cycle
-from eventsite.events.event_posts import posts_of
 from eventsite.events.reports import reports, with_explanations
 from eventsite.privacy import retention
 from eventsite.privacy.erasure import erase_author
@@ -46,12 +46,13 @@ def top_posts(event):
 
 
 def results():
+    summaries = Summary.objects.filter(event__in=Event.objects.of_keywords())
     scores = ScoreBlock.objects.values_list("group", "area", "block", "figures")
     return (
         {(*key, bytes(figures)) for *key, figures in scores},
         set(DailyCount.objects.values_list()),
-        set(Event.objects.values_list("id", "post_count", "post_digest", "severity")),
-        sorted(map(repr, Summary.objects.values_list("pk", "title", "terms", "summary_top"))),
+        set(Event.objects.of_keywords().values_list("id", "post_count", "post_digest", "severity")),
+        sorted(map(repr, summaries.values_list("pk", "title", "terms", "summary_top"))),
     )
 
 
@@ -96,11 +97,12 @@ def test_new_posts_on_old_days_never_wait(study, event):
 
 def test_a_deleted_post_leaves_its_topics_list_at_once(study, monkeypatch):
     monkeypatch.setattr(classifiers, "event_filter", lambda method: LunchFilter())
+    study.finds_topics = True
     study.analyse(quiet_days(range(12)) + topic_posts(5, FIRE, 40))
     topic = Event.objects.events().get(kind="topic")
-    first, *others = posts_of(topic)
+    first, *others = PostSet.of_event(topic).rows()
     delete(Post.objects.get(id=first["post_id"]))
-    assert list(posts_of(topic)) == others
+    assert list(PostSet.of_event(topic).rows()) == others
 
 
 def test_a_purge_scores_again_for_a_delete_that_came_during_its_run(study, event, monkeypatch):

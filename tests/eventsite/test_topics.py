@@ -45,6 +45,7 @@ def test_the_page_tells_how_a_topic_developed(study):
         "published_at,title,url\n"
         f"{day(5)}T16:00:00Z,Warehouse fire: crews evacuate as smoke spreads,https://example.org/1\n"
     )
+    study.finds_topics = True
     study.analyse(quiet_days(range(5)) + topic_posts(5, FIRE, 30) + later)
     event = Event.objects.events().get(kind="topic")
     first, second = event.timeline.frames
@@ -106,6 +107,7 @@ def test_evaluation_on_a_constructed_stream(write, printed):
 
 def test_evaluation_on_the_teams_labels(study, printed, monkeypatch):
     monkeypatch.setattr("eventsite.storage.database.prepare", lambda: None)
+    study.finds_topics = True
     study.analyse(quiet_days(range(5)) + topic_posts(5, FIRE, 30) + topic_posts(5, CRASH, 15))
     with pytest.raises(UserError, match="no topic is labelled"):
         printed("evaluate_topics")

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
-from summaries.core import voices
 from summaries.core.reading import read
 from summaries.core.terms.contrast import Contrast
 from summaries.core.terms.onset import onset
@@ -176,14 +175,6 @@ def test_the_likelihood_ratio_agrees_with_scipy():
     g2 = Contrast(reading, 40, np.ones(240), *[nowhere] * 3).g2[reading.number_of["smog"]]
     table = [[12, 28], [5, 195]]
     assert g2 == pytest.approx(chi2_contingency(table, False, "log-likelihood").statistic)
-
-
-@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1))
-def test_no_text_and_no_person_has_more_than_one_voice(posts):
-    text, person = np.array(posts).T
-    weights = voices.voices(text, person)
-    assert max(*np.bincount(text, weights), *np.bincount(person, weights)) <= 1 + 1e-9
-    assert weights.min() > 0
 
 
 @given(st.lists(st.text("ab #_.@'-1سيل🤒\n", max_size=20), max_size=12), st.booleans())

@@ -96,7 +96,7 @@ def test_news_that_changes_nothing_is_not_in_the_changes_feed(study):
 
 
 def test_a_sampled_event_has_the_size_and_the_lowest_ids_of_all_its_posts(study, monkeypatch):
-    monkeypatch.setattr(evidence, "MOST_GIST_POSTS", 50)
+    monkeypatch.setattr(evidence, "GIST_POSTS", 50)
     study.analyse(background(range(21), matches=0) + burst(20, 149))
     ids = sorted(Post.objects.filter(text__icontains="flood").values_list("id", flat=True))
     assert (report().summary.gist_size, report().summary.lowest_ids) == (149, ids[:100])

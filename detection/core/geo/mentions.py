@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from detection.core.geo import spelling
 from detection.core.geo.gazetteer import Gazetteer
+from detection.core.text import hashtags
 from detection.core.text.numbered import Numbered, Numbers
-from detection.core.text.tokens import LINK, extract, neighbour
+from detection.core.text.tokens import EMOJI, LINK, as_written, neighbour
 
 PIN = "📍"
-_CHUNK = rf"#\w+|{spelling.WORD}|[,.;:!?\n|/()@]|\p{{Extended_Pictographic}}"
-_CAMEL_PART = r"\p{Lu}?\p{Ll}+|\p{Lu}+|[\p{Lo}\p{M}]+|\p{N}+"
+_MARK = r"[,.;:!?\n|/()@]"
 # The place is in a text's opening, and a longer one would only add pairs of names to weigh.
 _MAX_CHARACTERS = 2000
 
@@ -56,7 +56,9 @@ def _words(texts: pl.Series, gazetteer: Gazetteer) -> tuple[Numbered, pl.DataFra
     """Return the folded words, and how each of `distinct` is written. Hashtags are taken apart."""
     # "@ Leeds" is how apps write a check-in.
     pinned = pl.lit(texts).str.head(_MAX_CHARACTERS).str.replace_all(r"(?:^|\s)@ ", PIN)
-    chunks = extract(pl.select(spelling.without_stops(pinned)).to_series(), _CHUNK)
+    chunks = as_written(
+        pl.select(spelling.without_stops(pinned)).to_series(), spelling.WORD, _MARK, EMOJI
+    )
     token, part = pl.col("token"), pl.col("part")
     is_tag = token.str.starts_with("#")
     parts = chunks.distinct.to_frame("token").with_columns(part=_parts(token, gazetteer))
@@ -80,7 +82,7 @@ def _parts(token: pl.Expr, gazetteer: Gazetteer) -> pl.Expr:
     # The name must open or close the tag, and leave a word: not #comparison or #american.
     is_whole = parted.str.contains("^_|_[0-9]*$") & ~parted.str.contains("^[a-z]_|_[a-z]{1,2}$")
     parted = pl.when(is_whole).then(parted)
-    return pl.coalesce(pl.coalesce(parted, tag).str.extract_all(_CAMEL_PART), pl.concat_list(token))
+    return pl.coalesce(hashtags.words(pl.coalesce(parted, tag)), pl.concat_list(token))
 
 
 def _with_surroundings(spans: pl.DataFrame, words: Numbered, kinds: pl.DataFrame) -> pl.DataFrame:

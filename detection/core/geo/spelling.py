@@ -7,13 +7,13 @@ from typing import Any
 
 import polars as pl
 
-from detection.core.text import arabic
+from detection.core.text import arabic, tokens
 
 DATA = Path(__file__).parents[2] / "data" / "places"
 ARABIC = "[ء-ي]"
 
 _APOSTROPHES = "'’‘ʻʼ`"
-WORD = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}]*(?:[{_APOSTROPHES}]\p{{L}}[\p{{L}}\p{{M}}]*)*"
+WORD = rf"{tokens.WORD}(?:[{_APOSTROPHES}]\p{{L}}[\p{{L}}\p{{M}}]*)*"
 _WRITTEN_OUT = {
     **{"&amp;": " and ", "&": " and ", "St.": "St ", "Ft.": "Ft ", "Mt.": "Mt "},
     **{f"{'.'.join(code)}.": f"{code} " for code in ("USA", "UAE", "US", "UK", "DC", "LA", "NY")},

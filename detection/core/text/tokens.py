@@ -10,6 +10,10 @@ from detection.core.text.numbered import Numbered
 LINK = "🔗"
 MENTION = "@"
 BREAKS = list(".,;:!?\n")
+# Every reader of text builds on these, so that all agree on where a word starts and ends.
+WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+HASHTAG = r"#\w+"
+EMOJI = r"\p{Extended_Pictographic}"
 
 _LINK = r"(?i-u:https?://|\bwww\.\w|\b[\w.-]+\.(?:com|org|net|co|uk|ly|be|me|io)/)\S*"
 # A Mastodon or Bluesky handle ends in a host's name, unlike "@mum.sore throat".
@@ -18,7 +22,7 @@ _MENTION = rf"@\w+(?:[\w-]*(?:{_HOST}))?"
 _ENTITY = (
     r"&(?:amp;)*(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#[0-9]+|#x[0-9a-fA-F]+);"
 )
-_TOKEN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|\p{Extended_Pictographic}|[@.,;:!?\n]"
+_TOKEN = rf"{WORD}|{EMOJI}|[@.,;:!?\n]"
 
 
 def unless_ascii(text: pl.Expr) -> pl.Expr:
@@ -57,8 +61,12 @@ def pieces(texts: pl.Series) -> Numbered:
     return replace(cut, distinct=pl.select(plain(pl.lit(cut.distinct))).to_series())
 
 
-def extract(texts: pl.Series, pattern: str) -> Numbered:
-    """Return what a pattern that matches no space finds in each `plain` text."""
+def as_written(texts: pl.Series, word: str = WORD, *marks: str) -> Numbered:
+    """Return each `plain` text's hashtags and words in their own case, and any of these marks.
+
+    `word` may join `WORD`s, as at an apostrophe. No pattern may match a space.
+    """
+    pattern = "|".join([HASHTAG, word, *marks])
     cut = pieces(texts)
     return cut.expanded(Numbered.of(cut.distinct.str.extract_all(pattern)))
 

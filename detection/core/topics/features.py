@@ -2,19 +2,17 @@
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from detection.core.geo import precision
 from detection.core.geo.gazetteer import Gazetteer
-from detection.core.text import sentiment
+from detection.core.text import hashtags, sentiment
+from detection.core.text.copies import copies
 from detection.core.text.tokens import LINK, MENTION, tokenise
+from detection.core.text.voices import campaigns
 from detection.core.topics import sparse, terms
 from detection.core.topics.verdict import Features
 
 SAMPLE_POSTS = 500
-NEAR_DUPLICATE_COSINE = 0.8
-CAMPAIGN_HASHTAGS = 3
 _NEIGHBOURHOOD_DEGREES = 0.02  # About 2 km.
 
 
@@ -23,7 +21,7 @@ def features(posts: pl.DataFrame, world: Gazetteer) -> Features:
     originals = posts.filter(~pl.col("is_retweet")).sort("id").head(SAMPLE_POSTS)
     texts, size = originals["text"], max(len(originals), 1)
     tokens, held = tokenise(texts), terms.bags(texts).terms
-    tags = texts.str.to_lowercase().str.extract_all(r"#\w+").list.unique().list.sort()
+    campaign = campaigns(texts)
     strengths = sentiment.strengths(tokens)
     triggers = sparse.row_sums(held, np.isin(held.indices, terms.trigger_columns()).astype(int))
     neighbourhood, city, country = (
@@ -33,12 +31,11 @@ def features(posts: pl.DataFrame, world: Gazetteer) -> Features:
         neighbourhood,
         city,
         country,
-        near_duplicates=_near_duplicates(held) / size,
-        same_hashtags=_commonest(tags.filter(tags.list.len() >= CAMPAIGN_HASHTAGS).list.join(""))
-        / size,
+        near_duplicates=(len(texts) - len(np.unique(copies(texts)))) / size,
+        same_hashtags=_commonest(pl.Series(campaign[campaign >= 0])) / size,
         retweets=int(posts["is_retweet"].sum()) / max(len(posts), 1),
         mentions=tokens.count_having(MENTION) / size,
-        hashtags=int((tags.list.len() > 0).sum()) / size,
+        hashtags=int((hashtags.sets_in(texts).list.len() > 0).sum()) / size,
         links=tokens.count_having(LINK) / size,
         sentiment=float((strengths["positive"] - strengths["negative"]).sum()) / size,
         triggers=np.count_nonzero(triggers) / size,
@@ -56,14 +53,3 @@ def _whereabouts(posts: pl.DataFrame, world: Gazetteer) -> tuple[pl.Series, pl.S
 
 def _commonest(values: pl.Series) -> int:
     return int(values.drop_nulls().unique_counts().to_numpy().max(initial=0))
-
-
-def _near_duplicates(held: csr_array) -> int:
-    """Return how many posts are left over once each set of near copies has had one."""
-    if not held.nnz:
-        return 0
-    lengths = sparse.by_cell(held, np.diff(held.indptr))
-    vectors = sparse.with_values(held, lengths**-0.5)
-    cosines = vectors @ vectors.T
-    alike = sparse.only(cosines, cosines.data >= NEAR_DUPLICATE_COSINE)
-    return int(held.shape[0] - connected_components(alike)[0])

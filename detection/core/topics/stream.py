@@ -15,7 +15,7 @@ from detection.core.topics.merging import merge
 from detection.core.topics.seeding import seed
 from detection.core.topics.sparse import Flags, Floats, Ints
 from detection.core.topics.splitting import split
-from detection.core.topics.terms import COLUMNS, WORD_COLUMNS, Bags, trigger_columns, wordings
+from detection.core.topics.terms import COLUMNS, WORD_COLUMNS, Bags, bag_hashes, trigger_columns
 from detection.core.topics.vocabulary import Vocabulary
 from detection.core.topics.window import CHATTER, UNPLACED, Topics, Window
 
@@ -225,7 +225,7 @@ def _regroup(window: Window) -> Flags:
 
 def _distinct(terms: csr_array) -> tuple[Ints, Ints]:
     """Return the first of each set of copies, in order, and which of those each post copies."""
-    _, first, copy_of = np.unique(wordings(terms), return_index=True, return_inverse=True)
+    _, first, copy_of = np.unique(bag_hashes(terms), return_index=True, return_inverse=True)
     order = np.argsort(first)
     return first[order], np.argsort(order)[copy_of]
 

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest
 
+from detection.core.text import hashtags
 from detection.core.text.numbered import Numbered
 from detection.core.text.stems import content_stems
-from detection.core.text.tokens import extract
+from detection.core.text.tokens import as_written
 from detection.core.topics.sparse import Flags, Ints, from_cells, row_best
 
 COLUMNS = 2**18
@@ -24,8 +25,6 @@ MIN_WORDS = 5
 MAX_CHARACTERS = 1_000
 
 _TRIGGER_WORDS = Path(__file__).parents[2] / "data" / "trigger_words.txt"
-_WORD = r"#?[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*"
-_PART = r"\p{Lu}+\p{Ll}*|\p{Ll}+|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+"
 
 
 @dataclass(frozen=True)
@@ -49,13 +48,13 @@ def bags(texts: pl.Series) -> Bags:
     terms = terms_of(tokens)
     terms = terms.with_columns(column=columns(terms["term"]))
     shape = len(tokens), COLUMNS
-    held, hashtags = (
+    held, tagged = (
         (uses @ from_cells(part["row"].to_numpy(), part["column"].to_numpy(), shape)).sign()
         for part in (terms, terms.filter("is_hashtag"))
     )
     _, commonest = row_best(uses, uses.data)
     is_repetitive = (2 * commonest > lengths) & (commonest > 1)
-    return Bags(held, hashtags, lengths < MIN_WORDS, is_repetitive)
+    return Bags(held, tagged, lengths < MIN_WORDS, is_repetitive)
 
 
 def with_places(words: Bags, rows: Ints, place_ids: Ints) -> Bags:
@@ -73,7 +72,7 @@ def terms_of(tokens: pl.Series) -> pl.DataFrame:
     token, word = pl.col("token"), pl.col("word")
     numbered = tokens.to_frame("token").with_row_index("row")
     is_tag = token.str.starts_with("#")
-    tags = numbered.filter(is_tag).with_columns(word=token.str.extract_all(_PART))
+    tags = numbered.filter(is_tag).with_columns(word=hashtags.words(token))
     run_on = tags.filter(word.list.len() > 1, ~token.str.contains("_"))
     words = pl.concat(
         [
@@ -107,7 +106,7 @@ def spellings(texts: pl.Series) -> dict[int, str]:
     return dict(zip(columns(words["term"]).tolist(), words["word"], strict=True))
 
 
-def wordings(terms: csr_array) -> Ints:
+def bag_hashes(terms: csr_array) -> Ints:
     """Return a number for each post, which is the same for posts with the same terms."""
     mixed = (terms.indices.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -117,4 +116,4 @@ def wordings(terms: csr_array) -> Ints:
 
 def _words(texts: pl.Series) -> Numbered:
     """Return each word or hashtag as written. Links and mentions are none."""
-    return extract(texts.str.head(MAX_CHARACTERS), _WORD)
+    return as_written(texts.str.head(MAX_CHARACTERS))

@@ -24,7 +24,7 @@ def prepare(texts: pl.Series, world: Gazetteer, *, is_best: bool) -> terms.Bags:
 
     What sets two floods apart is where they are, however each post spells it.
     """
-    distinct, copy_of = without_copies(texts)
+    distinct, copy_of = distinct_texts(texts)
     bags = terms.bags(distinct)
     if is_best:
         named = Geotagger(world).named_in_texts(distinct)
@@ -33,7 +33,7 @@ def prepare(texts: pl.Series, world: Gazetteer, *, is_best: bool) -> terms.Bags:
     return bags.take(copy_of)
 
 
-def without_copies(texts: pl.Series) -> tuple[pl.Series, Ints]:
+def distinct_texts(texts: pl.Series) -> tuple[pl.Series, Ints]:
     """Return the distinct texts, and which each is. Much of a real stream is retweets."""
     numbered = Numbered.of(texts.implode())
     return numbered.distinct, numbered.at

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from detection.core.text.voices import Voices
+
 MIN_SEVERITY = 8
-MAX_NEAR_DUPLICATES = 2 / 3
-MAX_SAME_HASHTAGS = 1 / 2
-MAX_POSTS_AN_AUTHOR = 3
+MAX_POSTS_A_VOICE = 3
 MIN_PLAUSIBILITY = 0.5
 # With nothing to compare with, every theme looks new, so its features must speak for it.
 MIN_PLAUSIBILITY_WITHOUT_PAST = 0.8
@@ -21,17 +21,13 @@ class Features:
     city: float
     country: float
     near_duplicates: float
-    same_hashtags: float  # With its commonest set of three hashtags or more.
+    same_hashtags: float  # In its largest campaign.
     retweets: float
     mentions: float
     hashtags: float
     links: float
     sentiment: float  # The mean of strongest positive less strongest negative word, -5 to 5.
     triggers: float
-
-    def distinct(self, posts: int) -> int:
-        """Return how many of so many posts are left once near copies count once."""
-        return round(posts * (1 - self.near_duplicates))
 
     @property
     def plausibility(self) -> float:
@@ -56,13 +52,9 @@ def hour_score(voices: float, usual_share: float, plausibility: float) -> float:
     return voices * (1 - usual_share) * plausibility
 
 
-def set_aside(features: Features, posts_per_author: float | None) -> str:
+def set_aside(voices: Voices) -> str:
     """Return why the rise is not that of many people writing freely, as an `Event.SetAside`."""
-    if (posts_per_author or 1) > MAX_POSTS_AN_AUTHOR:
-        return "few_people"
-    if features.near_duplicates > MAX_NEAR_DUPLICATES:
-        return "copies"
-    return "campaign" if features.same_hashtags > MAX_SAME_HASHTAGS else ""
+    return voices.main_cause if MAX_POSTS_A_VOICE * voices.share < 1 else ""
 
 
 def plausibility_needed(baseline_days: int) -> float:

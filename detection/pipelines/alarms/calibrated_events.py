@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from itertools import groupby
 
 import numpy as np
+import polars as pl
 from django.db.models import Min
 
 from detection.core.alarms.ears_alarms import ears_figures, tidy
@@ -16,19 +17,18 @@ from detection.models import Event
 from detection.pipelines.alarms import calibrated_run
 from detection.pipelines.alarms.today import Today, burst_rates
 from detection.pipelines.alarms.watched import Watched
-from detection.pipelines.events import posts as event_posts
+from detection.pipelines.events.posts import PostSet, add_tallies
 
 # A changed day's longest window can reach an alarm that ended this long before.
 REACH_BACK_DAYS = evidence.LONGEST_DAYS + 1
 _USUAL_VOICES_DAYS = 14
-_MAX_POSTS_READ = 20_000
 
 
 def find_events(
     watched: Watched, method: Method, ending_from: date, today: Today | None
 ) -> list[Event]:
     """Store the scores from that day on, and return the alarms as unsaved events."""
-    open_alarms = Event.objects.alarms().filter(kind=Event.Kind.ALARM, end__gte=ending_from)
+    open_alarms = Event.objects.alarms().of_keywords().filter(end__gte=ending_from)
     earliest = open_alarms.aggregate(day=Min("start", default=ending_from))["day"]
     workload = method.false_events_per_month
     days = calibrated_run.score_days(watched, workload, min(earliest, ending_from), today)
@@ -72,7 +72,7 @@ def _events(watched: Watched, group: int, runs: list[Run]) -> list[Event]:
                 **ears_figures(series, row, start, end),
             )
         )
-    event_posts.add_tallies(watched.group_ids[group], events)
+    add_tallies(watched.group_ids[group], events)
     for event, run in zip(events, runs, strict=True):
         _count_people(event, run.signal.needed_share)
     return events
@@ -81,27 +81,21 @@ def _events(watched: Watched, group: int, runs: list[Run]) -> list[Event]:
 def _count_people(event: Event, needed_share: float) -> None:
     """Set the alarm aside if its posts have far fewer voices than the series' posts usually do."""
 
-    def voices_on(first: date, last: date, posts: float) -> voices.Voices:
-        return voices.count_voices(
-            event_posts.series_posts(
-                event.keyword_group.id,
-                event.area,
-                first,
-                last,
-                neighbour_ids=event.neighbour_ids,
-                one_in=int(posts // _MAX_POSTS_READ) + 1,
-            )
-        )
+    def read(first: date, last: date, size: float) -> pl.DataFrame:
+        sample = PostSet.of_event(event, first, last).sample(voices.SAMPLE_POSTS, of=size)
+        return sample.read("created_at", "author", "text")
 
     def is_inflated(share: float) -> bool:
         return voices.is_inflated(event.post_count, event.expected_count, share, needed_share)
 
-    during = voices_on(event.start, event.end, event.post_count)
-    event.voice_count = round(event.post_count * during.voices / max(during.posts, 1))
-    if during.are_too_few:
+    posts = read(event.start, event.end, event.post_count)
+    during = voices.Voices.of(posts)
+    event.voice_count = round(event.post_count * during.share)
+    if voices.may_be_too_few_people(posts, during):
         event.set_aside = during.main_cause
-    elif is_inflated(during.voices / max(during.posts, 1)):
+    elif is_inflated(during.share):
         daily = event.expected_count / ((event.end - event.start).days + 1)
         first, last = event.start - timedelta(_USUAL_VOICES_DAYS), event.start - timedelta(1)
-        if is_inflated(during.share / voices_on(first, last, daily * _USUAL_VOICES_DAYS).share):
+        usual = voices.Voices.of(read(first, last, daily * _USUAL_VOICES_DAYS))
+        if is_inflated(during.cautious_share / usual.cautious_share):
             event.set_aside = during.main_cause

@@ -16,8 +16,7 @@ from detection.models.day import span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.alarms.watched import Watched
 from detection.pipelines.db import bulk
-from detection.pipelines.events.posts import member_area_ids
-from detection.sources.tables.times import INSTANT
+from detection.pipelines.events.posts import PostSet
 
 _RHYTHM_DAYS = 7
 _STEP = timedelta(minutes=15)
@@ -74,27 +73,11 @@ def burst_rates(watched: Watched, alarms: list[Event], workload: float) -> list[
 def _hours(watched: Watched, alarm: Event) -> Array:
     """Return the alarm's series by the hour on the clock, up to the end of its last day."""
     first = max(alarm.end - timedelta(hourly.HISTORY_DAYS), first_kept_day())
-    start, stop = span(first, alarm.end)
-    # Every zone's hours begin on a quarter of an hour.
-    quarters = bulk.read(
-        """
-        SELECT date_bin('15 min', created_at, 'epoch'), count(*) FROM detection_match
-        WHERE group_id = %(group)s AND area_id = ANY(%(areas)s::bigint[])
-            AND created_at >= %(start)s AND created_at < %(stop)s AND kept
-        GROUP BY 1
-        """,
-        {
-            "group": alarm.group_id,
-            "areas": member_area_ids(alarm.area, alarm.neighbour_ids),
-            "start": start,
-            "stop": stop,
-        },
-        {"at": INSTANT, "posts": pl.Int64},
-    )
-    clock = quarters["at"].dt.convert_time_zone(timezone.get_default_timezone_name())
+    times = PostSet.of_event(alarm, first).times()
+    clock = times.dt.convert_time_zone(timezone.get_default_timezone_name())
     hours = ((clock.dt.date() - first).dt.total_days() * 24 + clock.dt.hour()).to_numpy()
     days = np.arange(first.toordinal(), alarm.end.toordinal() + 1)
-    counts = np.bincount(hours, quarters["posts"].to_numpy(), minlength=24 * len(days))
+    counts = np.bincount(hours, minlength=24 * len(days))
     return np.where(np.repeat(watched.is_collected(days), 24), counts, np.nan)
 
 

@@ -1,7 +1,7 @@
 """Frames into and out of PostgreSQL, through COPY."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import polars as pl
@@ -10,6 +10,7 @@ from psycopg import Copy, errors, pq
 
 from detection.sources.tables.times import INSTANT
 
+Params = Mapping[str, object] | Sequence[object]
 Schema = Mapping[str, pl.DataType | type[pl.DataType]]
 
 # After adding this many rows, refresh the planner's statistics without waiting for autovacuum.
@@ -33,7 +34,7 @@ def write(model: type[models.Model], frame: pl.DataFrame) -> None:
         copy.write(data.getbuffer())
 
 
-def read(query: str, params: Mapping[str, object], schema: Schema) -> pl.DataFrame:
+def read(query: str, params: Params, schema: Schema) -> pl.DataFrame:
     """Return the query's rows under the schema's names and types."""
     statement = f"COPY ({query}) TO STDOUT (FORMAT csv, HEADER)"
     with _copy(statement, params) as copy:
@@ -70,7 +71,7 @@ def execute(statement: str, params: Mapping[str, object] | None = None) -> None:
 
 
 @contextmanager
-def _copy(statement: str, params: Mapping[str, object] | None = None) -> Iterator[Copy]:
+def _copy(statement: str, params: Params | None = None) -> Iterator[Copy]:
     with (
         connection.wrap_database_errors,
         connection.cursor() as cursor,

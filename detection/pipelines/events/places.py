@@ -9,22 +9,11 @@ from detection.core.geo import subject
 from detection.core.geo.gazetteer import Gazetteer
 from detection.core.geo.precision import PlacedBy, Precision
 from detection.models import Event
-from detection.models.day import span
-from detection.pipelines.db import bulk
-from detection.pipelines.events.posts import member_area_ids
+from detection.pipelines.events.posts import PostSet
 from detection.pipelines.places import region
-from detection.pipelines.posts.post_store import SCHEMA
 
 SAMPLE_POSTS = 400
 _COLUMNS = ("lon", "lat", "precision", "placed_by", "text")
-_OF_ALARM = """
-    SELECT created_at, post_id FROM detection_match
-    WHERE group_id = %(group)s AND area_id = ANY(%(areas)s::bigint[]) AND kept
-"""
-_OF_TOPIC = """
-    SELECT created_at, post_id FROM detection_topicpost
-    WHERE topic_id IN (SELECT id FROM detection_topic WHERE event_id = %(event)s)
-"""
 
 
 @dataclass(frozen=True)
@@ -58,44 +47,19 @@ def event_places(event: Event) -> EventPlaces:
 
 @lru_cache(maxsize=2000)
 def _event_places(event: Event, edition: tuple[int, int], stored: region.Stored) -> EventPlaces:
-    one_in = max(round(event.post_count / SAMPLE_POSTS), 1)
-    posts, geotagger = _sample(event, one_in), stored.scope().geotagger
+    sample = PostSet.of_event(event).sample(SAMPLE_POSTS, of=event.post_count)
+    if_placed = pl.when(pl.col("lon").is_not_null()).then(pl.col("precision", "placed_by"))
+    posts, geotagger = sample.read(*_COLUMNS).with_columns(if_placed), stored.scope().geotagger
     sent = subject.senders(posts, geotagger)
     return EventPlaces(
         posts=len(posts),
-        is_sample=one_in > 1,
+        is_sample=sample.one_in > 1,
         placed_by=_tally(posts["placed_by"], list(PlacedBy)),
         precision=_tally(posts["precision"], list(Precision)),
         unplaced=posts["placed_by"].null_count(),
         senders=len(sent),
         sent_from=_named(subject.majority(sent), geotagger.gazetteer),
         about=_named(subject.elsewhere(sent, geotagger), geotagger.gazetteer),
-    )
-
-
-def _sample(event: Event, one_in: int) -> pl.DataFrame:
-    start, stop = span(event.start, event.end)
-    areas = member_area_ids(event.area, event.neighbour_ids) if event.group_id else []
-    posts = bulk.read(
-        f"""
-        SELECT {", ".join(_COLUMNS)}
-        FROM (
-            {_OF_ALARM if event.group_id else _OF_TOPIC}
-                AND created_at >= %(start)s AND created_at < %(stop)s
-                AND mod(post_id, %(one_in)s) = 0
-        ) m, LATERAL (
-            SELECT * FROM detection_post p
-            WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
-                AND p.created_at >= %(start)s AND p.created_at < %(stop)s
-            LIMIT 1
-        ) p
-        """,
-        {"event": event.id, "group": event.group_id, "areas": areas}
-        | {"start": start, "stop": stop, "one_in": one_in},
-        {name: SCHEMA[name] for name in _COLUMNS},
-    )
-    return posts.with_columns(
-        pl.when(pl.col("lon").is_not_null()).then(pl.col("precision", "placed_by"))
     )
 
 

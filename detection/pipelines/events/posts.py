@@ -1,15 +1,144 @@
-"""The posts behind a series: those that match its group, in its area, and pass its filter."""
+"""The posts behind an event, a series or a cluster: selecting, sampling and reading them."""
 
 from collections.abc import Sequence
-from datetime import date
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from functools import reduce
+from operator import or_
+from typing import Any
 
 import polars as pl
+from django.db import connection
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 
 from detection.core.alarms import severity
-from detection.models import Area, Event
+from detection.models import Area, Event, Match, Post, TopicPost
 from detection.models.day import span
+from detection.models.erasure import RemovedPost
+from detection.models.topic import ClusterPost
 from detection.pipelines.db import bulk
-from detection.sources.tables.times import INSTANT
+from detection.pipelines.posts import post_store
+
+PostRows = QuerySet[Any, dict[str, Any]]
+_ALL = 2**62
+
+
+@dataclass(frozen=True)
+class PostSet:
+    """Stored posts from `start` to before `stop`. A post that was removed is never among them."""
+
+    members: QuerySet[Any]  # Each has `created_at`, `post_id` and whether the filter `kept` it.
+    start: datetime
+    stop: datetime
+    one_in: int = 1
+
+    @classmethod
+    def of_event(
+        cls, event: Event, first: date | None = None, last: date | None = None
+    ) -> "PostSet":
+        """Those of its own days, unless others are given."""
+        days = first or event.start, last or event.end
+        if event.is_topic:
+            return cls._unremoved(TopicPost.objects.filter(topic__event=event), *days)
+        return cls.of_series(event.keyword_group.id, event.area, *days, event.neighbour_ids)
+
+    @classmethod
+    def of_series(
+        cls, group_id: int, area: Area, first: date, last: date, neighbour_ids: Sequence[int] = ()
+    ) -> "PostSet":
+        areas = member_area_ids(area, neighbour_ids)
+        return cls(Match.objects.filter(group=group_id, area__in=areas), *span(first, last))
+
+    @classmethod
+    def of_cluster(cls, cluster: int, first: date, last: date) -> "PostSet":
+        return cls._unremoved(ClusterPost.objects.filter(cluster=cluster), first, last)
+
+    @classmethod
+    def _unremoved(cls, members: QuerySet[Any], first: date, last: date) -> "PostSet":
+        """A match goes at once with its post, but these rows wait for the next cycle."""
+        is_removed = Exists(RemovedPost.objects.filter(post_id=OuterRef("post_id")))
+        return cls(members.filter(~is_removed).annotate(kept=Value(True)), *span(first, last))
+
+    def sample(self, about: int, *, of: float) -> "PostSet":
+        """Return about so many, the same ones every time. `of` is roughly how many there are."""
+        return replace(self, one_in=post_store.sampling(of, about))
+
+    def on_days(self, days: Sequence[date]) -> "PostSet":
+        spans = (span(day, day) for day in days)
+        within = reduce(or_, (Q(created_at__gte=a, created_at__lt=b) for a, b in spans))
+        return replace(self, members=self.members.filter(within))
+
+    def keys(self) -> QuerySet[Any]:
+        """Return `created_at` and `post_id` of the posts that count."""
+        counted = self.members.filter(kept=True, **self._days)
+        if self.one_in > 1:
+            counted = counted.alias(remainder=F("post_id") % self.one_in).filter(remainder=0)
+        return counted.values_list("created_at", "post_id")
+
+    def read(self, *columns: str) -> pl.DataFrame:
+        """Return these columns of the posts that count, oldest first.
+
+        Posts of the same second are in the order of their text.
+        """
+        keys, params = self.keys().query.sql_with_params()
+        names = list(dict.fromkeys([*columns, "created_at", "text", "id"]))
+        posts = bulk.read(
+            f"""
+            SELECT p.* FROM ({keys}) AS m, LATERAL (
+                SELECT {", ".join(names)} FROM detection_post
+                WHERE (created_at, id) = (m.created_at, m.post_id)
+                    AND created_at >= %s AND created_at < %s LIMIT 1
+            ) AS p
+            """,
+            [*params, self.start, self.stop],
+            {name: post_store.SCHEMA[name] for name in names},
+        )
+        return posts.sort("created_at", "text", "id").select(columns)
+
+    def times(self) -> pl.Series:
+        """Return when each post that counts was made, without reading any."""
+        query = self.keys().values_list("created_at").query.sql_with_params()
+        return bulk.read(*query, {"created_at": post_store.SCHEMA["created_at"]}).to_series()
+
+    def rows(self) -> PostRows:
+        """Return `created_at`, `post_id`, `kept`, `text` and `external_id`, oldest first.
+
+        This is for paging, and includes the posts that the filter dropped.
+        """
+        key = {"created_at": OuterRef("created_at"), "id": OuterRef("post_id")}
+        post = Post.objects.filter(**key, **self._days)
+        rows: PostRows = (
+            self.members.filter(**self._days)
+            .annotate(**{name: Subquery(post.values(name)) for name in ("text", "external_id")})
+            .order_by("created_at", "post_id")
+            .values("created_at", "post_id", "kept", "text", "external_id")
+        )
+        return rows
+
+    @property
+    def _days(self) -> dict[str, datetime]:
+        return {"created_at__gte": self.start, "created_at__lt": self.stop}
+
+
+def ids_holding(posts: PostRows, words: Sequence[str], limit: int) -> list[int]:
+    """Return the ids of the first of these posts that hold every word, in any letter case.
+
+    Text has no index. Under a limit PostgreSQL sorts before it reads a text, so it reads the
+    texts in the order of the disk, and none after the last that is wanted.
+    """
+    inner, params = posts.values("post_id", "text")[:_ALL].query.sql_with_params()
+    patterns = [f"%{connection.ops.prep_for_like_query(word)}%" for word in words]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""
+            SELECT ARRAY(
+                SELECT post_id FROM ({inner}) posts
+                WHERE upper(text) LIKE ALL(ARRAY(SELECT upper(unnest(%s::text[])))) LIMIT %s
+            )
+            """,
+            [*params, patterns, limit],
+        )
+        return list(cursor.fetchone()[0])
 
 
 def member_area_ids(area: Area, neighbour_ids: Sequence[int] = ()) -> list[int]:
@@ -17,43 +146,6 @@ def member_area_ids(area: Area, neighbour_ids: Sequence[int] = ()) -> list[int]:
     if area.is_everywhere:
         return list(Area.objects.current().values_list("id", flat=True))
     return [area.id, *neighbour_ids]
-
-
-def series_posts(
-    group_id: int,
-    area: Area,
-    first: date,
-    last: date,
-    *,
-    neighbour_ids: Sequence[int] = (),
-    one_in: int = 1,
-) -> pl.DataFrame:
-    """Return `created_at`, `id`, `author` and `text` of the series' posts on these days.
-
-    `one_in` takes a sample, the same one every time.
-    """
-    start, stop = span(first, last)
-    return bulk.read(
-        """
-        SELECT m.created_at, m.post_id, m.author, (
-            SELECT text FROM detection_post p
-            WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
-                AND p.created_at >= %(start)s AND p.created_at < %(stop)s
-        )
-        FROM detection_match m
-        WHERE group_id = %(group)s AND area_id = ANY(%(areas)s::bigint[])
-            AND m.created_at >= %(start)s AND m.created_at < %(stop)s AND kept
-            AND mod(m.post_id, %(one_in)s) = 0
-        """,
-        {
-            "group": group_id,
-            "areas": member_area_ids(area, neighbour_ids),
-            "one_in": one_in,
-            "start": start,
-            "stop": stop,
-        },
-        {"created_at": INSTANT, "id": pl.Int64, "author": pl.Int64, "text": pl.String},
-    ).sort("created_at", "text", "id")
 
 
 def add_tallies(group_id: int, alarms: Sequence[Event]) -> None:

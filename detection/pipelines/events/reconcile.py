@@ -65,9 +65,7 @@ def lasting_first(events: EventQuerySet) -> EventQuerySet:
 
 
 def _stored(ending_from: date, starting_from: date) -> list[Event]:
-    alarms = Event.objects.filter(
-        kind=Event.Kind.ALARM, end__gte=ending_from, start__gte=starting_from
-    )
+    alarms = Event.objects.of_keywords().filter(end__gte=ending_from, start__gte=starting_from)
     return list(lasting_first(alarms).select_related("area").defer("area__shape"))
 
 

@@ -106,10 +106,18 @@ def batches(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         )
 
 
+def sampling(posts: float, about: int) -> int:
+    """Return n, where one in n of so many posts are about so many.
+
+    Ids are hashes, so those that n divides are a fair sample.
+    """
+    return max(round(posts / about), 1)
+
+
 def sample_texts(first: date, last: date, about: int) -> pl.Series:
     """Return the texts of about so many of these days' posts, the same ones every time."""
     days = Day.objects.filter(day__range=(first, last))
-    one_in = days.coverage()["posts"] // about or 1
+    one_in = sampling(days.coverage()["posts"], about)
     start, stop = span(first, last)
     return bulk.read(
         """

@@ -14,11 +14,12 @@ import polars as pl
 
 from detection.core.filters import linear
 from detection.core.method import Method
+from detection.core.text import copies
 from detection.core.text.tokens import tokenise
 from detection.core.topics import rise, storage, terms
 from detection.core.topics.rise import TermCounts
 from detection.core.topics.stream import Posts, Stream
-from detection.core.topics.texts import DAY_SECONDS, prepare, without_copies
+from detection.core.topics.texts import DAY_SECONDS, distinct_texts, prepare
 from detection.models.day import local_days
 from detection.models.topic import Cluster, Clustering
 from detection.pipelines.db import bulk
@@ -61,16 +62,16 @@ def _unread(batches: Iterable[Sequence[datetime]]) -> Iterator[pl.DataFrame]:
 
 
 def _sift(event_filter: linear.Filter, method: Method, posts: pl.DataFrame) -> _Batch | None:
-    texts, copy_of = without_copies(posts["text"])
-    verdicts = pl.Series(linear.keeps(event_filter.score(tokenise(texts)))[copy_of])
+    texts, copy_of = distinct_texts(posts["text"])
+    tokens = tokenise(texts)
+    verdicts = pl.Series(linear.keeps(event_filter.score(tokens))[copy_of])
+    posts = posts.with_columns(wording=copies.wordings(tokens).gather(copy_of))
     posts = posts.filter(posts["keep"].fill_null(verdicts))
     if posts.is_empty():
         return None
-    bags, is_original = (
-        prepare(posts["text"], world(), is_best=method.is_best),
-        ~pl.col("is_retweet"),
-    )
-    wordings = pl.when(is_original).then(pl.Series(terms.wordings(bags.terms)))
+    bags = prepare(posts["text"], world(), is_best=method.is_best)
+    is_original = ~pl.col("is_retweet")
+    wordings = pl.when(is_original).then(pl.coalesce("wording", "id"))
     rows = posts.with_row_index("row").with_columns(day=local_days(posts["created_at"]))
     by_day = rows.group_by("day").agg(pl.col("row").filter(is_original)).sort("day")
     return _Batch(

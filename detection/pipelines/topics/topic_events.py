@@ -11,7 +11,6 @@ from django.forms import model_to_dict
 from django.utils import timezone
 
 from detection.core.topics import rise
-from detection.core.topics.features import features
 from detection.models import Event, Topic, TopicPost
 from detection.models.event import EventQuerySet
 from detection.models.topic import Clustering
@@ -20,8 +19,7 @@ from detection.pipelines.db.read_ahead import work_beside
 from detection.pipelines.events.reconcile import lasting_first
 from detection.pipelines.topics import cluster_rises
 from detection.pipelines.topics.cluster_rises import Stretch
-from detection.pipelines.topics.topic_findings import Describer, SpellCounts, posts_of, tallies
-from detection.sources.gazetteer import world
+from detection.pipelines.topics.topic_findings import Describer, SpellCounts, SpellPosts, tallies
 from detection.sources.tables.times import INSTANT
 
 _REACH = timedelta(days=rise.MAX_QUIET_DAYS + 1)
@@ -58,7 +56,7 @@ def _joined(stretches: Iterable[Stretch]) -> list[Stretch]:
 
 def _stored(stretches: list[Stretch]) -> EventQuerySet:
     touching = reduce(or_, (Q(end__gte=first, start__lte=last) for first, last in stretches))
-    events = Event.objects.filter(touching, topic__isnull=False)
+    events = Event.objects.topics().filter(touching)
     return lasting_first(events).select_related("topic")
 
 
@@ -83,20 +81,18 @@ def _reconcile(
             changed.append(tally)
     members = _members(list(free))
     changed.sort(key=lambda tally: -tally.spell.voices)
-    read = work_beside(
-        lambda posts: (posts, features(posts, world())), (posts_of(t.spell) for t in changed)
-    )
-    for tally, (posts, measured) in zip(changed, read, strict=True):
-        if measured.distinct(int((~posts["is_retweet"]).sum())) < rise.MIN_PEAK_VOICES:
+    read = work_beside(SpellPosts.measure, (SpellPosts.read(tally.spell) for tally in changed))
+    for tally, posts in zip(changed, read, strict=True):
+        if len(set(posts.voices.text)) < rise.MIN_PEAK_VOICES:
             continue
-        sharing = _sharing_posts(posts, members)
+        sharing = _sharing_posts(posts.originals, members)
         continued = [event for topic, event in free.items() if topic in sharing]
         # What began before the posts were purged is final.
         if any(e.start < describer.first_kept_day for e in continued):
             continue
         event = continued[0] if continued else _new_event(now)
-        describer.describe(event, tally, posts, measured)
-        _save(event, posts)
+        describer.describe(event, tally, posts)
+        _save(event, posts.originals)
         for other in continued:
             del free[other.topic.id]
             if other != event:
@@ -125,7 +121,7 @@ def _sharing_posts(posts: pl.DataFrame, members: pl.DataFrame) -> set[int]:
     times, span = members["created_at"], posts["created_at"].sort()
     members = members[times.search_sorted(span[0], "left") : times.search_sorted(span[-1], "right")]
     shared = members.join(posts, on="id", how="semi").group_by("topic", "size").len()
-    smaller = pl.col("size").clip(upper_bound=int((~posts["is_retweet"]).sum()))
+    smaller = pl.col("size").clip(upper_bound=len(posts))
     return set(shared.filter(2 * pl.col("len") >= smaller)["topic"])
 
 
@@ -135,12 +131,11 @@ def _new_event(now: datetime) -> Event:
     return event
 
 
-def _save(event: Event, posts: pl.DataFrame) -> None:
+def _save(event: Event, originals: pl.DataFrame) -> None:
     topic = event.topic
     if event.pk is None:
         event.save()
         topic.save()
-    originals = posts.filter(~pl.col("is_retweet"))
     stored = _members([topic.id])
     gone = stored.join(originals, on="id", how="anti")["id"].to_list()
     TopicPost.objects.filter(topic=topic, post_id__in=gone).delete()

@@ -11,16 +11,19 @@ from detection.core.alarms import severity
 from detection.core.annotation import with_areas
 from detection.core.areas.hulls import Locator
 from detection.core.geo import subject
+from detection.core.text.voices import SAMPLE_POSTS, Voices
 from detection.core.topics import verdict
+from detection.core.topics.features import features
 from detection.models import Area, Event
 from detection.models.day import span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
+from detection.pipelines.events.posts import PostSet
 from detection.pipelines.places.locator import load_locator
 from detection.pipelines.places.place_areas import area_for_posts
-from detection.pipelines.posts import post_store
 from detection.pipelines.topics.cluster_rises import Spell
 from detection.pipelines.topics.topic_ranking import fastest_growing
+from detection.sources.gazetteer import world
 from detection.sources.tables.times import INSTANT
 
 _COLUMNS = (
@@ -73,21 +76,28 @@ def tallies(spells: list[Spell]) -> list[SpellCounts]:
     ]
 
 
-def posts_of(spell: Spell) -> pl.DataFrame:
-    start, stop = span(spell.start, spell.end)
-    return bulk.read(
-        f"""
-        SELECT p.* FROM detection_clusterpost m, LATERAL (
-            SELECT {", ".join(_COLUMNS)} FROM detection_post
-            WHERE (created_at, id) = (m.created_at, m.post_id)
-                AND created_at >= %(start)s AND created_at < %(stop)s LIMIT 1
-        ) AS p
-        WHERE cluster = %(cluster)s AND cluster > 0
-            AND m.created_at >= %(start)s AND m.created_at < %(stop)s
-        """,
-        {"cluster": spell.cluster, "start": start, "stop": stop},
-        {name: post_store.SCHEMA[name] for name in _COLUMNS},
-    )
+@dataclass(frozen=True)
+class SpellPosts:
+    """A spell's posts without their retweets, and what was measured of them."""
+
+    originals: pl.DataFrame
+    features: verdict.Features
+    voices: Voices  # Of a sample, if the posts are very many.
+
+    @staticmethod
+    def read(spell: Spell) -> pl.DataFrame:
+        return PostSet.of_cluster(spell.cluster, spell.start, spell.end).read(*_COLUMNS)
+
+    @classmethod
+    def measure(cls, posts: pl.DataFrame) -> "SpellPosts":
+        originals = posts.filter(~pl.col("is_retweet"))
+        return cls(
+            originals, features(posts, world()), Voices.of(originals.sort("id").head(SAMPLE_POSTS))
+        )
+
+    @property
+    def voice_count(self) -> int:
+        return round(len(self.originals) * self.voices.share)
 
 
 @dataclass
@@ -96,21 +106,18 @@ class Describer:
     today: date
     first_kept_day: date = field(default_factory=first_kept_day)
 
-    def describe(
-        self, event: Event, tally: SpellCounts, posts: pl.DataFrame, measured: verdict.Features
-    ) -> None:
+    def describe(self, event: Event, tally: SpellCounts, posts: SpellPosts) -> None:
         """Set all the findings on the event and its topic."""
-        topic, spell = event.topic, tally.spell
-        originals = posts.filter(~pl.col("is_retweet"))
+        topic, spell, originals = event.topic, tally.spell, posts.originals
         authors, unsigned = (
             originals["author"].drop_nulls().n_unique(),
             originals["author"].null_count(),
         )
-        topic.features = asdict(measured)
+        topic.features = asdict(posts.features)
         event.post_count, event.author_count = len(originals), authors or None
         event.posts_per_author = severity.posts_per_author(len(originals), authors, unsigned)
-        event.voice_count = min(authors + unsigned, measured.distinct(len(originals)))
-        event.set_aside = verdict.set_aside(measured, event.posts_per_author)
+        event.voice_count = posts.voice_count
+        event.set_aside = verdict.set_aside(posts.voices)
         event.area = self._area(originals)
         event.scope = Event.Scope.NATIONWIDE if event.area.is_everywhere else Event.Scope.LOCAL
         event.post_digest, event.settings = tally.digest, self.settings

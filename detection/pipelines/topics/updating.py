@@ -45,9 +45,9 @@ def detect_topics(method: Method, *, now: datetime) -> None:
             from detection.pipelines.topics.topic_events import judge_days
 
             judge_days(now=now)
-        Event.objects.filter(
-            kind=Event.Kind.TOPIC, is_provisional=True, end__lt=timezone.localdate(now)
-        ).update(is_provisional=False, revision=F("revision") + 1, updated_at=now)
+        Event.objects.topics().filter(is_provisional=True, end__lt=timezone.localdate(now)).update(
+            is_provisional=False, revision=F("revision") + 1, updated_at=now
+        )
 
 
 def forget(keys: pl.DataFrame) -> None:
@@ -76,7 +76,7 @@ def place_again() -> None:
     """Have the next run measure and place every topic afresh, as its posts may have moved."""
     with locked(Lock.TOPICS):
         ClusteredDay.objects.update(is_judged=False)
-        topics = Event.objects.filter(kind=Event.Kind.TOPIC, start__gte=first_kept_day())
+        topics = Event.objects.topics().filter(start__gte=first_kept_day())
         topics.alarms().update(post_digest=0)
 
 

@@ -28,9 +28,9 @@ def sparklines(events: Sequence[Event]) -> dict[int, Sparkline]:
     drawn = {}
     for event in events:
         counts = {
-            day: sum(of_series.get((event.group_id, area, day), 0) for area in _areas(event))
-            if event.group_id
-            else of_topic[event.id, day]
+            day: of_topic[event.id, day]
+            if event.is_topic
+            else sum(of_series.get((event.group_id or 0, area, day), 0) for area in _areas(event))
             for day in _days(event)
         }
         scale = HEIGHT / max(*counts.values(), 1)
@@ -55,7 +55,7 @@ def _series_counts(events: Sequence[Event]) -> dict[tuple[int, int, date], int]:
     wanted = (
         Q(group=event.group_id, area__in=_areas(event), day__range=(days[0], days[-1]))
         for event in events
-        if event.group_id and (days := _days(event))
+        if not event.is_topic and (days := _days(event))
     )
     rows = DailyCount.objects.filter(reduce(or_, wanted, Q(day__in=[])))
     return {
@@ -65,7 +65,7 @@ def _series_counts(events: Sequence[Event]) -> dict[tuple[int, int, date], int]:
 
 
 def _topic_counts(events: Sequence[Event]) -> Counter[tuple[int, date]]:
-    topics = Topic.objects.filter(event__in=[event.id for event in events if not event.group_id])
+    topics = Topic.objects.filter(event__in=[event.id for event in events if event.is_topic])
     counts: Counter[tuple[int, date]] = Counter()
     zone = timezone.get_current_timezone()
     for event_id, hours in topics.values_list("event", "hours"):

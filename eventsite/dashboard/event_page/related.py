@@ -19,7 +19,7 @@ _NEAR = timedelta(days=3)
 
 def elsewhere(event: Event) -> list[Event]:
     """Return the group's strongest alarms in other areas, within three days of this one."""
-    if event.group_id is None:
+    if event.is_topic:
         return []
     alarms = Event.objects.alarms().filter(
         group=event.group_id, start__lte=event.end + _NEAR, end__gte=event.start - _NEAR

@@ -10,13 +10,13 @@ from django.views.decorators.http import require_safe
 
 from detection.models import Event
 from detection.models.erasure import first_kept_day
+from detection.pipelines.events.posts import PostSet
 from eventsite.accounts.roles import person
 from eventsite.dashboard import forms
 from eventsite.dashboard.charts.day_chart import event_chart
 from eventsite.dashboard.context import HtmxRequest
 from eventsite.dashboard.event_page import history, related
 from eventsite.dashboard.overview.area_map import map_data
-from eventsite.events.event_posts import posts_of
 from eventsite.events.reports import Report, reports, with_explanations
 
 
@@ -57,7 +57,7 @@ def posts(request: HtmxRequest, event_id: int) -> HttpResponse:
     context: dict[str, Any] = {
         "event": event,
         "search": search,
-        **search.results(posts_of(event), request.GET.get("page", "")),
+        **search.results(PostSet.of_event(event).rows(), request.GET.get("page", "")),
         "is_purged": event.start < first_kept_day(),
     }
     template = "event/post_list.html" if request.htmx else "event/posts.html"

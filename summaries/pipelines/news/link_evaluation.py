@@ -85,7 +85,7 @@ def offer(how_many: int) -> int:
 
 def _comparable(events: EventQuerySet) -> EventQuerySet:
     """TNT needs a keyword group, and every method needs the posts."""
-    kept = events.filter(kind=Event.Kind.ALARM, start__gte=first_kept_day())
+    kept = events.of_keywords().filter(start__gte=first_kept_day())
     return kept.exclude(summary=None).select_related("group", "area").defer("area__shape")
 
 
@@ -99,7 +99,7 @@ def _first_links(events: Iterable[Event]) -> Iterator[tuple[Event, str, NewsLink
 
 
 def _by_lda(event: Event, common_words: CommonWords) -> NewsLink | None:
-    gist = on_risen_days(evidence.own_posts(event, 1), event)["text"]
+    gist = on_risen_days(evidence.read(evidence.own_posts(event, are_all_read=True)), event)["text"]
     if len(gist) < MIN_GIST_POSTS:
         return None
     terms = [*lda_terms(gist, common_words.before(event.start)), event.keyword_group.name]

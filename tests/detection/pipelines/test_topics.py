@@ -173,7 +173,8 @@ def test_a_first_days_theme_is_withdrawn_once_it_proves_steady(run):
 
 
 def test_copies_of_one_text_are_no_topic(run):
-    assert run([topic_posts(0, "", 1, text=f"{FIRE} gate{n}")[0] for n in range(30)]) == []
+    copied = (f"{FIRE} by the canal gate{n}" for n in range(30))
+    assert run([topic_posts(0, "", 1, text=text)[0] for text in copied]) == []
 
 
 def test_another_method_clusters_again_and_keeps_the_event(run):

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from detection.models import Match
+from detection.pipelines.events.posts import PostSet
 from eventsite.dashboard import forms
-from eventsite.events.event_posts import posts_of
 from tests.study import background, burst, day, news_on, posts_on
 
 
@@ -33,7 +33,9 @@ def test_a_search_counts_only_as_far_as_the_reader_pages(admin_client, event, mo
 
     pages, counts = zip(*map(found, range(1, 6)), strict=True)
     assert counts == ("More than 20 posts", *["More than 40 posts"] * 2, *["42 posts"] * 2)
-    assert [n for page in pages for n in page] == [post["post_id"] for post in posts_of(event)]
+    assert [n for page in pages for n in page] == [
+        post["post_id"] for post in PostSet.of_event(event).rows()
+    ]
 
 
 def test_its_posts_are_paged_searched_and_include_the_dropped(admin_client, event):

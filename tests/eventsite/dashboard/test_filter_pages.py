@@ -14,12 +14,12 @@ from detection.core.text.tokens import tokenise
 from detection.models import Classifier, Match, Post
 from detection.models.topic import ClusterPost
 from detection.pipelines.db import locks
+from detection.pipelines.events.posts import PostSet
 from detection.pipelines.filters import classifiers, corrections, questions
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.posts import recent_posts
 from detection.sources.keywords import GroupDefinition
 from eventsite.accounts import roles
-from eventsite.events.event_posts import posts_of
 from eventsite.jobs.runner import run_jobs
 from tests.study import NOW, day, posts_on
 
@@ -89,7 +89,7 @@ def test_retraining_changes_nothing_until_adopted_and_can_be_rolled_back(study, 
     assert "It does better than the version in use" in page(client)
     assert "Tested on 16 labels" in page(client)
     assert counted(study) == 16
-    new = Classifier.objects.latest("id")
+    new = Classifier.objects.filter(name=OWN).latest("id")
     client.post(f"/settings/filters/{new.id}/adopt/")
     run_jobs()
     assert counted(study) == 12
@@ -115,14 +115,14 @@ def test_bad_requests_are_refused(client, admin):
 
 def test_the_event_pages_button_offers_the_other_verdict(event, client):
     template = Template("{% load filters %}{% correct_post event post %}")
-    given = {"event": event, "post": posts_of(event)[0], "csrf_token": "x"}
+    given = {"event": event, "post": PostSet.of_event(event).rows()[0], "csrf_token": "x"}
     assert not template.render(Context(given)).strip()
     button = template.render(Context({**given, "can_annotate": True}))
     client.force_login(User.objects.create_superuser("admin"))
     fields = dict(re.findall(r'name="(\w+)" value="([^"]*)"', button))
     reply = client.post("/filters/correct/", fields, headers={"HX-Request": "true"})
     assert "No longer counted" in reply.text
-    assert not posts_of(event)[0]["kept"]
+    assert not PostSet.of_event(event).rows()[0]["kept"]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -166,6 +166,7 @@ def test_a_correction_stands_above_the_event_filter(client, admin):
 def test_a_post_corrected_out_of_the_event_filter_leaves_its_cluster_until_undone(study, client):
     client.force_login(User.objects.create_superuser("admin"))
     texts = [f"Police close the bridge after a lorry fire near gate{n}" for n in range(3)]
+    study.finds_topics = True
     study.analyse([posts_on(0, 1, text)[0] for text in texts])
     assert ClusterPost.objects.count() == 3
     answer(client, texts[0], "drop", name="event")

@@ -103,7 +103,7 @@ def test_areas_are_uploaded_and_built_again(done, event):
     features = [{"type": "Feature", "properties": {"name": "Aire"}, "geometry": shape}]
     boundaries = json.dumps({"type": "FeatureCollection", "features": features}).encode()
     done("/settings/areas/upload/", ("districts.geojson", boundaries))
-    assert Event.objects.events().filter(area__name="Aire").count() == 1
+    assert Event.objects.events().of_keywords().filter(area__name="Aire").count() == 1
 
     none = done("/settings/areas/", eps_km=7, percent=1, min_posts=10_000).context["job"]
     assert (none.state, Area.objects.on_map().get().name) == ("failed", "Aire")

@@ -64,6 +64,7 @@ def test_a_networks_delete_reaches_the_summaries_with_the_next_run(study):
 def test_events_whose_posts_are_all_erased_keep_none_of_their_words(study, monkeypatch):
     monkeypatch.setattr(classifiers, "event_filter", lambda method: LunchFilter())
     rows = topic_posts(5, f"{FIRE} zanzibar", 40) + burst(20)
+    study.finds_topics = True
     study.analyse(background(range(21)) + quiet_days(range(21)) + rows)
     assert set(Event.objects.alarms().values_list("kind", flat=True)) == {"alarm", "topic"}
     assert {"Summary", "Timeline"} <= set(holding("zanzibar") + holding("canal"))
@@ -117,6 +118,7 @@ def test_a_story_that_was_merged_into_another_keeps_no_erased_words(study, admin
 def test_summaries_drop_erased_words_even_while_earlier_stages_fail(study, monkeypatch):
     monkeypatch.setattr(classifiers, "event_filter", lambda method: LunchFilter())
     rows = topic_posts(5, f"{FIRE} zanzibar", 40) + burst(20)
+    study.finds_topics = True
     study.analyse(background(range(21)) + quiet_days(range(21)) + rows)
     removal.erase(removal.found(Post.objects.all()))
     with monkeypatch.context() as patch:

@@ -23,6 +23,7 @@ DAY_45 = span(day(45), day(45))[0] + timedelta(hours=9)
 @pytest.fixture
 def rows(study):
     rows = background(range(45)) + burst(20)
+    study.finds_topics = True
     study.analyse(rows)
     return rows
 
@@ -53,7 +54,7 @@ def test_nothing_is_purged_by_default_or_without_a_yes(rows, capsys):
 
 
 def test_what_is_kept_outlasts_every_later_change(study, rows, admin_user, settings):
-    event = Event.objects.events().get(area__name="Leeds")
+    event = Event.objects.events().of_keywords().get(area__name="Leeds")
     Label.objects.create(event=event, user=admin_user, verdict="event", labelled_at=NOW)
     before = kept()
     retention.set_period(10)
@@ -82,7 +83,7 @@ def test_kept_counts_are_still_a_baseline_and_uncounted_posts_are_counted_first(
     assert sum(study.counts(area="Everywhere").values()) == 90
     study.add(background([45]) + burst(45))
     study.detect()
-    assert Event.objects.events().get().expected_count == pytest.approx(2, abs=0.5)
+    assert Event.objects.events().of_keywords().get().expected_count == pytest.approx(2, abs=0.5)
 
 
 def morning(number):
@@ -92,7 +93,7 @@ def morning(number):
 def test_an_event_that_outlasts_the_period_goes_on_growing(study):
     wave = {number: burst(number, 20 + 10 * (number - 30)) for number in range(30, 42)}
     study.analyse(background(range(40)) + [row for n in range(30, 40) for row in wave[n]])
-    event = Event.objects.events().get(area__name="Leeds")
+    event = Event.objects.events().of_keywords().get(area__name="Leeds")
     retention.purge(7, now=morning(39))
     study.add(background([40, 41]) + wave[40] + wave[41])
     study.detect()
@@ -126,7 +127,7 @@ def test_a_failure_after_detection_stops_no_purge(study, monkeypatch, step):
     study.add(background(range(45)) + burst(20))
     monkeypatch.setattr(cycle, step, lambda *args, **kwargs: 1 / 0)
     retention.purge(10, now=DAY_45)
-    assert (Post.objects.count(), Event.objects.events().get().start) == (50, day(20))
+    assert (Post.objects.count(), Event.objects.events().of_keywords().get().start) == (50, day(20))
 
 
 def test_staff_are_warned_while_posts_outlast_the_period(study, monkeypatch):

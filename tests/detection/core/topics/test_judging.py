@@ -87,7 +87,7 @@ def test_features_of_four_posts_and_a_retweet():
     found = features(posts.with_row_index("id"), world())
     assert found.sentiment < 0
     assert replace(found, sentiment=0) == verdict.Features(
-        neighbourhood=0.5, city=0.75, country=1, near_duplicates=0.25, same_hashtags=0,
+        neighbourhood=0.5, city=0.75, country=1, near_duplicates=0, same_hashtags=0,
         retweets=0.2, mentions=0.25, hashtags=0.25, links=0.25, sentiment=0, triggers=0.75,
     )  # fmt: skip
 

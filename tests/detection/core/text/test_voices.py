@@ -1,10 +1,15 @@
 import random
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from detection.core.text.voices import count_voices, is_inflated
+from detection.core.text.copies import copies, wordings
+from detection.core.text.tokens import tokenise
+from detection.core.text.voices import Voices, is_inflated, may_be_too_few_people
 
 PETITION = "Sign the petition to stop the closure of our local hospital ward now"
 WORDS = [a + b for a in "bcdfghklmn" for b in ("ab", "ed", "ig", "op", "um")]
@@ -14,11 +19,11 @@ def own_words(n):
     return " ".join(random.Random(n).sample(WORDS, 10))
 
 
-def voices(texts, authors=None, minutes_apart=90):
+def posts(texts, authors=None, minutes_apart=90):
     start = datetime(2021, 1, 1, tzinfo=UTC)
     times = [start + timedelta(minutes=n * minutes_apart) for n in range(len(texts))]
     authors = pl.Series(authors or range(len(texts)), dtype=pl.Int64)
-    return count_voices(pl.DataFrame({"created_at": times, "author": authors, "text": texts}))
+    return pl.DataFrame({"created_at": times, "author": authors, "text": texts})
 
 
 @pytest.mark.parametrize(
@@ -30,19 +35,49 @@ def voices(texts, authors=None, minutes_apart=90):
         (lambda n: "وقّعوا العريضة لوقف إغلاق قسم الطوارئ في مستشفى المدينة الآن", 1, "copies"),
         (lambda n: f"{own_words(n)} #NoMandates #Omicron #Freedom", 1, "campaign"),
         (lambda n: f"{own_words(n)} #lockdown #melbourne", 30, None),
-        (lambda n: "I think I have the flu", 30, None),
+        (lambda n: "I have a really sore throat today", 30, None),
         (lambda n: f"stage four lockdown starts tonight {own_words(n)}", 30, None),
     ],
 )
 def test_thirty_accounts(text, expected, cause):
-    found = voices([text(n) for n in range(30)])
-    assert found.voices == expected
+    found = Voices.of(posts([text(n) for n in range(30)]))
+    assert found.count == expected
     assert cause in (None, found.main_cause)
 
 
 def test_an_author_is_one_voice_and_two_people_are_too_few():
-    found = voices([own_words(n) for n in range(30)], [1, 2] * 15)
-    assert (found.voices, found.main_cause, found.are_too_few) == (2, "few_people", True)
+    written = posts([own_words(n) for n in range(30)], [1, 2] * 15)
+    found = Voices.of(written)
+    assert (found.count, found.main_cause) == (2, "few_people")
+    assert may_be_too_few_people(written, found)
+
+
+@pytest.mark.parametrize("position", range(14))
+def test_a_petition_is_one_voice_wherever_its_name_is_filled_in(position):
+    words = PETITION.split()
+    texts = [" ".join([*words[:position], name, *words[position:]]) for name in WORDS[:26]]
+    assert Voices.of(posts(texts)).count == 1
+
+
+def test_word_for_word_copies_are_known_though_earlier_posts_used_all_their_runs():
+    words = PETITION.split()
+    earlier = [f"{' '.join(words[n : n + 4])} {own_words(n)}" for n in range(10)]
+    assert len(set(copies(pl.Series([*earlier, PETITION, PETITION])))) == 11
+
+
+def test_a_wording_is_the_same_in_any_batch_and_a_short_text_has_none():
+    alone = wordings(tokenise(pl.Series([f"@mp {PETITION}!"])))
+    together = wordings(tokenise(pl.Series(["flu again", own_words(1), PETITION])))
+    assert together[0] is None
+    assert together[1] != together[2] == alone[0]
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1))
+def test_no_text_and_no_person_has_more_than_one_voice(pairs):
+    text, person = np.array(pairs).T
+    weights = Voices(person, text, np.full(len(text), -1)).weights
+    assert max(*np.bincount(text, weights), *np.bincount(person, weights)) <= 1 + 1e-9
+    assert weights.min() > 0
 
 
 @pytest.mark.parametrize(
@@ -55,7 +90,8 @@ def test_an_author_is_one_voice_and_two_people_are_too_few():
     ],
 )
 def test_whether_posts_without_authors_may_be_too_few_people(texts, minutes_apart, expected):
-    assert voices(texts, [None] * len(texts), minutes_apart).are_too_few == expected
+    written = posts(texts, [None] * len(texts), minutes_apart)
+    assert may_be_too_few_people(written, Voices.of(written)) == expected
 
 
 @pytest.mark.parametrize(

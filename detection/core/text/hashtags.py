@@ -4,27 +4,43 @@ from collections.abc import Set
 
 import polars as pl
 
+from detection.core.text.tokens import HASHTAG
+
 _MIN_USES = 3
 _MIN_PART = 3
 _MAX_PARTS = 4
 _MAX_LETTERS = 40
 
 
-def split_hashtags(vocabulary: pl.DataFrame) -> pl.Series:
+def sets_in(texts: pl.Series) -> pl.Series:
+    """Return each text's distinct hashtags, in lower case and sorted."""
+    return texts.str.to_lowercase().str.extract_all(HASHTAG).list.unique().list.sort()
+
+
+def spaced(tags: pl.Expr) -> pl.Expr:
+    """Put a space at each change of case: "#H1N1FluAtLSEToday" is "#H1N1 Flu At LSE Today".
+
+    The plural of an abbreviation, as in "#MPs", stays whole.
+    """
+    return tags.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.replace_all(
+        r"([\p{Lu}\p{N}])(\p{Lu}(?:[\p{Ll}--s]|s\p{Ll}))", "$1 $2"
+    )
+
+
+def words(tags: pl.Expr) -> pl.Expr:
+    """Return each hashtag's words, cut at underscores, digits and changes of case or script."""
+    return spaced(tags).str.extract_all(r"[\p{LC}\p{M}]+|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
+
+
+def split_by_use(vocabulary: pl.DataFrame) -> pl.Series:
     """Return the pieces of each token in `raw`, which is used `uses` times.
 
-    A hashtag becomes "#" and its words. It is cut at underscores, digits and changes of case, and
-    a much used one also into words that the same texts spell out: "#snowday" is "snow day".
+    A hashtag becomes "#" and its `words`. A much used one is also cut into words that the same
+    texts spell out: "#snowday" is "snow day".
     """
     raw = pl.col("raw")
     is_tag = raw.str.contains("^#.")
-    cut = (
-        pl.when(is_tag)
-        .then(raw)
-        .str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2")
-        .str.replace_all(r"(\p{Lu})(\p{Lu}\p{Ll}{2})", "$1 $2")
-        .str.extract_all(r"#|[\p{L}\p{M}]+|\p{N}+")
-    )
+    cut = pl.when(is_tag).then(pl.concat_list(pl.lit("#"), words(pl.when(is_tag).then(raw))))
     table = vocabulary.with_columns(
         pieces=cut.fill_null(pl.concat_list(raw)), lower=raw.str.to_lowercase()
     )
