@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from django.utils import timezone
-
 from detection.core.errors import UserError
 from detection.core.method import Method
 from detection.models import Stage
-from detection.models.day import span
+from detection.models.day import local_day, span
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.filters import questions
 from detection.pipelines.topics.updating import detect_topics
@@ -65,7 +63,7 @@ STAGES: dict[str, Callable[[Run], object]] = {
 
 def run_routine(*, now: datetime) -> Results:
     """The workers' run. Only each day's first is thorough, and can cost more with more history."""
-    today = timezone.localdate(now, timezone.get_default_timezone())
+    today = local_day(now)
     earlier = Stage.objects.filter(
         name=Stage.Name.DETECTION, succeeded_at__gte=span(today, today)[0]
     )

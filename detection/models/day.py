@@ -85,3 +85,7 @@ def span(first: date, last: date) -> tuple[datetime, datetime]:
 
 def local_days(times: pl.Series) -> pl.Series:
     return times.dt.convert_time_zone(timezone.get_default_timezone_name()).dt.date()
+
+
+def local_day(instant: datetime) -> date:
+    return timezone.localdate(instant, timezone.get_default_timezone())

@@ -15,14 +15,6 @@ def has_admin() -> bool:
     return User.objects.filter(is_superuser=True).exists()
 
 
-def first_admin_path() -> str:
-    return _signed_path(FIRST_ADMIN)
-
-
-def demo_sign_in_path() -> str:
-    return _signed_path(DEMO_SIGN_IN)
-
-
 def is_genuine(token: str, purpose: str) -> bool:
     try:
         signing.loads(token, salt=purpose, max_age=LINK_LIFETIME)
@@ -31,5 +23,5 @@ def is_genuine(token: str, purpose: str) -> bool:
     return True
 
 
-def _signed_path(purpose: str) -> str:
+def signed_path(purpose: str) -> str:
     return reverse(purpose, args=[signing.dumps("", salt=purpose)])

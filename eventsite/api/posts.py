@@ -6,7 +6,6 @@ from typing import IO, Annotated, Any
 import msgspec
 import polars as pl
 from django.conf import settings
-from django.urls import path
 from django.utils import timezone
 from drf_spectacular.utils import Direction, extend_schema
 from rest_framework import serializers
@@ -144,6 +143,3 @@ def _collector(name: str) -> Source:
     if not found[0].is_enabled:
         raise ConflictError(f"Collector {found[0]} is paused.")
     return found[0]
-
-
-urlpatterns = [path("posts/", PostIntake.as_view(), name="api-posts")]

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
@@ -10,6 +10,7 @@ from eventsite.api import (
     events,
     keyword_groups,
     labels,
+    posts,
     series,
     status,
     stories,
@@ -32,7 +33,7 @@ urlpatterns = [
     path("keyword-groups/", keyword_groups.KeywordGroupList.as_view(), name="api-keyword-groups"),
     path("series/", series.Series.as_view(), name="api-series"),
     path("status/", status.Status.as_view(), name="api-status"),
-    path("", include("eventsite.api.posts")),
+    path("posts/", posts.PostIntake.as_view(), name="api-posts"),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", TemplateView.as_view(template_name="api/docs.html"), name="api-docs"),
 ]

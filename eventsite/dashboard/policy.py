@@ -1,12 +1,11 @@
 """The Content-Security-Policy: nothing inline, and nothing from another host but map tiles."""
 
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-Handler = Callable[[HttpRequest], HttpResponse]
+from eventsite.monitoring.request_log import Handler
 
 
 def content_security_policy(get_response: Handler) -> Handler:

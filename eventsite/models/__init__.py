@@ -5,18 +5,3 @@ from eventsite.models.job import Job, JobChunk
 from eventsite.models.notice import Alert, Mention, Notice, Subscription
 from eventsite.models.token import Token, digest
 from eventsite.models.visit import Visit
-
-__all__ = [
-    "Alert",
-    "Change",
-    "ChangeLog",
-    "Job",
-    "JobChunk",
-    "Mention",
-    "Notice",
-    "Subscription",
-    "Token",
-    "Touch",
-    "Visit",
-    "digest",
-]

@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
+from eventsite.events.event_filter import within
 from eventsite.models import Subscription
 
 
@@ -28,6 +29,5 @@ def lapsed_names(subscription: Subscription) -> list[str]:
 
 def _reaches(names: list[str]) -> Q:
     """`best` reports a rise in several areas, or in all, in place of each area's own."""
-    ids = list(Area.objects.filter(name__in=names).values_list("id", flat=True))
     nationwide = Q(scope=Event.Scope.NATIONWIDE, settings__name="best")
-    return Q(area__in=ids) | Q(neighbour_ids__overlap=ids) | nationwide
+    return within(Area.objects.filter(name__in=names)) | nationwide

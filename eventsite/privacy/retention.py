@@ -5,12 +5,11 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from django.db.models import Count, F, Max, Min
-from django.utils import timezone
 
 from detection.core.errors import UserError
 from detection.models import Day, Event, Match, Post, Stage, TopicPost
 from detection.models.correction import Correction
-from detection.models.day import span
+from detection.models.day import local_day, span
 from detection.models.erasure import Retention
 from detection.models.event import EventQuerySet
 from detection.models.source import Recheck, SourceDay
@@ -49,7 +48,7 @@ def plan(days: int, *, now: datetime) -> Plan | None:
     )
     if not old["posts"]:
         return None
-    first, last = _day(old["first"]), _day(old["last"])
+    first, last = local_day(old["first"]), local_day(old["last"])
     corrections = Correction.objects.filter(created_at__lt=stop).count()
     events = Event.objects.events().filter(start__lte=last, end__gte=first).count()
     return Plan(old["posts"], first, last, corrections, events)
@@ -60,7 +59,7 @@ def held_from(days: int, *, now: datetime) -> date | None:
     first = _first_day(days, now)
     earliest = max(first - LONGEST_WAIT, Retention.load().first_kept_day or date.min)
     going_on = Event.objects.alarms().filter(
-        start__gte=earliest, start__lt=first, end__gte=_day(now) - MAY_GROW
+        start__gte=earliest, start__lt=first, end__gte=local_day(now) - MAY_GROW
     )
     return going_on.order_by("start").values_list("start", flat=True).first()
 
@@ -111,7 +110,7 @@ def overdue_since(*, now: datetime) -> date | None:
         return None
     old = Post.objects.filter(created_at__lt=_kept_from(days, now - _GRACE))
     first = old.aggregate(first=Min("created_at"))["first"]
-    return _day(first) if first else None
+    return local_day(first) if first else None
 
 
 def set_period(days: int | None) -> None:
@@ -150,11 +149,7 @@ def _kept_from(days: int, now: datetime) -> datetime:
 def _first_day(days: int, now: datetime) -> date:
     if not SHORTEST_DAYS <= days <= LONGEST_DAYS:
         raise UserError(f"a retention period is from {SHORTEST_DAYS} to {LONGEST_DAYS:,} days")
-    return _day(now) - timedelta(days)
-
-
-def _day(instant: datetime) -> date:
-    return timezone.localdate(instant, timezone.get_default_timezone())
+    return local_day(now) - timedelta(days)
 
 
 def _start_of(day: date) -> datetime:

@@ -9,17 +9,3 @@ from summaries.models.news_seen import NewsSeen
 from summaries.models.story import Story, StoryEvent
 from summaries.models.summary import Summary
 from summaries.models.topic_summary import Timeline
-
-__all__ = [
-    "Article",
-    "DayWords",
-    "Feed",
-    "LinkMark",
-    "NewsLink",
-    "NewsSeen",
-    "Story",
-    "StoryEvent",
-    "Summary",
-    "SummaryMark",
-    "Timeline",
-]

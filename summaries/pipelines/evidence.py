@@ -11,7 +11,7 @@ from detection.models import Area, DailyCount, Day, Event, KeywordGroup
 from detection.models.day import span
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import PostSet
-from detection.sources.tables.times import INSTANT
+from detection.pipelines.posts.post_store import schema_of
 from summaries.core.limits import BASELINE_DAYS
 from summaries.core.stories import SKETCHED_POSTS
 from summaries.models import Summary
@@ -24,7 +24,7 @@ LEAST_LOCAL_POSTS = 30
 BASELINE_RATIO, LEAST_SAMPLE, MOST_SAMPLE = 5, 1_000, 5_000
 OLD_DAYS, OLD_POSTS = (timedelta(98), timedelta(85)), 200
 SLICES = 101  # A prime, so that they start at all times of day.
-_POSTS: bulk.Schema = {"created_at": INSTANT, "id": pl.Int64, "text": pl.String, "author": pl.Int64}
+_POSTS = schema_of("created_at", "id", "text", "author")
 
 
 @dataclass(frozen=True)

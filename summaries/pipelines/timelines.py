@@ -10,8 +10,7 @@ from detection.models import Day, Event
 from detection.models.day import span
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import PostSet
-from detection.pipelines.posts.post_store import sampling
-from detection.sources.tables.times import INSTANT
+from detection.pipelines.posts.post_store import sampling, schema_of
 from summaries.core.temporal_tfidf import digests
 from summaries.pipelines.evidence import SLICES
 
@@ -21,12 +20,7 @@ SAMPLE_POSTS = 3_000
 OTHER_POSTS = 1_000
 LOOKED_THROUGH = 20_000
 _FRAME_LENGTHS = ("1h", "2h", "3h", "6h", "12h", "1d", "2d", "1w")
-_SCHEMA: bulk.Schema = {
-    "created_at": INSTANT,
-    "id": pl.Int64,
-    "cluster": pl.Int64,
-    "text": pl.String,
-}
+_SCHEMA = {**schema_of("created_at", "id"), "cluster": pl.Int64, **schema_of("text")}
 
 
 def frames_of(event: Event, method: Method) -> list[dict[str, Any]]:

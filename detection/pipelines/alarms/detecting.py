@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import date, datetime, timedelta
 
-from django.utils import timezone
-
 from detection.core.alarms import succession
 from detection.core.calibrated import memory
 from detection.core.method import Method
 from detection.models import Day, Event, Installation
+from detection.models.day import local_day
 from detection.models.erasure import first_kept_day
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.pipelines.alarms import calibrated_events, counts, ears_run, series_limit
@@ -25,7 +24,7 @@ def detect_events(method: Method, *, now: datetime, is_thorough: bool = True) ->
     """Bring counts and alarms up to date. No score depends on a later day, so alarms that ended
     well before the first changed day are left alone. Today's are provisional.
     """
-    today = timezone.localdate(now, timezone.get_default_timezone())
+    today = local_day(now)
     with locked(Lock.POSTS):
         if is_thorough:
             Day.objects.admit_late_changes()

@@ -1,8 +1,10 @@
 """What a detection run looks at: the groups, areas and days, and the counts that are valid."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,6 +15,11 @@ from detection.models import Area, Classifier, Installation, KeywordGroup
 from detection.models.erasure import first_kept_day
 from detection.models.score import BLOCK_DAYS, block_of
 from detection.pipelines.db import bulk
+
+# Each value is a form and the ordinal of its first day with counts. A present form is under its
+# name, such as "group 3". A replaced one is shelved under a longer key until the next purge, so
+# that undoing a change brings its history back.
+Definitions = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)
@@ -89,34 +96,42 @@ def block_ordinals(block: int) -> NDArray[np.int64]:
 
 
 def load_watched(calendar: Calendar, installation: Installation, steady: set[int]) -> Watched:
-    """Also note, in `installation`, when each group and area took its present form.
+    """Also note, in `installation.definitions`, from which day each group and area has counts.
 
-    Purged days cannot be counted again, so they are missing for one that is new or changed,
-    unless it is among the `steady` groups. An earlier form is remembered until the next purge,
-    so that undoing a change brings its history back.
+    Purged days cannot be counted again, so they are missing for one that is new or whose form
+    (its aliases and filter) has changed, unless it is among the `steady` groups.
     """
     groups = list(KeywordGroup.objects.watched().select_related("event_type").order_by("id"))
     areas = [*Area.objects.on_map().defer("shape").order_by("id"), Area.objects.everywhere()]
     filters = dict(Classifier.objects.filter(is_in_use=True).values_list("name", "id"))
     forms = {
-        **{
-            f"group {g.id}": [sorted(g.aliases), filters.get(g.event_type.filter_name)]
-            for g in groups
-        },
-        **{f"area {area.id}": [] for area in areas},
+        f"group {g.id}": [sorted(g.aliases), filters.get(g.event_type.filter_name)] for g in groups
     }
-    known, kept_from = installation.definitions, first_kept_day().toordinal()
-    earlier = {name: entry for name, entry in known.items() if name.endswith(f" in {kept_from}")}
-    for key in (key for key in known if key.count(" ") == 1):
-        if known[key][0] != forms.get(key):
-            earlier[f"{key} as {known[key][0]} in {kept_from}"] = known[key]
-    steady_keys, current = {f"group {group}" for group in steady}, {}
-    for key, form in forms.items():
-        carries_on = key in known and (known[key][0] == form or key in steady_keys)
-        entry = known[key] if carries_on else earlier.get(f"{key} as {form} in {kept_from}")
-        current[key] = [form, entry[1] if entry else kept_from]
-    installation.definitions = earlier | current
-    since = np.array([day for _, day in current.values()])
+    forms |= {f"area {area.id}": [] for area in areas}
+    installation.definitions = _dated(forms, installation.definitions, steady)
+    since = np.array([installation.definitions[name][1] for name in forms])
     return Watched(
         calendar, groups, areas, np.maximum.outer(since[: len(groups)], since[len(groups) :])
     )
+
+
+def _dated(forms: Mapping[str, object], stored: Definitions, steady: set[int]) -> Definitions:
+    """Return each present form with its first day, and the forms replaced since the last purge."""
+    kept_from = first_kept_day().toordinal()
+
+    def shelved(name: str, form: object) -> str:
+        return f"{name} as {form} in {kept_from}"
+
+    dated = {}
+    for key, (form, since) in stored.items():
+        name, is_shelved, _ = key.partition(" as ")
+        if not is_shelved and form != forms.get(name):  # Replaced or gone since the last run.
+            dated[shelved(name, form)] = [form, since]
+        elif key == shelved(name, form):  # Shelved since the last purge.
+            dated.setdefault(key, [form, since])
+    steady_names = {f"group {group}" for group in steady}
+    for name, form in forms.items():
+        carries_on = name in stored and (stored[name][0] == form or name in steady_names)
+        entry = stored[name] if carries_on else dated.get(shelved(name, form))
+        dated[name] = [form, entry[1] if entry else kept_from]
+    return dated

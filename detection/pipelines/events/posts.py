@@ -91,7 +91,7 @@ class PostSet:
             ) AS p
             """,
             [*params, self.start, self.stop],
-            {name: post_store.SCHEMA[name] for name in names},
+            post_store.schema_of(*names),
         )
         return posts.sort("created_at", "text", "id").select(columns)
 

@@ -6,12 +6,12 @@ from datetime import datetime
 
 import polars as pl
 from django.db import OperationalError, transaction
-from django.utils import timezone
 
 from detection.core.filters import labelling, linear
 from detection.core.text.tokens import tokenise
 from detection.models import Classifier, KeywordGroup, Match, Post
 from detection.models.correction import Correction
+from detection.models.day import local_day
 from detection.pipelines.alarms import counts
 from detection.pipelines.db import bulk
 from detection.pipelines.db.locks import Lock, locked
@@ -106,4 +106,4 @@ def _apply(correction: Correction) -> None:
         kept=not keep,
     )
     if misjudged.update(kept=keep):
-        counts.recount_day(timezone.localdate(post.created_at, timezone.get_default_timezone()))
+        counts.recount_day(local_day(post.created_at))

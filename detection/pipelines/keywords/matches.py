@@ -67,7 +67,7 @@ def relocate(old_ranges: dict[str, list[int]]) -> None:
         "created_at": INSTANT,
         "post_id": pl.Int64,
         "kept": pl.Boolean,
-        **{name: post_store.SCHEMA[name] for name in ("author", "lon", "lat", "precision")},
+        **post_store.schema_of("author", "lon", "lat", "precision"),
     }
     for first, last in post_store.spans():
         moved = bulk.read(

@@ -3,9 +3,8 @@
 from datetime import date, datetime, timedelta
 
 import polars as pl
-from django.utils import timezone
 
-from detection.models.day import span
+from detection.models.day import local_day, span
 from detection.models.source import Source
 
 
@@ -31,7 +30,7 @@ def daily_shares() -> pl.DataFrame:
 
 def _day_shares(start: datetime, stop: datetime) -> dict[date, float]:
     """Return the share of each local day that lies between these times."""
-    first, last = (timezone.localdate(t, timezone.get_default_timezone()) for t in (start, stop))
+    first, last = (local_day(t) for t in (start, stop))
     shares = {}
     for day in (first + timedelta(n) for n in range((last - first).days + 1)):
         begins, ends = (midnight.timestamp() for midnight in span(day, day))

@@ -1,14 +1,13 @@
 """Storing what a source delivers: posts, deletes, cursor and coverage, all or none."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import polars as pl
 from django.db.models import Max
-from django.utils import timezone
 
 from detection.core.errors import UserError
 from detection.models import Day, Post
-from detection.models.day import span
+from detection.models.day import local_day, span
 from detection.models.post import FOLLOWED
 from detection.models.source import Recheck, Source
 from detection.pipelines.db.locks import Lock, locked
@@ -45,7 +44,7 @@ def receive(source: Source, delivery: Delivery, scope: Scope, *, now: datetime) 
             _store(source, delivery.posts, scope, tally, now)
         if delivery.deleted or delivery.deleted_authors:
             gone = removal.withdraw(delivery.deleted, delivery.deleted_authors)
-            tally.add("deleted", _day(now), len(gone))
+            tally.add("deleted", local_day(now), len(gone))
         tally.add("billed", now.astimezone(UTC).date(), delivery.billed)
         tally.save(source)
 
@@ -56,7 +55,7 @@ def receive_batch(
     """Store a batch from the API, as a file's would be. Return also how many were out of scope."""
     tally, good = Tally(), posts.filter(pl.col("problem").is_null())
     wanted = load_scope(source)(good)
-    tally.add("rejected", _day(now), len(posts) - len(good))
+    tally.add("rejected", local_day(now), len(posts) - len(good))
     tally.count("out_of_scope", good.join(wanted, on="row", how="anti")["created_at"])
     with locked(Lock.POSTS):
         refuse_if_full(source)
@@ -90,7 +89,7 @@ def _advance(source: Source, delivery: Delivery) -> None:
     if delivery.missed:
         _record_gap(source, delivery.missed)
     if before and source.complete_to and (before != source.complete_to or delivery.missed):
-        days = Day.objects.filter(day__range=(_day(before), _day(source.complete_to)))
+        days = Day.objects.filter(day__range=(local_day(before), local_day(source.complete_to)))
         days.filter(is_stale=False).update(is_stale=True)
 
 
@@ -108,7 +107,7 @@ def _store(source: Source, posts: pl.DataFrame, scope: Scope, tally: Tally, now:
         return after
 
     created_at, seen_at = pl.col("created_at"), pl.col("seen_at")
-    first_day = _day(source.started_at or now)
+    first_day = local_day(source.started_at or now)
     is_timely = (created_at >= seen_at - MAX_AGE) & (
         created_at >= span(first_day, first_day)[0].astimezone(UTC)
     )
@@ -159,7 +158,3 @@ def _plan_rechecks(source: Source, posts: pl.DataFrame, now: datetime) -> None:
         (Recheck(**row, instance=source.url, due_at=now + FIRST_RECHECK) for row in rows),
         ignore_conflicts=True,
     )
-
-
-def _day(instant: datetime) -> date:
-    return timezone.localdate(instant, timezone.get_default_timezone())

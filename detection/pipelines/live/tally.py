@@ -32,9 +32,6 @@ class Tally:
         for day, amount in sizes.iter_rows():
             self.add("stored_bytes", day, amount)
 
-    def total(self, field: str) -> int:
-        return sum(counts[field] for counts in self._days.values())
-
     def save(self, source: Source) -> None:
         """The caller holds `Lock.POSTS`."""
         for day, counts in self._days.items():

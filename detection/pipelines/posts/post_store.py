@@ -28,6 +28,10 @@ SCHEMA: bulk.Schema = {
 BATCH_POSTS = 100_000
 
 
+def schema_of(*columns: str) -> bulk.Schema:
+    return {name: SCHEMA[name] for name in columns}
+
+
 def add_new(posts: pl.DataFrame) -> pl.DataFrame:
     """Store the posts that are not stored yet, and return those. The caller holds the lock."""
     if posts.is_empty():
@@ -102,7 +106,7 @@ def batches(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
             WHERE created_at BETWEEN %(first)s AND %(last)s ORDER BY created_at, id
             """,
             {"first": first, "last": last},
-            {name: SCHEMA[name] for name in columns},
+            schema_of(*columns),
         )
 
 

@@ -6,9 +6,9 @@ from detection.models import KeywordGroup
 from detection.pipelines.db import bulk
 from detection.pipelines.filters.shipped_filters import EVENT
 from detection.pipelines.keywords import matches
-from detection.sources.tables.times import INSTANT
+from detection.pipelines.posts.post_store import schema_of
 
-_SCHEMA: bulk.Schema = {"created_at": INSTANT, "id": pl.Int64, "text": pl.String}
+_SCHEMA = schema_of("created_at", "id", "text")
 
 
 def latest(count: int) -> pl.DataFrame:

@@ -22,10 +22,9 @@ from detection.pipelines.db import bulk
 from detection.pipelines.keywords import matches
 from detection.pipelines.posts import barring, post_store, rejected_files
 
-_FOUND = {
-    name: post_store.SCHEMA[name]
-    for name in ("created_at", "id", "external_id", "author", "text", "is_retweet", "lon", "lat")
-}
+_FOUND = post_store.schema_of(
+    "created_at", "id", "external_id", "author", "text", "is_retweet", "lon", "lat"
+)
 _KEYS = "unnest(%(times)s::timestamptz[], %(ids)s::bigint[])"
 
 

@@ -77,7 +77,7 @@ def take(hours: Sequence[datetime]) -> Iterator[pl.DataFrame]:
         ) AS posts
         """,
         {"hours": list(hours)},
-        {name: post_store.SCHEMA[name] for name in _COLUMNS},
+        post_store.schema_of(*_COLUMNS),
     ).sort("created_at", "id")
     stored = ClusteredHour.objects.filter(start__in=hours).values_list("post_ids", flat=True)
     read = np.frombuffer(b"".join(stored), "<i8")

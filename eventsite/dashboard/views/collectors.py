@@ -14,14 +14,12 @@ from django.utils.translation import gettext as _
 from detection.core.errors import UserError, printable
 from detection.models.source import Source
 from detection.pipelines.live import setup
-from eventsite.accounts.roles import Role, requires
 from eventsite.dashboard.collector_form import CollectorForm
 
 _TONES = {"collecting": "good", "retrying": "warning", "silent": "error", "capped": "error"}
 _SHOWN_GAPS = 5
 
 
-@requires(Role.ADMIN)
 def collectors(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
     if request.method == "POST":
@@ -31,7 +29,6 @@ def collectors(request: HttpRequest) -> HttpResponse:
     return render(request, "collectors/list.html", {"cards": cards})
 
 
-@requires(Role.ADMIN)
 def add(request: HttpRequest) -> HttpResponse:
     kind = request.GET.get("kind", Source.Kind.BLUESKY)
     if kind not in Source.Kind.values:
@@ -39,7 +36,6 @@ def add(request: HttpRequest) -> HttpResponse:
     return _settings_page(request, Source(name=kind, kind=kind))
 
 
-@requires(Role.ADMIN)
 def change(request: HttpRequest, id: int) -> HttpResponse:
     return _settings_page(request, get_object_or_404(Source.objects.current(), id=id))
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import IO
 
 from django.http import FileResponse, HttpRequest, HttpResponseBadRequest, HttpResponseBase
@@ -22,26 +23,21 @@ def events(request: HttpRequest) -> HttpResponseBase:
     event_filter = ListFilter(request.GET)
     if not event_filter.is_valid():
         return _refused(event_filter.errors.as_text())
-    chosen = event_filter.listed(person(request))
-    return _file(
-        request, "events", exports.EVENT_WRITERS, lambda *to: exports.write_events(chosen, *to)
-    )
+    write = partial(exports.write_events, event_filter.listed(person(request)))
+    return _file(request, "events", exports.EVENT_WRITERS, write)
 
 
 @require_safe
 def event(request: HttpRequest, event_id: int) -> HttpResponseBase:
     chosen = Event.objects.filter(id=get_object_or_404(Event, id=event_id).id)
-    name = f"event-{event_id}"
-    return _file(
-        request, name, exports.EVENT_WRITERS, lambda *to: exports.write_events(chosen, *to)
-    )
+    write = partial(exports.write_events, chosen)
+    return _file(request, f"event-{event_id}", exports.EVENT_WRITERS, write)
 
 
 @require_safe
 def posts(request: HttpRequest, event_id: int) -> HttpResponseBase:
-    chosen = get_object_or_404(Event, id=event_id)
-    name, formats = f"event-{event_id}-posts", exports.TABLE_WRITERS
-    return _file(request, name, formats, lambda *to: exports.write_event_posts(chosen, *to))
+    write = partial(exports.write_event_posts, get_object_or_404(Event, id=event_id))
+    return _file(request, f"event-{event_id}-posts", exports.TABLE_WRITERS, write)
 
 
 def _file(

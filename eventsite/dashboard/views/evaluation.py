@@ -7,14 +7,13 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from detection.models import Event, Label
-from eventsite.accounts.roles import Role, has_role, person, requires
+from eventsite.accounts.roles import Role, has_role, person
 from eventsite.events.thresholds import current_method
 from eventsite.lab.team_evaluation import TeamEvaluation, stands_for
 
 LISTED = 20
 
 
-@requires(Role.ANNOTATOR)
 @require_safe
 def evaluation(request: HttpRequest) -> HttpResponse:
     team, user = TeamEvaluation(current_method()), person(request)

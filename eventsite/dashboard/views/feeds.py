@@ -1,7 +1,5 @@
 """Setting up news feeds, and the private hosts that may be reached."""
 
-from collections.abc import Callable
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,21 +8,10 @@ from django.utils.translation import gettext as _
 
 from detection.core.errors import UserError, printable
 from detection.models.source import AllowedHost
-from detection.pipelines.live import allowed_hosts
-from eventsite.accounts.roles import Role, requires
 from summaries.models import Feed
 from summaries.pipelines.news import polling
 
-_CHANGES: dict[str, Callable[[str], None]] = {
-    "add": polling.follow,
-    "remove": polling.unfollow,
-    "shipped": lambda choice: polling.follow_shipped(on=choice == "on"),
-    "allow_host": allowed_hosts.allow,
-    "refuse_host": allowed_hosts.refuse,
-}
 
-
-@requires(Role.ADMIN)
 def feeds(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         _change(request)
@@ -38,8 +25,8 @@ def feeds(request: HttpRequest) -> HttpResponse:
 
 def _change(request: HttpRequest) -> None:
     try:
-        for name in _CHANGES.keys() & request.POST.keys():
-            _CHANGES[name](printable(str(request.POST[name])))
+        for name in polling.CHANGES.keys() & request.POST.keys():
+            polling.CHANGES[name](printable(str(request.POST[name])))
             messages.success(request, _("Saved."))
     except UserError as error:
         messages.error(request, str(error))

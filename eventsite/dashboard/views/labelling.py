@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from detection.models import Event, Label
 from detection.pipelines.review import labels
 from detection.pipelines.review.triage import StaleEditError
-from eventsite.accounts.roles import Role, person, requires
+from eventsite.accounts.roles import person
 from eventsite.dashboard import choices
 from eventsite.dashboard.charts.day_chart import event_chart
 from eventsite.dashboard.forms import LabelForm
@@ -30,7 +30,6 @@ class Position(EventFilter):
     event = forms.IntegerField(required=False, help_text="One to show ahead of the queue.")
 
 
-@requires(Role.ANNOTATOR)
 @require_safe
 @never_cache
 def queue(request: HttpRequest) -> HttpResponse:
@@ -61,7 +60,6 @@ def queue(request: HttpRequest) -> HttpResponse:
     return render(request, "label/queue.html", context)
 
 
-@requires(Role.ANNOTATOR)
 @require_POST
 def label(request: HttpRequest, event_id: int) -> HttpResponse:
     report, form = report_of(event_id), LabelForm(request.POST)
@@ -80,7 +78,6 @@ def label(request: HttpRequest, event_id: int) -> HttpResponse:
     return _back(request, event_id, "done", _("Your label is saved."))
 
 
-@requires(Role.ANNOTATOR)
 @require_POST
 def undo(request: HttpRequest, event_id: int) -> HttpResponse:
     event = get_object_or_404(Event, id=event_id)

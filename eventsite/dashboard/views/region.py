@@ -18,14 +18,13 @@ from detection.models.gazetteer import OwnPlace
 from detection.pipelines.places import region
 from detection.sources.files import scratch
 from detection.sources.files.input_file import InputFile
-from eventsite.accounts.roles import Role, person, requires
+from eventsite.accounts.roles import person
 from eventsite.jobs import queue
 from eventsite.models.job import Job
 
 _MAX_TRIAL_CHARACTERS = 500
 
 
-@requires(Role.ADMIN)
 def region_page(request: HttpRequest) -> HttpResponse:
     if "place_again" in request.POST:
         return redirect("job", queue.start(Job.Kind.PLACE_AGAIN, person(request)).id)

@@ -1,20 +1,21 @@
-"""Setting an event's state and owner, and commenting on it."""
+"""What the team does about an event: its state and owner, comments, and overruling."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from detection.models import Event
 from detection.pipelines.review import triage
-from eventsite.accounts.roles import Role, person, requires
+from detection.pipelines.review.overrules import set_overruled
+from eventsite.accounts.roles import person
 from eventsite.dashboard.forms import CommentForm, TriageForm
 from eventsite.dashboard.views.event import report_of, show_event
 
 
-@requires(Role.ANNOTATOR)
 @require_POST
 def set_triage(request: HttpRequest, event_id: int) -> HttpResponse:
     report = report_of(event_id)
@@ -39,7 +40,6 @@ def set_triage(request: HttpRequest, event_id: int) -> HttpResponse:
     return redirect("event", event_id)
 
 
-@requires(Role.ANNOTATOR)
 @require_POST
 def comment(request: HttpRequest, event_id: int) -> HttpResponse:
     report, form = report_of(event_id), CommentForm(request.POST)
@@ -50,7 +50,22 @@ def comment(request: HttpRequest, event_id: int) -> HttpResponse:
     return redirect(reverse("event", args=[event_id]) + "#history")
 
 
+@require_POST
+def overrule(request: HttpRequest, event_id: int) -> HttpResponse:
+    event = get_object_or_404(Event, id=event_id)
+    if (choice := request.POST.get("overruled")) not in ("yes", "no"):
+        return HttpResponseBadRequest(_("Say yes or no."), content_type="text/plain")
+    if not event.set_aside or event.standing == Event.Standing.WITHDRAWN:
+        messages.error(request, _("Not saved: this alarm is no longer set aside."))
+    else:
+        set_overruled(event, person(request).id, choice == "yes", now=timezone.now())
+        done = _("It is now an event.") if choice == "yes" else _("It is set aside again.")
+        messages.success(request, done)
+    return redirect(reverse("event", args=[event_id]) + "#why")
+
+
 urlpatterns = [
+    path("events/<int:event_id>/overrule/", overrule, name="overrule"),
     path("events/<int:event_id>/triage/", set_triage, name="triage"),
     path("events/<int:event_id>/comment/", comment, name="comment"),
 ]

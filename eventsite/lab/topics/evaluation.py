@@ -123,8 +123,7 @@ def _stored_posts(hours: list[int]) -> pl.DataFrame:
         WHERE NOT is_retweet ORDER BY p.created_at, p.id
         """,
         {"hours": sorted(needed)},
-        {name: post_store.SCHEMA[name] for name in ("created_at", "text", "place")}
-        | {"truth": pl.String},
+        {**post_store.schema_of("created_at", "text", "place"), "truth": pl.String},
     )
     return _numbered(posts).with_columns(is_judged=pl.col("hour").is_in(hours))
 

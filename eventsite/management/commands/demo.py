@@ -29,7 +29,7 @@ class Command(DatabaseCommand):
             if not (today.exists() and Stage.objects.filter(name="summaries", error="").exists()):
                 self._load_study()
             self.stdout.write("The demo is ready. All its data is simulated. Sign in with:")
-            self.stdout.write(site.url + entry_links.demo_sign_in_path())
+            self.stdout.write(site.url + entry_links.signed_path(entry_links.DEMO_SIGN_IN))
             self.stdout.flush()
             site.run()
 

@@ -3,7 +3,6 @@ from typing import Any
 
 from detection.core.errors import printable
 from detection.models.source import AllowedHost
-from detection.pipelines.live import allowed_hosts
 from eventsite.management.base import DatabaseCommand, say
 from summaries.models import Feed
 from summaries.pipelines.news import polling
@@ -26,13 +25,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--refuse-host", metavar="HOST[:PORT]", help="undo --allow-host")
 
     def handle(self, **options: Any) -> None:
-        for option, change in (
-            ("allow_host", allowed_hosts.allow),
-            ("refuse_host", allowed_hosts.refuse),
-            ("add", polling.follow),
-            ("remove", polling.unfollow),
-            ("shipped", lambda choice: polling.follow_shipped(on=choice == "on")),
-        ):
+        for option, change in polling.CHANGES.items():
             if options[option] is not None:
                 change(options[option])
         for feed in (feeds := Feed.objects.order_by("url")):

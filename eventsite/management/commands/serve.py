@@ -33,6 +33,6 @@ class Command(DatabaseCommand):
                 self.stdout.write(f"Serving at {site.url}/")
             else:
                 self.stdout.write("Create the first admin with this link. It works once:")
-                self.stdout.write(site.url + entry_links.first_admin_path())
+                self.stdout.write(site.url + entry_links.signed_path(entry_links.FIRST_ADMIN))
             self.stdout.flush()
             site.run(alone=bool(options["only"]))

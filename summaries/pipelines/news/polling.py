@@ -1,11 +1,13 @@
 """Choosing the feeds to poll."""
 
 import csv
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
 
 from detection.core.errors import UserError
 from detection.models.source import AllowedHost
+from detection.pipelines.live import allowed_hosts
 from detection.sources.http import guard
 from summaries.models import Feed
 
@@ -49,3 +51,13 @@ def follow_shipped(*, on: bool) -> None:
         Feed.objects.bulk_create([Feed(url=url) for url in urls], ignore_conflicts=True)
     else:
         Feed.objects.filter(url__in=urls).delete()
+
+
+# The changes that the Feeds page and the `feeds` command offer, in the order that they are made.
+CHANGES: dict[str, Callable[[str], None]] = {
+    "allow_host": allowed_hosts.allow,
+    "refuse_host": allowed_hosts.refuse,
+    "add": follow,
+    "remove": unfollow,
+    "shipped": lambda choice: follow_shipped(on=choice == "on"),
+}

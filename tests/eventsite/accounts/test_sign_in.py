@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 
 def test_the_link_creates_the_first_admin_once(client):
-    link = entry_links.first_admin_path()
+    link = entry_links.signed_path(entry_links.FIRST_ADMIN)
     assert client.get(link).status_code == 200
     assert client.post(link, ADMIN | {"password1": "123", "password2": "123"}).status_code == 200
     assert not User.objects.exists()
@@ -26,14 +26,14 @@ def test_the_link_creates_the_first_admin_once(client):
 
 
 def test_the_first_visitor_cannot_become_admin_without_the_link(client):
-    demo_token = entry_links.demo_sign_in_path().split("/")[2]
+    demo_token = entry_links.signed_path(entry_links.DEMO_SIGN_IN).split("/")[2]
     for token in ("guess", demo_token):
         assert client.post(f"/first-admin/{token}/", ADMIN).status_code == 403
     assert not User.objects.exists()
 
 
 def test_the_demos_link_works_only_in_the_demo_and_on_this_machine(client, settings):
-    link = entry_links.demo_sign_in_path()
+    link = entry_links.signed_path(entry_links.DEMO_SIGN_IN)
     assert client.get(link, headers=HERE).status_code == 404
     settings.DEMO = True
     assert client.get(link, headers=HERE, REMOTE_ADDR="192.0.2.1").status_code == 404

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from detection.core.areas.hulls import Density
 from detection.models import Area, AreaSet, Event
-from eventsite.accounts.roles import Role, person, requires
+from eventsite.accounts.roles import person
 from eventsite.dashboard.overview.area_map import map_data
 from eventsite.jobs import queue
 from eventsite.management.commands.build_areas import MAX_EPS_KM
@@ -30,7 +30,6 @@ class DensityForm(forms.Form):
     )
 
 
-@requires(Role.ADMIN)
 def areas(request: HttpRequest) -> HttpResponse:
     form = DensityForm(request.POST if request.method == "POST" else None)
     if form.is_valid():

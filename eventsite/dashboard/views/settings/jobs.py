@@ -7,11 +7,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from detection.models import Event
-from eventsite.accounts.roles import Role, requires
 from eventsite.models.job import Job, JobChunk
 
 
-@requires(Role.ADMIN)
 @require_safe
 @never_cache
 def job_page(request: HttpRequest, job_id: int) -> HttpResponse:
@@ -24,7 +22,6 @@ def job_page(request: HttpRequest, job_id: int) -> HttpResponse:
     return render(request, "settings/job.html", context)
 
 
-@requires(Role.ADMIN)
 @require_safe
 def rejected_rows(request: HttpRequest, job_id: int) -> HttpResponseBase:
     job = get_object_or_404(Job, id=job_id)

@@ -16,7 +16,7 @@ from detection.core.errors import UserError
 from detection.models import EventType, KeywordGroup
 from detection.pipelines.keywords.keyword_preview import preview
 from detection.sources.keywords import checked_group
-from eventsite.accounts.roles import Role, person, requires
+from eventsite.accounts.roles import person
 from eventsite.dashboard.context import HtmxRequest
 from eventsite.events import exports
 from eventsite.events.spreadsheets import BYTE_ORDER_MARK
@@ -65,7 +65,6 @@ class GroupForm(forms.Form):
         return given
 
 
-@requires(Role.ADMIN)
 @require_safe
 def groups(request: HttpRequest) -> HttpResponse:
     stored = KeywordGroup.objects.select_related("event_type")
@@ -73,7 +72,6 @@ def groups(request: HttpRequest) -> HttpResponse:
     return render(request, "settings/keywords.html", context)
 
 
-@requires(Role.ADMIN)
 def edit(request: HtmxRequest, group_id: int | None = None) -> HttpResponse:
     group = get_object_or_404(KeywordGroup, id=group_id) if group_id else None
     version = group.changes.count() if group else 0
@@ -106,7 +104,6 @@ def edit(request: HtmxRequest, group_id: int | None = None) -> HttpResponse:
     return render(request, template, context, status=status)
 
 
-@requires(Role.ADMIN)
 @require_POST
 def stop(request: HttpRequest, group_id: int) -> HttpResponse:
     name = get_object_or_404(KeywordGroup, id=group_id).name
@@ -114,13 +111,11 @@ def stop(request: HttpRequest, group_id: int) -> HttpResponse:
     return redirect("job", job.id)
 
 
-@requires(Role.ADMIN)
 @require_POST
 def add_shipped(request: HttpRequest) -> HttpResponse:
     return redirect("job", queue.start(Job.Kind.SHIPPED_GROUPS, person(request)).id)
 
 
-@requires(Role.ADMIN)
 @require_safe
 def download(request: HttpRequest) -> HttpResponseBase:
     out = io.BytesIO()

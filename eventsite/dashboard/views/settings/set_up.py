@@ -7,12 +7,10 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from detection.models import Area, Day, Event, KeywordGroup
-from eventsite.accounts.roles import Role, requires
 from eventsite.models.job import Job
 from summaries.models import Article
 
 
-@requires(Role.ADMIN)
 @require_safe
 def set_up(request: HttpRequest) -> HttpResponse:
     context = {

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from eventsite.accounts.roles import Role, person, requires
+from eventsite.accounts.roles import person
 from eventsite.events import thresholds
 from eventsite.jobs import queue
 from eventsite.models.job import Job
@@ -51,12 +51,10 @@ class ThresholdForm(forms.Form):
         }
 
 
-@requires(Role.ADMIN)
 def page(request: HttpRequest) -> HttpResponse:
     return _save_or_show(request, ThresholdForm(request.POST if request.method == "POST" else None))
 
 
-@requires(Role.ADMIN)
 @require_POST
 def apply(request: HttpRequest) -> HttpResponse:
     """Change one threshold, or with `reset` return to the environment's."""

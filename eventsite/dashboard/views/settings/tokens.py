@@ -12,7 +12,6 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from eventsite.accounts.roles import Role, requires
 from eventsite.models.token import MAX_NAME_CHARACTERS, Token
 
 
@@ -25,7 +24,6 @@ class TokenForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME_CHARACTERS, label=gettext_lazy("What it is for"))
 
 
-@requires(Role.ADMIN)
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
     form, issued = TokenForm(request.POST if request.method == "POST" else None), None
@@ -36,7 +34,6 @@ def tokens(request: HttpRequest) -> HttpResponse:
     return render(request, "settings/tokens.html", context, status=400 if form.errors else 200)
 
 
-@requires(Role.ADMIN)
 @require_POST
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     Token.objects.filter(id=token_id).revoke(now=timezone.now())

@@ -1,18 +1,17 @@
 """Uploading a file, for a worker to import."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRedirect
 
-from eventsite.accounts.roles import Role, person, requires
+from eventsite.accounts.roles import person
 from eventsite.dashboard.context import HtmxRequest
 from eventsite.jobs import queue
 from eventsite.models.job import Job
@@ -80,26 +79,22 @@ class AreaFileForm(UploadForm):
     )
 
 
-def uploader(
-    kind: Job.Kind, form_class: type[UploadForm], template: str
-) -> Callable[..., HttpResponseBase]:
-    @requires(Role.ADMIN)
-    def view(request: HtmxRequest) -> HttpResponse:
-        form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
-        if not form.is_valid():
-            context = {"form": form, "jobs": Job.objects.filter(kind=kind).order_by("-id")[:10]}
-            return render(request, template, context, status=400 if form.errors else 200)
-        job = queue.start(kind, person(request), **form.cleaned_data)
-        url = reverse("job", args=[job.id])
-        if request.htmx:
-            return HttpResponseClientRedirect(url)
-        return HttpResponse(status=303, headers={"Location": url})
-
-    return view
+def upload(
+    request: HtmxRequest, kind: Job.Kind, form_class: type[UploadForm], page: str
+) -> HttpResponse:
+    form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
+    if not form.is_valid():
+        context = {"form": form, "jobs": Job.objects.filter(kind=kind).order_by("-id")[:10]}
+        return render(request, f"settings/{page}.html", context, status=400 if form.errors else 200)
+    job = queue.start(kind, person(request), **form.cleaned_data)
+    url = reverse("job", args=[job.id])
+    if request.htmx:
+        return HttpResponseClientRedirect(url)
+    return HttpResponse(status=303, headers={"Location": url})
 
 
 urlpatterns = [
-    path(f"settings/{route}", uploader(kind, form, f"settings/{name}.html"), name=name)
+    path(f"settings/{route}", upload, {"kind": kind, "form_class": form, "page": name}, name)
     for route, kind, form, name in (
         ("posts/", Job.Kind.POSTS, PostsForm, "upload_posts"),
         ("posts/news/", Job.Kind.NEWS, DatedTableForm, "upload_news"),
