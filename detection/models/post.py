@@ -18,6 +18,11 @@ FOLLOWED = Q(source__isnull=False) | Q(external_id__startswith=BLUESKY_PREFIX)
 QUOTING = Q(is_retweet=True) | Q(text__contains="T @")
 
 
+def post_keys(stored: Iterable[tuple[str, int]]) -> list[PostKey]:
+    """Return the keys that were stored in JSON, each as `[time, id]`."""
+    return [(datetime.fromisoformat(time), post_id) for time, post_id in stored]
+
+
 class PostQuerySet(models.QuerySet["Post"]):
     def by_key(self, keys: Iterable[PostKey]) -> dict[PostKey, "Post"]:
         wanted = list(set(keys))

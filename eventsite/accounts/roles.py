@@ -59,16 +59,13 @@ def person(request: HttpRequest) -> User:
     return request.user
 
 
-def requires(least: Role) -> Callable[[View], View]:
-    """Refuse a view to anyone with a lesser role."""
+def guarded(view: View, least: Role) -> View:
+    """Return the view, refused to anyone with a lesser role."""
 
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-            if not has_role(request.user, least):
-                raise PermissionDenied
-            return view(request, *args, **kwargs)
+    @wraps(view)
+    def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not has_role(request.user, least):
+            raise PermissionDenied
+        return view(request, *args, **kwargs)
 
-        return guarded
-
-    return decorate
+    return checked

@@ -5,7 +5,6 @@ from drf_spectacular.views import SpectacularAPIView
 from eventsite.api import (
     areas,
     changes,
-    event_places,
     event_posts,
     events,
     keyword_groups,
@@ -22,7 +21,7 @@ urlpatterns = [
     path("events/<int:id>/", events.EventDetail.as_view(), name="api-event"),
     path("events/<int:id>/label/", labels.OwnLabel.as_view(), name="api-label"),
     path("events/<int:id>/posts/", event_posts.EventPostList.as_view(), name="api-event-posts"),
-    path("events/<int:id>/places/", event_places.EventPlaces.as_view(), name="api-event-places"),
+    path("events/<int:id>/places/", events.EventPlaces.as_view(), name="api-event-places"),
     path("alarms/", events.AlarmList.as_view(), name="api-alarms"),
     path("stories/", stories.StoryList.as_view(), name="api-stories"),
     path("stories/<int:id>/", stories.StoryDetail.as_view(), name="api-story"),

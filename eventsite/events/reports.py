@@ -10,7 +10,7 @@ from django.db.models import Prefetch
 
 from detection.models import Event, Post
 from detection.models.event import EventQuerySet
-from detection.models.post import PostKey
+from detection.models.post import PostKey, post_keys
 from summaries.models import NewsLink, Story, Summary
 
 _EVENTS_A_QUERY = 200
@@ -95,15 +95,15 @@ def reports(events: Iterable[Event]) -> Iterator[Report]:
     while batch := list(islice(remaining, _EVENTS_A_QUERY)):
         summaries: list[Summary | None] = [getattr(event, "summary", None) for event in batch]
         posts = Post.objects.by_key(
-            key for s in summaries if s for key in s.summary_top_keys + s.gist_top_keys
+            key for s in summaries if s for key in post_keys(s.summary_top + s.gist_top)
         )
         for event, summary in zip(batch, summaries, strict=True):
             if summary is None:
                 yield Report(event, None, [], [], [])
                 continue
-            tops = _found(posts, summary.summary_top_keys), _found(posts, summary.gist_top_keys)
+            tops = _found(posts, summary.summary_top), _found(posts, summary.gist_top)
             yield Report(event, summary, *tops, list(summary.news.all()))
 
 
-def _found(posts: dict[PostKey, Post], keys: list[PostKey]) -> list[Post]:
-    return [posts[key] for key in keys if key in posts]
+def _found(posts: dict[PostKey, Post], stored: list[tuple[str, int]]) -> list[Post]:
+    return [posts[key] for key in post_keys(stored) if key in posts]

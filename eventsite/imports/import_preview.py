@@ -1,6 +1,6 @@
 """How a file of posts was understood, in words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,8 +10,7 @@ import polars as pl
 from detection.core.errors import printable
 from detection.pipelines.posts.importing import why_no_posts
 from detection.sources.files.input_file import InputFile
-from detection.sources.posts.post_files import Contents, read_all
-from detection.sources.tables import bad_rows
+from detection.sources.posts.post_files import Contents, OnRejected, good_posts
 
 _SHOWN_POSTS = 3
 _SHOWN_FILES = 10
@@ -34,26 +33,20 @@ def remarks(contents: Contents) -> list[str]:
     return list(map(printable, lines))
 
 
-def preview(
-    source: InputFile, *, now: datetime, on_rejected: Callable[[str, pl.DataFrame], None]
-) -> list[str]:
+def preview(source: InputFile, *, now: datetime, on_rejected: OnRejected) -> list[str]:
     """Read the whole source as an import would, and describe it. This needs no database."""
-    contents, tallies, rejected = Contents(), [], 0
+    contents, tallies = Contents(), []
     examples: list[dict[str, Any]] = []
-    for file, rows in read_all(source, contents, now=now):
-        if len(bad := rows.drop_nulls("problem")):
-            on_rejected(file.name, bad)
-            rejected += len(bad)
-        if len(posts := bad_rows.good_rows(rows)):
-            tallies.append(_tally(posts))
-            examples += posts.head(_SHOWN_POSTS - len(examples)).to_dicts()
+    for posts in good_posts(source, contents, on_rejected, now=now):
+        tallies.append(_tally(posts))
+        examples += posts.head(_SHOWN_POSTS - len(examples)).to_dicts()
     if not tallies:
-        raise source.error(why_no_posts(rejected, contents))
+        raise source.error(why_no_posts(contents))
     zone = ZoneInfo(source.time_zone)
     lines = [
         *(line for file in contents.files[:_SHOWN_FILES] for line in _layout(file)),
         *([f"{len(contents.files):,} files in all"] if len(contents.files) > 1 else []),
-        *_totals(pl.concat(tallies), rejected, zone),
+        *_totals(pl.concat(tallies), contents.rejected, zone),
         *(f"  {remark}" for remark in remarks(contents)),
         "  The first posts:",
         *(

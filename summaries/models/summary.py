@@ -1,13 +1,11 @@
 """An event's explanation."""
 
 import hashlib
-from datetime import datetime
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from detection.models.post import PostKey
 from summaries.core.limits import MIN_GIST_POSTS
 
 
@@ -47,15 +45,3 @@ class Summary(models.Model):
         """Changes when the title or the terms do."""
         said = [self.title, *sorted(term["text"] for term in self.terms)]
         return hashlib.sha256("\n".join(said).encode()).hexdigest()[:16]
-
-    @property
-    def gist_top_keys(self) -> list[PostKey]:
-        return _keys(self.gist_top)
-
-    @property
-    def summary_top_keys(self) -> list[PostKey]:
-        return _keys(self.summary_top)
-
-
-def _keys(stored: list[tuple[str, int]]) -> list[PostKey]:
-    return [(datetime.fromisoformat(time), post_id) for time, post_id in stored]

@@ -1,6 +1,5 @@
 """Places to follow, and which posts belong to them (Alsaedi et al. 2016, "Data Collection")."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -126,11 +125,3 @@ class Scope:
         found = plain.filter(pl.col("is_chosen") | is_plain)["name"]
         own = self._words["name"].str.strip_prefix("#")
         return list(dict.fromkeys([*own, *found]))
-
-    @property
-    def hashtags(self) -> list[str]:
-        """The keywords as hashtags, without the #. Arabic ones join words with underscores."""
-        return [
-            re.sub(r"\W+", "_" if re.search(spelling.ARABIC, word) else "", word)
-            for word in self.keywords
-        ]

@@ -1,4 +1,4 @@
-"""Overlapping the steps of a batch pipeline."""
+"""Gathering a pipeline's batches, and overlapping its steps."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -33,3 +33,16 @@ def work_beside(work: Callable[[T], U], items: Iterable[T]) -> Generator[U]:
                 yield finishing.result()
         if under_way:
             yield under_way.result()
+
+
+def gathered(items: Iterable[T], size_of: Callable[[T], int], least: int) -> Iterator[list[T]]:
+    """Yield runs of the items, each ending once their sizes add up to `least`."""
+    run: list[T] = []
+    size = 0
+    for item in items:
+        run.append(item)
+        if (size := size + size_of(item)) >= least:
+            yield run
+            run, size = [], 0
+    if run:
+        yield run

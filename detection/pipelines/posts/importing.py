@@ -1,6 +1,5 @@
 """Importing a file, a folder or a zip of posts."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
@@ -8,11 +7,11 @@ import polars as pl
 
 from detection.models import ImportedFile
 from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.db.read_ahead import gathered
 from detection.pipelines.posts import barring, rejected_files, removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
 from detection.sources.files.input_file import InputFile
-from detection.sources.posts.post_files import Contents, read_all
-from detection.sources.tables import bad_rows
+from detection.sources.posts.post_files import Contents, OnRejected, good_posts
 
 # Smaller batches, as a folder of small files gives, are stored together.
 _FEW_POSTS = 50_000
@@ -25,52 +24,30 @@ class FileReport(ImportReport):
     contents: Contents = field(default_factory=Contents)
 
 
-def import_posts(
-    source: InputFile, *, now: datetime, on_rejected: Callable[[str, pl.DataFrame], None]
-) -> FileReport:
+def import_posts(source: InputFile, *, now: datetime, on_rejected: OnRejected) -> FileReport:
     """Store the new posts and their matches: all of them or, if a file cannot be read, none.
 
-    `on_rejected` is given a file's name and some of its bad rows, in another thread.
+    `on_rejected` is called in another thread.
     """
-    contents, accepted, rejected = Contents(), 0, 0
-
-    def good_rows() -> Iterator[pl.DataFrame]:
-        nonlocal accepted, rejected
-        for file, rows in read_all(source, contents, now=now):
-            if len(bad := rows.drop_nulls("problem")):
-                on_rejected(file.name, bad)
-            accepted, rejected = accepted + len(rows) - len(bad), rejected + len(bad)
-            yield bad_rows.good_rows(rows)
-
+    contents = Contents()
+    runs = gathered(good_posts(source, contents, on_rejected, now=now), len, _FEW_POSTS)
     with locked(Lock.POSTS):
-        counts = asdict(ingest(_gathered(good_rows())))
+        counts = asdict(ingest(pl.concat(run, rechunk=True) for run in runs))
         notices = [f.findings.withdrawn for f in contents.files if f.findings.withdrawn is not None]
-        if not accepted and not notices:
-            raise source.error(why_no_posts(rejected, contents))
+        if not contents.accepted and not notices:
+            raise source.error(why_no_posts(contents))
         for file in contents.files:
             _refuse_second_reading(file, has_new_posts=counts["stored"] > 0)
         withdrawn = sum(map(_withdraw, notices))
-        if rejected or notices:
+        if contents.rejected or notices:
             rejected_files.drop_erased()
-    return FileReport(**counts, rejected=rejected, withdrawn=withdrawn, contents=contents)
+    return FileReport(**counts, rejected=contents.rejected, withdrawn=withdrawn, contents=contents)
 
 
-def why_no_posts(rejected: int, contents: Contents) -> str:
-    if rejected:
+def why_no_posts(contents: Contents) -> str:
+    if contents.rejected:
         return "every row was rejected"
     return "no posts in it" + "".join(f" ({cause})" for cause in contents.passed_over[:1])
-
-
-def _gathered(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    waiting: list[pl.DataFrame] = []
-    size = 0
-    for batch in batches:
-        waiting.append(batch)
-        if (size := size + len(batch)) >= _FEW_POSTS:
-            yield pl.concat(waiting, rechunk=True)
-            waiting, size = [], 0
-    if size:
-        yield pl.concat(waiting, rechunk=True)
 
 
 def _withdraw(ids: pl.Series) -> int:

@@ -5,7 +5,6 @@ A day's count shows that it changed, an hour's digest shows where, and the hour'
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -17,6 +16,7 @@ from detection.models.day import span
 from detection.models.erasure import first_kept_day
 from detection.models.topic import ClusteredDay, ClusteredHour
 from detection.pipelines.db import bulk
+from detection.pipelines.db.read_ahead import gathered
 from detection.pipelines.posts import post_store
 from detection.sources.tables.times import INSTANT
 
@@ -26,8 +26,6 @@ TRANSACTION_POSTS = 500_000
 _HOUR = timedelta(hours=1)
 _COLUMNS = ("created_at", "id", "is_retweet", "text")
 
-Item = TypeVar("Item")
-
 
 def changed_days() -> Iterator[dict[date, int | None]]:
     """Yield the changed days with their counts, oldest first, a stretch at a time."""
@@ -36,10 +34,8 @@ def changed_days() -> Iterator[dict[date, int | None]]:
     counts = dict(days.values_list("day", "post_count"))
     same = set(days.filter(Exists(as_read), is_stale=False).values_list("day", flat=True))
     # An unchanged day between two changed ones is looked at too, so it counts towards the size.
-    for stretch in _batches(
-        [(day, count or 0) for day, count in counts.items()], TRANSACTION_POSTS
-    ):
-        if changed := {day: counts[day] for day, _ in stretch if day not in same}:
+    for stretch in gathered(counts, lambda day: counts[day] or 0, TRANSACTION_POSTS):
+        if changed := {day: counts[day] for day in stretch if day not in same}:
             yield changed
 
 
@@ -59,9 +55,9 @@ def changed_hours(first: date, last: date) -> Iterator[list[list[datetime]]]:
         {"start": hour_of(start), "stop": hour_of(stop - timedelta(seconds=1)) + _HOUR},
         {"start": INSTANT, "posts": pl.Int64},
     )
-    sized: list[tuple[datetime, int]] = hours.rows()
-    for together in _batches(sized, TRANSACTION_POSTS):
-        yield [[hour for hour, _ in batch] for batch in _batches(together, BATCH_POSTS)]
+    sizes: dict[datetime, int] = dict(hours.iter_rows())
+    for together in gathered(sizes, lambda hour: sizes[hour], TRANSACTION_POSTS):
+        yield list(gathered(together, lambda hour: sizes[hour], BATCH_POSTS))
 
 
 def take(hours: Sequence[datetime]) -> Iterator[pl.DataFrame]:
@@ -112,13 +108,3 @@ def _hour(start: datetime, post_ids: NDArray[np.int64]) -> ClusteredHour:
     ids = post_ids.astype("<i8")
     digest = int(np.bitwise_xor.reduce(ids))
     return ClusteredHour(start=start, posts=len(ids), digest=digest, post_ids=ids.tobytes())
-
-
-def _batches(sized: Sequence[tuple[Item, int]], least: int) -> Iterator[Sequence[tuple[Item, int]]]:
-    """Yield runs of the items, each ending once their sizes add up to `least`."""
-    start = posts = 0
-    for stop, (_, size) in enumerate(sized, 1):
-        posts += size
-        if posts >= least or stop == len(sized):
-            yield sized[start:stop]
-            start, posts = stop, 0

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from detection.models import Post
+from detection.models.post import post_keys
 from eventsite.events.reports import Report
 from summaries.models import NewsLink
 from summaries.models.topic_summary import Timeline
@@ -28,7 +29,7 @@ def frames_of(report: Report) -> list[Frame]:
     if not (timeline := Timeline.objects.filter(event=report.event).first()):
         return []
     stored = timeline.frames
-    keys = [[(datetime.fromisoformat(time), id_) for time, id_ in frame["top"]] for frame in stored]
+    keys = [post_keys(frame["top"]) for frame in stored]
     posts = Post.objects.by_key(key for of_frame in keys for key in of_frame)
     frames = [
         Frame(

@@ -7,7 +7,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -86,10 +85,3 @@ def _save(source: Source, form: CollectorForm) -> None:
         setup.add(form.cleaned_data["name"], source.kind, now=timezone.now(), **form.settings())
     else:
         setup.change(source, now=timezone.now(), **form.settings())
-
-
-urlpatterns = [
-    path("settings/collectors/", collectors, name="collectors"),
-    path("settings/collectors/add/", add, name="add_collector"),
-    path("settings/collectors/<int:id>/", change, name="change_collector"),
-]

@@ -9,7 +9,6 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
@@ -110,9 +109,3 @@ def series(request: HttpRequest) -> HttpResponse:
         context |= {"alarms": alarms, "chart": chart, "latest": chart.bars[-1]}
     status = 400 if context["choice"].errors else 200
     return render(request, "counts/series.html", context, status=status)
-
-
-urlpatterns = [
-    path("counts/", areas_by_day, name="heat_map"),
-    path("counts/series/", series, name="series"),
-]

@@ -7,7 +7,6 @@ from typing import IO
 
 from django.http import FileResponse, HttpRequest, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from detection.core.errors import UserError
@@ -61,10 +60,3 @@ def _file(
 
 def _refused(why: str) -> HttpResponseBase:
     return HttpResponseBadRequest(why, content_type="text/plain; charset=utf-8")
-
-
-urlpatterns = [
-    path("export/", events, name="export_events"),
-    path("events/<int:event_id>/export/", event, name="export_event"),
-    path("events/<int:event_id>/posts/export/", posts, name="export_event_posts"),
-]

@@ -3,7 +3,6 @@
 from django.db.models import TextChoices
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from detection.models import Event, Label
@@ -50,6 +49,3 @@ def _shares(
     """Return each answer's name, how often it was given, and out of how many."""
     tally = team.tally(question)
     return [(answer.label, tally[answer], tally.total()) for answer in answers if tally]
-
-
-urlpatterns = [path("evaluation/", evaluation, name="evaluation")]

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
@@ -69,19 +68,11 @@ def posts(request: HtmxRequest, event_id: int) -> HttpResponse:
 @require_safe
 def brief(request: HttpRequest, event_id: int) -> HttpResponse:
     report = report_of(event_id)
-    story = Event.objects.events().filter(in_story__story=report.story_id or 0).exclude(id=event_id)
     context = {
         "event": report.event,
         "report": report,
         "chart": event_chart(report.event),
-        "others": story.select_related("group", "area").defer("area__shape").strongest_first(),
+        "others": related.story_events(report.story).exclude(id=event_id) if report.story else [],
         "now": timezone.now(),
     }
     return render(request, "event/brief.html", context)
-
-
-urlpatterns = [
-    path("events/<int:event_id>/", event_page, name="event"),
-    path("events/<int:event_id>/posts/", posts, name="event_posts"),
-    path("events/<int:event_id>/brief/", brief, name="brief"),
-]

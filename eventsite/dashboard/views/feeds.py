@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils.translation import gettext as _
 
 from detection.core.errors import UserError, printable
@@ -14,22 +13,15 @@ from summaries.pipelines.news import polling
 
 def feeds(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        _change(request)
+        try:
+            for name in polling.CHANGES.keys() & request.POST.keys():
+                polling.CHANGES[name](printable(str(request.POST[name])))
+                messages.success(request, _("Saved."))
+        except UserError as error:
+            messages.error(request, str(error))
         return redirect("feeds")
     shipped = {feed.url: feed for feed in polling.shipped_feeds()}
     followed = [(feed, shipped.pop(feed.url, None)) for feed in Feed.objects.order_by("url")]
     hosts = sorted(AllowedHost.names())
     context = {"followed": followed, "offered": shipped.values(), "hosts": hosts}
     return render(request, "feeds/feeds.html", context)
-
-
-def _change(request: HttpRequest) -> None:
-    try:
-        for name in polling.CHANGES.keys() & request.POST.keys():
-            polling.CHANGES[name](printable(str(request.POST[name])))
-            messages.success(request, _("Saved."))
-    except UserError as error:
-        messages.error(request, str(error))
-
-
-urlpatterns = [path("settings/feeds/", feeds, name="feeds")]

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from detection.core.filters import labelling
 from detection.models import Classifier, Post
 from detection.pipelines.filters import classifiers, questions
-from eventsite.accounts.roles import Role, person, requires
+from eventsite.accounts.roles import person
 from eventsite.dashboard import filter_page
 from eventsite.dashboard.context import HtmxRequest
 from eventsite.jobs import queue
@@ -34,7 +34,6 @@ class AnswerForm(forms.Form):
 
 
 @require_GET
-@requires(Role.ANNOTATOR)
 def filters_page(request: HttpRequest) -> HttpResponse:
     titles = filter_page.titles()
     name = _known(request.GET.get("filter") or next(iter(titles)))
@@ -43,7 +42,6 @@ def filters_page(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@requires(Role.ANNOTATOR)
 def correct(request: HtmxRequest) -> HttpResponse:
     name, form = _known(request.POST.get("filter")), AnswerForm(request.POST)
     if not form.is_valid():
@@ -69,7 +67,6 @@ def correct(request: HtmxRequest) -> HttpResponse:
 
 
 @require_POST
-@requires(Role.ANNOTATOR)
 def retrain(request: HttpRequest) -> HttpResponse:
     name = _known(request.POST.get("filter"))
     job = filter_page.latest_job(name)
@@ -79,7 +76,6 @@ def retrain(request: HttpRequest) -> HttpResponse:
 
 
 @require_GET
-@requires(Role.ANNOTATOR)
 def progress(request: HttpRequest) -> HttpResponse:
     """Reload the page once the filter's job is over."""
     job = filter_page.latest_job(_known(request.GET.get("filter")))
@@ -87,7 +83,6 @@ def progress(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@requires(Role.ADMIN)
 def switch(request: HttpRequest, version_id: int, kind: Job.Kind) -> HttpResponse:
     version = get_object_or_404(Classifier.objects.only("name"), id=version_id)
     queue.start(kind, person(request), subject=_known(version.name), version_id=version.id)
@@ -102,23 +97,3 @@ def _known(name: str | None) -> str:
 
 def _back_to(name: str) -> HttpResponse:
     return redirect(f"{reverse('filters')}?{urlencode({'filter': name})}")
-
-
-urlpatterns = [
-    path("filters/", filters_page, name="filters"),
-    path("filters/correct/", correct, name="correct_post"),
-    path("filters/retrain/", retrain, name="retrain_filter"),
-    path("filters/progress/", progress, name="filter_progress"),
-    path(
-        "settings/filters/<int:version_id>/adopt/",
-        switch,
-        {"kind": Job.Kind.ADOPT_FILTER},
-        name="adopt_filter",
-    ),
-    path(
-        "settings/filters/<int:version_id>/roll-back/",
-        switch,
-        {"kind": Job.Kind.ROLL_BACK_FILTER},
-        name="roll_back_filter",
-    ),
-]

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -104,10 +104,3 @@ def _back(request: HttpRequest, event_id: int, mark: str, message: str) -> HttpR
     position = request.GET.copy()
     position[mark] = str(event_id)
     return redirect(reverse("labelling", query=position))
-
-
-urlpatterns = [
-    path("label/", queue, name="labelling"),
-    path("events/<int:event_id>/label/", label, name="label"),
-    path("events/<int:event_id>/label/undo/", undo, name="undo_label"),
-]

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -84,9 +83,3 @@ def _periods(status: DataStatus) -> list[tuple[str, str | None]]:
 @cache_control(private=True, no_cache=True)
 def area_shapes(request: HttpRequest, area_set: int) -> HttpResponse:
     return JsonResponse(area_map.features(Area.objects.filter(area_set=area_set)), safe=False)
-
-
-urlpatterns = [
-    path("", overview, name="overview"),
-    path("areas/<int:area_set>.json", area_shapes, name="area_shapes"),
-]

@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -70,6 +69,3 @@ def _trial(text: str, scope: Scope) -> dict[str, Any]:
         "name": place_id is not None and scope.gazetteer.label(place_id),
         "is_held": scope.holds(pl.DataFrame({"text": [text]}))[0],
     }
-
-
-urlpatterns = [path("settings/region/", region_page, name="region")]

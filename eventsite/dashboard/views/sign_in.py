@@ -1,10 +1,12 @@
-"""The ways in that begin with a link from the terminal."""
+"""Changing one's password, and the ways in that begin with a link from the terminal."""
 
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
+from django.contrib.auth.views import PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.shortcuts import redirect, render
@@ -24,6 +26,12 @@ class FirstAdminForm(UserCreationForm):  # type: ignore[type-arg]
         model = User
         fields = ("username", "email")
         help_texts = {"email": _("Optional. You are told here if collection or detection stops.")}
+
+
+class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
+    template_name = "password.html"
+    success_url = "/"
+    success_message = _("Your password is changed.")
 
 
 @login_not_required

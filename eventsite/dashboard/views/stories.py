@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from detection.core.errors import UserError
 from detection.models import Event
 from detection.pipelines.review.triage import StaleEditError
-from eventsite.accounts.roles import Role, person, requires
+from eventsite.accounts.roles import person
 from eventsite.dashboard.event_page.related import nearby_stories, story_events
 from eventsite.events.reports import reports, with_explanations
 from summaries.models import Story
@@ -44,7 +44,6 @@ def story_page(request: HttpRequest, story_id: int) -> HttpResponse:
 
 
 @require_POST
-@requires(Role.ANNOTATOR)
 def merge(request: HttpRequest, story_id: int) -> HttpResponse:
     story = _as_seen(story_id, request.POST.get("version", ""))
     other_id, _colon, version = request.POST.get("other", "").partition(":")
@@ -55,7 +54,6 @@ def merge(request: HttpRequest, story_id: int) -> HttpResponse:
 
 
 @require_POST
-@requires(Role.ANNOTATOR)
 def split(request: HttpRequest, story_id: int) -> HttpResponse:
     story = _as_seen(story_id, request.POST.get("version", ""))
     event_ids = {_number(text) for text in request.POST.getlist("event")}
@@ -65,7 +63,6 @@ def split(request: HttpRequest, story_id: int) -> HttpResponse:
 
 
 @require_POST
-@requires(Role.ANNOTATOR)
 def mark_summary(request: HttpRequest, event_id: int) -> HttpResponse:
     event, seen = get_object_or_404(Event, id=event_id), request.POST.get("seen", "")
     with _reported(request, _("Your mark is saved.")):
@@ -76,7 +73,6 @@ def mark_summary(request: HttpRequest, event_id: int) -> HttpResponse:
 
 
 @require_POST
-@requires(Role.ANNOTATOR)
 def mark_link(request: HttpRequest, event_id: int) -> HttpResponse:
     event, article_id = get_object_or_404(Event, id=event_id), request.POST.get("article", "")
     with _reported(request, _("Your mark is saved.")):
@@ -120,12 +116,3 @@ def _back(request: HttpRequest, otherwise: str) -> HttpResponse:
     wanted = request.POST.get("next", "")
     is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
     return redirect(wanted if is_ours else otherwise)
-
-
-urlpatterns = [
-    path("stories/<int:story_id>/", story_page, name="story"),
-    path("stories/<int:story_id>/merge/", merge, name="merge_stories"),
-    path("stories/<int:story_id>/split/", split, name="split_story"),
-    path("events/<int:event_id>/mark-summary/", mark_summary, name="mark_summary"),
-    path("events/<int:event_id>/mark-link/", mark_link, name="mark_link"),
-]

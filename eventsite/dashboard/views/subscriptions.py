@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
@@ -47,20 +47,20 @@ def subscribe(request: HttpRequest, channel: str) -> HttpResponse:
     return _edit(request, Subscription(user=user, channel=channel, address=address))
 
 
-def change(request: HttpRequest, subscription_id: int) -> HttpResponse:
-    return _edit(request, _own(request, subscription_id))
+def change(request: HttpRequest, id: int) -> HttpResponse:
+    return _edit(request, _own(request, id))
 
 
 @require_POST
-def remove(request: HttpRequest, subscription_id: int) -> HttpResponse:
-    _own(request, subscription_id).delete()
+def remove(request: HttpRequest, id: int) -> HttpResponse:
+    _own(request, id).delete()
     messages.success(request, _("The subscription has ended."))
     return redirect("subscriptions")
 
 
 @require_POST
-def send_test(request: HttpRequest, subscription_id: int) -> HttpResponse:
-    subscription, now = _own(request, subscription_id), timezone.now()
+def send_test(request: HttpRequest, id: int) -> HttpResponse:
+    subscription, now = _own(request, id), timezone.now()
     if subscription.channel == Subscription.Channel.ATOM:
         raise Http404
     if error := delivery.send_test(subscription, now=now):
@@ -83,8 +83,8 @@ def feed(request: HttpRequest, key: str) -> HttpResponse:
     return HttpResponse(document.writeString("utf-8"), content_type=document.content_type)
 
 
-def _own(request: HttpRequest, subscription_id: int) -> Subscription:
-    return get_object_or_404(Subscription, id=subscription_id, user=person(request))
+def _own(request: HttpRequest, id: int) -> Subscription:
+    return get_object_or_404(Subscription, id=id, user=person(request))
 
 
 def _edit(request: HttpRequest, subscription: Subscription) -> HttpResponse:
@@ -104,16 +104,3 @@ def _edit(request: HttpRequest, subscription: Subscription) -> HttpResponse:
     is_feed = subscription.channel == Subscription.Channel.ATOM
     shown = request.build_absolute_uri(reverse("atom_feed", args=[secret])) if is_feed else secret
     return render(request, "notices/secret.html", {"secret": shown, "is_feed": is_feed})
-
-
-urlpatterns = [
-    path("subscriptions/", subscriptions, name="subscriptions"),
-    *(
-        path(f"subscriptions/{channel}/", subscribe, {"channel": channel}, f"subscribe_{channel}")
-        for channel in Subscription.Channel.values
-    ),
-    path("subscriptions/<int:subscription_id>/", change, name="change_subscription"),
-    path("subscriptions/<int:subscription_id>/remove/", remove, name="remove_subscription"),
-    path("subscriptions/<int:subscription_id>/test/", send_test, name="test_subscription"),
-    path("atom/<key>/", feed, name="atom_feed"),
-]

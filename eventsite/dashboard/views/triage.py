@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -62,10 +62,3 @@ def overrule(request: HttpRequest, event_id: int) -> HttpResponse:
         done = _("It is now an event.") if choice == "yes" else _("It is set aside again.")
         messages.success(request, done)
     return redirect(reverse("event", args=[event_id]) + "#why")
-
-
-urlpatterns = [
-    path("events/<int:event_id>/overrule/", overrule, name="overrule"),
-    path("events/<int:event_id>/triage/", set_triage, name="triage"),
-    path("events/<int:event_id>/comment/", comment, name="comment"),
-]

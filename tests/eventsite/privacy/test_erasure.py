@@ -5,6 +5,7 @@ from django.core.management import call_command
 
 from detection.core.errors import UserError
 from detection.models import Erasure, Event, Post, Stage
+from detection.models.post import post_keys
 from detection.pipelines.filters import classifiers, corrections
 from detection.pipelines.posts import removal
 from eventsite import cycle
@@ -32,7 +33,7 @@ def test_an_erased_post_leaves_no_trace_and_does_not_come_back(study):
     rows = background(range(15)) + burst(14)
     study.analyse(rows)
     event = Event.objects.events().get(area__name="Leeds")
-    post = Post.objects.by_key(event.summary.summary_top_keys[:1]).popitem()[1]
+    post = Post.objects.by_key(post_keys(event.summary.summary_top[:1])).popitem()[1]
     assert {"Post", "Match", "Summary"} <= set(holding(post.id))
 
     call_command("erase", post=post.external_id)
@@ -55,7 +56,7 @@ def test_an_erased_authors_words_leave_the_summaries_and_their_new_posts_are_ref
 def test_a_networks_delete_reaches_the_summaries_with_the_next_run(study):
     rows = background(range(15)) + burst(14)
     study.analyse([row | {"id": f"at://did:plc:a/app.bsky.feed.post/{row['id']}"} for row in rows])
-    post = Post.objects.by_key(Summary.objects.first().summary_top_keys[:1]).popitem()[1]
+    post = Post.objects.by_key(post_keys(Summary.objects.first().summary_top[:1])).popitem()[1]
     assert len(removal.withdraw([post.external_id])) == 1
     study.detect()
     assert holding(post.id) == ["Erasure"]

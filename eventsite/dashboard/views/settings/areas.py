@@ -3,7 +3,6 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from detection.core.areas.hulls import Density
@@ -44,6 +43,3 @@ def areas(request: HttpRequest) -> HttpResponse:
         "map": map_data(Event.objects.none(), with_quiet_areas=True),
     }
     return render(request, "settings/areas.html", context, status=400 if form.errors else 200)
-
-
-urlpatterns = [path("settings/areas/", areas, name="areas")]

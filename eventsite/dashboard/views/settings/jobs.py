@@ -2,7 +2,6 @@
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -32,9 +31,3 @@ def rejected_rows(request: HttpRequest, job_id: int) -> HttpResponseBase:
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="rejected-{job.id}.csv"'},
     )
-
-
-urlpatterns = [
-    path("settings/jobs/<int:job_id>/", job_page, name="job"),
-    path("settings/jobs/<int:job_id>/rejected.csv", rejected_rows, name="rejected_rows"),
-]

@@ -7,7 +7,6 @@ from typing import Any
 from django import forms
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
@@ -123,13 +122,3 @@ def download(request: HttpRequest) -> HttpResponseBase:
     exports.write_keywords(out)
     out.seek(0)
     return FileResponse(out, as_attachment=True, filename="keywords.csv")
-
-
-urlpatterns = [
-    path("settings/keywords/", groups, name="keywords"),
-    path("settings/keywords/new/", edit, name="new_keyword_group"),
-    path("settings/keywords/shipped/", add_shipped, name="add_shipped_groups"),
-    path("settings/keywords/keywords.csv", download, name="download_keywords"),
-    path("settings/keywords/<int:group_id>/", edit, name="keyword_group"),
-    path("settings/keywords/<int:group_id>/stop/", stop, name="stop_keyword_group"),
-]

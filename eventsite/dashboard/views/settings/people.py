@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -102,9 +101,3 @@ def edit(request: HttpRequest, user_id: int) -> HttpResponse:
             form.add_error(None, _("There must be one admin who can sign in."))
     context = {"form": form, "name": name}
     return render(request, "settings/person.html", context, status=400 if form.errors else 200)
-
-
-urlpatterns = [
-    path("settings/people/", people, name="people"),
-    path("settings/people/<int:user_id>/", edit, name="person"),
-]

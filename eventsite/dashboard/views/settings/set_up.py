@@ -3,7 +3,6 @@
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from detection.models import Area, Day, Event, KeywordGroup
@@ -23,6 +22,3 @@ def set_up(request: HttpRequest) -> HttpResponse:
         "jobs": Job.objects.order_by("-id")[:10],
     }
     return render(request, "settings/set_up.html", context)
-
-
-urlpatterns = [path("settings/", set_up, name="set_up")]

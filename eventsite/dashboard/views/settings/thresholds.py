@@ -7,7 +7,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -76,9 +75,3 @@ def _save_or_show(request: HttpRequest, form: ThresholdForm) -> HttpResponse:
 def _detect_again(request: HttpRequest) -> HttpResponse:
     messages.success(request, _("The thresholds are in force."))
     return redirect("job", queue.start(Job.Kind.DETECT, person(request)).id)
-
-
-urlpatterns = [
-    path("settings/thresholds/", page, name="thresholds"),
-    path("settings/thresholds/apply/", apply, name="apply_threshold"),
-]

@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -39,9 +38,3 @@ def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     Token.objects.filter(id=token_id).revoke(now=timezone.now())
     messages.success(request, _("The token no longer works."))
     return redirect("tokens")
-
-
-urlpatterns = [
-    path("settings/tokens/", tokens, name="tokens"),
-    path("settings/tokens/<int:token_id>/revoke/", revoke, name="revoke_token"),
-]

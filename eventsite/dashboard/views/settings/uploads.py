@@ -6,7 +6,7 @@ from django import forms
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRedirect
@@ -79,26 +79,22 @@ class AreaFileForm(UploadForm):
     )
 
 
-def upload(
-    request: HtmxRequest, kind: Job.Kind, form_class: type[UploadForm], page: str
-) -> HttpResponse:
+_PAGES: dict[Job.Kind, tuple[type[UploadForm], str]] = {
+    Job.Kind.POSTS: (PostsForm, "settings/upload_posts.html"),
+    Job.Kind.NEWS: (DatedTableForm, "settings/upload_news.html"),
+    Job.Kind.KEYWORD_FILE: (KeywordFileForm, "settings/upload_keywords.html"),
+    Job.Kind.AREA_FILE: (AreaFileForm, "settings/upload_areas.html"),
+}
+
+
+def page(request: HtmxRequest, kind: Job.Kind) -> HttpResponse:
+    form_class, template = _PAGES[kind]
     form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
     if not form.is_valid():
         context = {"form": form, "jobs": Job.objects.filter(kind=kind).order_by("-id")[:10]}
-        return render(request, f"settings/{page}.html", context, status=400 if form.errors else 200)
+        return render(request, template, context, status=400 if form.errors else 200)
     job = queue.start(kind, person(request), **form.cleaned_data)
     url = reverse("job", args=[job.id])
     if request.htmx:
         return HttpResponseClientRedirect(url)
     return HttpResponse(status=303, headers={"Location": url})
-
-
-urlpatterns = [
-    path(f"settings/{route}", upload, {"kind": kind, "form_class": form, "page": name}, name)
-    for route, kind, form, name in (
-        ("posts/", Job.Kind.POSTS, PostsForm, "upload_posts"),
-        ("posts/news/", Job.Kind.NEWS, DatedTableForm, "upload_news"),
-        ("keywords/upload/", Job.Kind.KEYWORD_FILE, KeywordFileForm, "upload_keywords"),
-        ("areas/upload/", Job.Kind.AREA_FILE, AreaFileForm, "upload_areas"),
-    )
-]

@@ -64,7 +64,6 @@ def test_search_words_are_in_both_languages_and_leave_out_ordinary_words():
     saudi = scope("Saudi Arabia")
     assert {"Saudi Arabia", "السعودية", "Jeddah", "جدة"} <= set(saudi.keywords)
     assert "الخبر" not in saudi.keywords
-    assert {"SaudiArabia", "خميس_مشيط"} <= set(saudi.hashtags)
 
 
 def test_an_empty_scope_holds_nothing():
