@@ -46,12 +46,12 @@ def background(days, matches=2):
     ]
 
 
-def burst(number, how_many=40, **fields):
+def burst(number, how_many=40, cause="flooded, the canal bank gave way by", **fields):
     """Half the posts name the cause, in words that `NEWS` shares."""
     named = [
         row
         for n in range(how_many // 2)
-        for row in posts_on(number, 1, f"flooded, the canal bank gave way by lock{n}", **fields)
+        for row in posts_on(number, 1, f"{cause} lock{n}", **fields)
     ]
     return named + posts_on(number, how_many - len(named), **fields)
 

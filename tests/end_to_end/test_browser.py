@@ -18,7 +18,8 @@ def new_page():
 
 
 def test_a_team_from_an_empty_installation_to_agreed_labels(installation, files, new_page):
-    rows = background(range(30)) + burst(20) + burst(26, 30, where=CARDIFF)
+    terse = "flooded, canal bank"  # Too short to start a topic, so each flood is one event.
+    rows = background(range(30)) + burst(20, 40, terse) + burst(26, 30, terse, where=CARDIFF)
     write_posts(
         files["posts"], rows + posts_on(20, 1, ARABIC) + posts_on(20, 1, "flooded " + MARKUP)
     )

@@ -19,7 +19,7 @@ def test_analyse_prints_the_events_and_a_second_run_changes_nothing(installation
     assert installation.run(*command) == printed
     assert installation.run("export_events") == exported
     assert {event["area"]["name"] for event in json.loads(exported)} == {"Leeds"}
-    assert "Events:    1 among 2 alarms" in installation.run("status")
+    assert "Events:    2 among 3 alarms" in installation.run("status")
     installation.run("stop")
     assert "Database:  embedded, stopped" in installation.run("status")
 

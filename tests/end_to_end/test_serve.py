@@ -19,9 +19,9 @@ def test_beat_catches_up_on_missed_days_and_polls_feeds(installation, files, fee
 
         def linked_titles():
             events = httpx.get(f"{server.site}/api/v1/events/", headers=headers).json()["results"]
-            return [article["title"] for event in events for article in event["news"]]
+            return {article["title"] for event in events for article in event["news"]}
 
-        assert installation.wait_for(linked_titles) == ["Canal bank collapses"]
+        assert installation.wait_for(linked_titles) == {"Canal bank collapses"}
         assert "already serving" in installation.fail("serve", "--port", "0")
         installation.run("stop")
         assert server.wait(timeout=60) == 0

@@ -25,6 +25,7 @@ def test_what_is_planted_comes_out_of_the_pipeline(study, tmp_path):
     study.add_news(simulated.news().write_csv())
     assert study.add_file(InputFile(tmp_path / "simulated.csv")).rejected == 0
     assert len(study.build_areas()) == len(scenario()["towns"])
+    study.finds_topics = True
     study.detect()
     assert Day.objects.count() == 87
     for planted in scenario()["happenings"]:
