@@ -6,6 +6,7 @@ from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from detection.core.geo.precision import Precision
 from detection.models import Event, Triage
 from eventsite.api.base import BaseSerializer
 from eventsite.events.reports import NewsState, Report
@@ -14,6 +15,14 @@ from eventsite.events.reports import NewsState, Report
 class AreaSerializer(BaseSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
+
+
+class EventPlaceSerializer(BaseSerializer):
+    name = serializers.CharField()
+    country = serializers.CharField(allow_null=True, help_text="Its ISO 3166 code.")
+    precision = serializers.ChoiceField([precision.value for precision in Precision])
+    lon = serializers.FloatField(help_text="The gazetteer's point, never a post's.")
+    lat = serializers.FloatField()
 
 
 class PostSerializer(BaseSerializer):
@@ -39,6 +48,8 @@ class EventSerializer(BaseSerializer):
     merged_into = serializers.IntegerField(source="event.merged_into_id", allow_null=True)
     story = serializers.IntegerField(source="story_id", allow_null=True)
     title = serializers.CharField()
+    summary = serializers.CharField(help_text="What is being said, and how big it is.")
+    place = EventPlaceSerializer(allow_null=True, help_text="Where it happened, if anywhere.")
     event_type = serializers.CharField(source="event.group.event_type.name", allow_null=True)
     keyword_group = serializers.CharField(source="event.group.name", allow_null=True)
     area = AreaSerializer(source="event.area")
@@ -65,7 +76,7 @@ class EventSerializer(BaseSerializer):
     mu_max = serializers.FloatField(source="event.mu_max", allow_null=True)
     c2 = serializers.FloatField(source="event.c2", allow_null=True)
     c3 = serializers.FloatField(source="event.c3", allow_null=True)
-    thin_evidence = serializers.BooleanField(source="summary.is_thin", allow_null=True)
+    thin_evidence = serializers.BooleanField(source="explanation.is_thin", allow_null=True)
     terms = serializers.ListField(child=serializers.CharField())
     top_posts = PostSerializer(many=True)
     gist_top_posts = PostSerializer(source="gist_top", many=True)

@@ -1,5 +1,7 @@
 """`/api/v1/stories/`."""
 
+from typing import Any
+
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -11,12 +13,27 @@ from detection.models import Event
 from eventsite.api import paging
 from eventsite.api.base import ApiView, BaseSerializer
 from eventsite.api.events import FILTERS, chosen_events
+from eventsite.api.serializers import EventPlaceSerializer
+from eventsite.events.reports import reports, with_explanations
 from summaries.models import Story, StoryEvent
+
+
+class StoriesSerializer(serializers.ListSerializer[Any]):
+    def to_representation(self, data: Any) -> list[Any]:
+        """Give each story the `report` of its strongest event, in a fixed number of queries."""
+        stories: list[Story] = list(data)
+        leads = Event.objects.filter(id__in=[story.lead_id for story in stories if story.lead_id])
+        by_event = {report.event.id: report for report in reports(with_explanations(leads))}
+        for story in stories:
+            vars(story)["report"] = by_event.get(story.lead_id or 0)
+        return super().to_representation(stories)
 
 
 class StorySerializer(BaseSerializer):
     id = serializers.IntegerField()
     title = serializers.CharField()
+    summary = serializers.CharField(source="report.summary", allow_null=True)
+    place = EventPlaceSerializer(source="report.place", allow_null=True)
     lead = serializers.IntegerField(
         source="lead_id", allow_null=True, help_text="Its strongest event; null if none stands."
     )
@@ -25,6 +42,9 @@ class StorySerializer(BaseSerializer):
     end = serializers.DateField(allow_null=True)
     severity = serializers.FloatField()
     merged_into = serializers.IntegerField(source="merged_into_id", allow_null=True)
+
+    class Meta:
+        list_serializer_class = StoriesSerializer
 
     def get_events(self, story: Story) -> list[int]:
         return [member.event_id for member in story.members.all()]
@@ -46,7 +66,8 @@ class StoryDetail(ApiView):
     @extend_schema("get_story", responses=StorySerializer)
     def get(self, request: Request, id: int) -> Response:
         """One story, even if it has been merged into another."""
-        return Response(StorySerializer(get_object_or_404(_with_events(), id=id)).data)
+        story = get_object_or_404(_with_events(), id=id)
+        return Response(StorySerializer([story], many=True).data[0])
 
 
 def _with_events() -> QuerySet[Story]:

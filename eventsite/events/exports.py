@@ -93,6 +93,7 @@ def _table(records: list[Record]) -> pl.DataFrame:
         record
         | {
             "area": record["area"]["name"],
+            "place": record["place"] and record["place"]["name"],
             "terms": "; ".join(record["terms"]),
             "top_posts": "\n".join(post["text"] for post in record["top_posts"]),
             "news": "\n".join(f"{link['title']} {link['url']}" for link in record["news"]),

@@ -8,9 +8,12 @@ from itertools import islice
 
 from django.db.models import Prefetch
 
+from detection.core.geo.place import Place
 from detection.models import Event, Post
 from detection.models.event import EventQuerySet
 from detection.models.post import PostKey, post_keys
+from eventsite.events import sentences
+from summaries.core.quotes import cleaned
 from summaries.models import NewsLink, Story, Summary
 
 _EVENTS_A_QUERY = 200
@@ -26,19 +29,39 @@ class NewsState(StrEnum):
 @dataclass(frozen=True)
 class Report:
     event: Event
-    summary: Summary | None
+    explanation: Summary | None
     summary_top: list[Post]
     gist_top: list[Post]
     news: list[NewsLink]
+    quote: str = ""  # A typical post's text, cleaned.
 
     @property
     def title(self) -> str:
         return title_of(self.event)
 
     @property
+    def place(self) -> Place | None:
+        """Where it happened, which need not be the area whose count rose."""
+        stored = self.explanation and self.explanation.place
+        return Place(**stored) if stored else None
+
+    @property
+    def summary(self) -> str:
+        return sentences.summary(self.event, headline=self._headline, post=self.quote)
+
+    @property
+    def summary_for_notices(self) -> str:
+        """What has been sent cannot be erased, so this quotes no post."""
+        return sentences.summary(self.event, headline=self._headline)
+
+    @property
+    def _headline(self) -> str:
+        return " ".join(self.news[0].article.title.split()) if self.news else ""
+
+    @property
     def terms(self) -> list[str]:
         """The significant terms, then the keyword, as in the paper, unless a phrase holds it."""
-        terms = self.summary.terms if self.summary else []
+        terms = self.explanation.terms if self.explanation else []
         keyword = [self.event.group.name] if self.event.group else []
         phrases = [f" {term['text']} " for term in terms if term.get("written")]
         unsaid = [word for word in keyword if not any(f" {word} " in text for text in phrases)]
@@ -56,17 +79,19 @@ class Report:
     def news_state(self) -> NewsState:
         if self.news:
             return NewsState.LINKED
-        if self.summary and not self.summary.had_articles:
+        if self.explanation and not self.explanation.had_articles:
             return NewsState.NONE_COLLECTED
-        is_searched = self.summary and self.summary.baseline
+        is_searched = self.explanation and self.explanation.baseline
         return NewsState.NO_MATCH if is_searched else NewsState.NOT_SEARCHED
 
     @property
     def posts_lead(self) -> timedelta | None:
         """How long before the earliest linked article the posts began. Negative if after it."""
-        if not (self.news and self.summary and self.summary.posts_began_at):
+        if not (self.news and self.explanation and self.explanation.posts_began_at):
             return None
-        return min(link.article.published_at for link in self.news) - self.summary.posts_began_at
+        return (
+            min(link.article.published_at for link in self.news) - self.explanation.posts_began_at
+        )
 
     @property
     def top_posts(self) -> list[Post]:
@@ -95,14 +120,16 @@ def reports(events: Iterable[Event]) -> Iterator[Report]:
     while batch := list(islice(remaining, _EVENTS_A_QUERY)):
         summaries: list[Summary | None] = [getattr(event, "summary", None) for event in batch]
         posts = Post.objects.by_key(
-            key for s in summaries if s for key in post_keys(s.summary_top + s.gist_top)
+            key for s in summaries if s for key in post_keys(s.summary_top + s.gist_top + s.quotes)
         )
-        for event, summary in zip(batch, summaries, strict=True):
+        quoted = (_found(posts, summary.quotes if summary else []) for summary in summaries)
+        quotes = cleaned([found[0].text if found else "" for found in quoted])
+        for event, summary, quote in zip(batch, summaries, quotes, strict=True):
             if summary is None:
                 yield Report(event, None, [], [], [])
                 continue
             tops = _found(posts, summary.summary_top), _found(posts, summary.gist_top)
-            yield Report(event, summary, *tops, list(summary.news.all()))
+            yield Report(event, summary, *tops, list(summary.news.all()), quote)
 
 
 def _found(posts: dict[PostKey, Post], stored: list[tuple[str, int]]) -> list[Post]:

@@ -60,6 +60,9 @@ def _payload(notice: Notice, items: list[Item]) -> dict[str, Any]:
 def _story(item: Item) -> dict[str, Any]:
     events = [
         {name: value for name, value in event.items() if name not in _QUOTING_POSTS}
-        for event in EventSerializer(item.reports, many=True).data
+        | {"summary": report.summary_for_notices}
+        for report, event in zip(
+            item.reports, EventSerializer(item.reports, many=True).data, strict=True
+        )
     ]
     return {"id": item.lead.story_id, "title": item.lead.title, "url": item.url, "events": events}

@@ -28,7 +28,7 @@ LONGEST_WAIT = timedelta(days=28)
 _MOST_RUNS = 3
 # Purges run hourly, so by then more than one has been missed.
 _GRACE = timedelta(hours=3)
-_TOP_POSTS = ("gist_top", "summary_top")
+_TOP_POSTS = ("gist_top", "summary_top", "quotes")
 
 
 @dataclass(frozen=True)

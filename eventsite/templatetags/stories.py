@@ -65,6 +65,6 @@ def _page(context: Context, report: Report) -> dict[str, Any]:
     return passed | {
         "report": report,
         "event": report.event,
-        "summary": report.summary,
+        "summary": report.explanation,
         "min_gist_posts": MIN_GIST_POSTS,
     }

@@ -3,6 +3,7 @@
 import hashlib
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -23,7 +24,11 @@ class Summary(models.Model):
     is_stale = models.BooleanField(default=False, help_text="Its news or baseline has changed.")
 
     title = models.TextField()
-    is_telling = models.BooleanField(default=False, help_text="Whether the title has terms.")
+    what = models.TextField(default="", help_text="The title without its place.")
+    place = models.JSONField(null=True, help_text="A `Place`: where it happened, if anywhere.")
+    lies_in = ArrayField(
+        models.TextField(), default=list, help_text="The full names of the place and all round it."
+    )
     gist_size = models.IntegerField()
     baseline = models.TextField(choices=Baseline, default="", help_text="Empty if too few posts.")
     baseline_size = models.IntegerField(default=0)
@@ -35,6 +40,10 @@ class Summary(models.Model):
     had_articles = models.BooleanField(default=False, help_text="Whether its days have any news.")
     gist_top = models.JSONField()
     summary_top = models.JSONField()
+    quotes = models.JSONField(default=list, help_text="Posts fit to stand for it, best first.")
+
+    class Meta:
+        indexes = [GinIndex(fields=["lies_in"], name="summary_lies_in")]
 
     @property
     def is_thin(self) -> bool:

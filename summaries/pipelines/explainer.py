@@ -2,12 +2,15 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from itertools import compress
 
 import polars as pl
 
 from detection.core.errors import UserError
+from detection.core.geo.place import Place, full_names_around
 from detection.core.geo.scope import look_up
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.method import Method
@@ -19,6 +22,7 @@ from summaries.core import titles
 from summaries.core.explanation import Explanation
 from summaries.core.gist import BASELINE_PARTS, Gist
 from summaries.core.paper import tnt
+from summaries.core.quotes import is_quotable
 from summaries.core.terms.onset import onset
 from summaries.models import NewsLink, Summary
 from summaries.pipelines import evidence
@@ -67,7 +71,8 @@ class Explainer:
             explanation = _by_voices(summary, gist, news)
             is_named = explanation.summary_top and event.is_topic
             summary.title = titles.title(_area_name(event) if is_named else str(event), explanation)
-        summary.is_telling = summary.title != str(event)
+        summary.what = event.group.name.capitalize() if event.group else summary.title
+        _place(summary)
         summary.copied_posts = explanation.copied_posts * size // max(len(gist), 1)
         summary.posts_began_at = _began(event, posts, explanation)
         _fill(summary, gist, explanation)
@@ -171,3 +176,14 @@ def _fill(summary: Summary, gist: pl.DataFrame, explanation: Explanation) -> Non
         [(gist["created_at"][row].isoformat(), gist["id"][row]) for row in rows]
         for rows in (explanation.gist_top, explanation.summary_top)
     )
+    tops = explanation.summary_top + explanation.gist_top
+    keys = summary.summary_top + summary.gist_top
+    summary.quotes = list(compress(keys, is_quotable(gist["text"].gather(tops))))[:3]
+
+
+def _place(summary: Summary) -> None:
+    gazetteer = region.load_scope().gazetteer
+    with suppress(UserError):
+        place_id = look_up(_area_name(summary.event), gazetteer)
+        summary.place = asdict(Place.of(place_id, gazetteer))
+        summary.lies_in = full_names_around(place_id, gazetteer)

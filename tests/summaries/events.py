@@ -41,7 +41,6 @@ def reword(event, words):
         event=event,
         event_revision=event.revision,
         title=words,
-        is_telling=True,
         gist_size=40,
         terms=terms,
         profile=dict.fromkeys(words.split(), 1),

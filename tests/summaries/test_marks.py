@@ -52,7 +52,7 @@ def test_marks_outlast_the_summary(study, client, rf, annotator, event):
     assert "The posts came first: about 3 hours before" in parts(rf, annotator, event)
     mark(client, event, "1", "wrong")
     mark(client, event, "2", "right")
-    form = {"seen": report(event).summary.digest, "verdict": "wrong", "next": "//example.org"}
+    form = {"seen": report(event).explanation.digest, "verdict": "wrong", "next": "//example.org"}
     assert client.post(f"/events/{event.id}/mark-summary/", form).url == f"/events/{event.id}/"
     Article.objects.filter(url__endswith="2").update(title="No longer alike")
     Summary.objects.update(is_stale=True)

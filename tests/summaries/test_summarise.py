@@ -61,7 +61,7 @@ def test_a_summary_is_made_again_only_when_its_event_changes(study):
     assert report().title == "as it was"
     study.add(burst(20, 10))
     study.detect()
-    assert report().summary.gist_size == 52
+    assert report().explanation.gist_size == 52
 
 
 def test_a_late_post_long_before_remakes_no_summary(study):
@@ -99,7 +99,7 @@ def test_a_sampled_event_has_the_size_and_the_lowest_ids_of_all_its_posts(study,
     monkeypatch.setattr(evidence, "GIST_POSTS", 50)
     study.analyse(background(range(21), matches=0) + burst(20, 149))
     ids = sorted(Post.objects.filter(text__icontains="flood").values_list("id", flat=True))
-    assert (report().summary.gist_size, report().summary.lowest_ids) == (149, ids[:100])
+    assert (report().explanation.gist_size, report().explanation.lowest_ids) == (149, ids[:100])
 
 
 def test_an_event_that_cannot_be_explained_holds_up_no_later_one(study, monkeypatch):
@@ -117,7 +117,7 @@ def test_posts_that_arrive_late_in_the_baseline_are_taken_in(study, settings):
     study.analyse(background(range(31)) + burst(30))
     study.add(posts_on(5, 200))
     study.detect()
-    assert report().summary.baseline_size == 256
+    assert report().explanation.baseline_size == 256
 
 
 @pytest.mark.parametrize(("change", "is_remade"), [(-1, False), (1, False), (-5, True), (5, True)])
@@ -140,14 +140,14 @@ def test_the_gist_leaves_out_quiet_days_and_the_baseline_is_28_days(study, setti
     study.analyse(background(range(44)) + burst(40))
     explained = report()
     assert explained.event.post_count == 46
-    assert (explained.summary.gist_size, explained.summary.baseline_size) == (42, 56)
+    assert (explained.explanation.gist_size, explained.explanation.baseline_size) == (42, 56)
 
 
 def test_under_thirty_posts_give_top_posts_and_say_that_evidence_is_thin(study, settings):
     settings.METHOD = Method("paper")
     study.analyse(background(range(21)) + burst(20, 27))
     explained = report()
-    assert explained.summary.is_thin
+    assert explained.explanation.is_thin
     assert explained.terms == ["flood"]
     assert explained.top_posts == explained.gist_top != []
 
@@ -160,7 +160,10 @@ def test_only_best_finds_terms_for_a_keyword_never_seen_before(
 ):
     settings.METHOD = Method(method)
     study.analyse(background(range(21), matches=0) + burst(20))
-    assert (report().summary.baseline, "canal" in " ".join(report().terms)) == (baseline, has_terms)
+    assert (report().explanation.baseline, "canal" in " ".join(report().terms)) == (
+        baseline,
+        has_terms,
+    )
 
 
 @pytest.mark.parametrize(("chatter_day", "is_a_term"), [(5, False), (22, True)])

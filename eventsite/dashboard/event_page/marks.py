@@ -9,7 +9,7 @@ from summaries.models import LinkMark, NewsLink, SummaryMark
 
 def of_summary(report: Report, user_id: int) -> dict[str, Any]:
     marks = list(SummaryMark.objects.filter(event=report.event))
-    digest = report.summary.digest if report.summary else None
+    digest = report.explanation.digest if report.explanation else None
     return {
         "mark": next((mark for mark in marks if mark.user_id == user_id), None),
         "verdicts": Counter("right" if m.is_right else "wrong" for m in marks if m.seen == digest),

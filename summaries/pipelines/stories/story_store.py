@@ -39,24 +39,20 @@ def refresh(story_ids: Collection[int]) -> None:
 
 
 def _described(story_ids: Collection[int]) -> list[Story]:
-    """The title is that of the strongest event that its terms explain.
-
-    The database does the sums, since a story may have thousands of events.
-    """
+    """The database does the sums, since a story may have thousands of events."""
     story = F("in_story__story")
     events = Event.objects.events().filter(in_story__story__in=story_ids).annotate(story_id=story)
     strongest = events.order_by("story_id", *events.strongest_first().query.order_by)
-    telling = strongest.filter(summary__is_telling=True).distinct("story_id")
-    titles = dict(telling.values_list("story_id", "summary__title"))
     leads = strongest.annotate(
         first=Window(Min("start"), story),
         last=Window(Max("end"), story),
         size=Window(Count("id"), story),
+        title=F("summary__title"),
     ).distinct("story_id")
     return [
         Story(
             id=lead.story_id,
-            title=titles.get(lead.story_id) or str(lead),
+            title=lead.title or str(lead),
             lead=lead,
             start=lead.first,
             end=lead.last,

@@ -1,0 +1,35 @@
+"""Swearing, slurs and insults, which keep a text out of titles and summaries.
+
+The list is model-written. It errs towards refusing, since another post can always be quoted.
+"""
+
+import polars as pl
+
+from detection.core.text import tokens
+
+# Each is a pattern for a whole word.
+_WORDS = r"""
+    \w*f+u+c+k\w* f+c?k(?:ing?|ed|ers?|n)? fkin\w* effing ffs wtf stfu gtfo lmf?ao af \w*shit\w*
+    \w*cunt\w* bitch\w* bastards? (?:dumb|jack|bad)?ass(?:es|holes?)? arse\w* dick(?:head)?s?
+    cocks? pricks? puss(?:y|ies) twats? wank\w* tossers? bollock\w* bellends? piss\w* crap\w*
+    \w*damn\w* slut\w* whores? hoes? tits porn\w* nigg\w* negro\w* pakis? chinks? spics? kikes?
+    wetbacks? ragheads? towelheads? muzzies? gooks? coons? pikeys? gypp?os? fag\w* dykes?
+    trann(?:y|ies) retard(?:s|ed)? scum\w* vermin filth\w* cockroach\w* savages illegals invaders
+    scroungers? idiot\w* moron\w* imb[eé]cil\w* cretin\w* stupid\w* dumb traitors? nazis? fascists?
+    racists? bigot\w* vile evil disgusting pa?edos? nonces? gammons? libtards? covidiot\w*
+    putain\w* putes? merd\w* emmerd\w* conn?ard\w* connasses? conneries? salop\w* salauds? encul\w*
+    b[aâ]tards? bordel chier chiant\w* niqu\w* foutre foutu\w* couill\w* ptn fdp ntm abruti\w*
+    bougnoul\w* n[eè]gres? schei(?:ss|ß)\w* arsch\w* fick\w* fotzen? hure\w* wichser\w* kacke
+    kanaken? mierda\w* put[ao]s? joder jodid\w* coño cabr[oó]n\w* gilipollas pendej\w* ching\w*
+    maric[oó]n\w* verga caralho porra foda\w* fodid\w* bosta viado\w* cazz\w* stronz\w* \w*fanculo
+    coglion\w* puttan\w* kut\w* klootzak\w* godver\w* kurw\w* chuj\w* \w*pierdol\w* jeba\w* amk
+    orospu\w* siktir\w* bangsat kontol goblok бля\w* сук[аи] \w*ху[йеёя]\w* \w*пизд\w* [её]ба\w*
+    (?:ال|يا)?(?:كس|كسم\w*|زب|شرموط\w*|قحب\w*|منيوك\w*|عرص\w*|خرا|حقير\w*|خنزير|خنازير|يلعن\w*)
+"""
+_MASKED = r"\p{L}[*]{2,}|\p{L}[*]\p{L}|🖕"
+_ABUSE = rf"\b(?:{'|'.join(_WORDS.split())})\b|{_MASKED}"
+
+
+def is_abusive(texts: pl.Series) -> pl.Series:
+    found = tokens.plain(pl.lit(texts)).str.to_lowercase().str.contains(_ABUSE)
+    return pl.select(found).to_series()
