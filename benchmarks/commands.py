@@ -13,7 +13,7 @@ from benchmarks.report import Baseline
 from detection.core import shipped
 
 NEW_GROUP = "type,group,alias\nfood,breakfast,breakfast\nfood,breakfast,coffee\n"
-EXAMPLES = shipped.FILTERS / "illness_en.csv"
+EXAMPLES = shipped.LANGUAGES / "en" / "illness.csv"
 PURGE_KEEPS_DAYS = 60
 KEYWORD_STAGES = ("detection", "summaries", "notices")
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 _DATA = Path(__file__).parent.parent / "data"
 
-KEYWORDS = _DATA / "keywords.csv"
+LANGUAGES = _DATA / "languages"
 COUNTRIES = _DATA / "outlines" / "countries.json"
 FILTERS = _DATA / "filters"
-CUES = FILTERS / "cues.toml"

@@ -6,6 +6,7 @@ import polars as pl
 
 from detection.core.errors import UserError, printable
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
+from detection.core.languages import folders
 from detection.core.text.tokens import plain, split
 from detection.sources.files.input_file import InputFile
 from detection.sources.tables import cells, reading
@@ -32,6 +33,24 @@ def read_keywords(file: InputFile) -> list[GroupDefinition]:
     if not groups:
         raise file.error("no keywords below the header")
     return groups
+
+
+def shipped_groups() -> list[GroupDefinition]:
+    """Return the groups that come with the program, with their aliases in every language."""
+    languages = folders.supported()
+    return [
+        GroupDefinition(
+            group.event_type,
+            name,
+            [
+                a
+                for each in languages.values()
+                if name in each.groups
+                for a in each.groups[name].aliases
+            ],
+        )
+        for name, group in languages[folders.ENGLISH].groups.items()
+    ]
 
 
 def checked_group(event_type: str, name: str, aliases: list[str]) -> GroupDefinition:

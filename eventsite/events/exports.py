@@ -6,13 +6,13 @@ from typing import IO, Any
 
 import polars as pl
 
-from detection.core import shipped
 from detection.core.annotation import with_areas
 from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.places.locator import load_locator
 from detection.pipelines.posts import post_store
+from detection.sources.keywords import shipped_groups
 from detection.sources.tables.times import INSTANT
 from eventsite.api.serializers import EventSerializer
 from eventsite.events.reports import reports, with_explanations
@@ -71,7 +71,16 @@ def write_keywords(out: IO[bytes]) -> None:
     rows = list(groups.values_list("event_type__name", "name", "aliases"))
     schema = {"type": pl.String(), "group": pl.String(), "alias": pl.List(pl.String)}
     stored = pl.DataFrame(rows, schema, orient="row").explode("alias")
-    write_csv(stored if KeywordGroup.objects.exists() else pl.read_csv(shipped.KEYWORDS), out)
+    write_csv(
+        stored
+        if KeywordGroup.objects.exists()
+        else pl.DataFrame(
+            [(g.event_type, g.name, a) for g in shipped_groups() for a in g.aliases],
+            schema=stored.columns,
+            orient="row",
+        ),
+        out,
+    )
 
 
 def _json(value: object, out: IO[bytes]) -> None:

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from detection.core import shipped
 from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
 from detection.models import KeywordGroup
@@ -14,7 +13,7 @@ from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas, placing
 from detection.pipelines.posts import importing
 from detection.sources.files.input_file import InputFile
-from detection.sources.keywords import GroupDefinition, read_keywords
+from detection.sources.keywords import GroupDefinition, shipped_groups
 from eventsite.events.thresholds import current_method
 from eventsite.imports.import_preview import remarks
 from eventsite.imports.rejected_rows import SHOWN_ROWS, RejectedRows
@@ -52,7 +51,7 @@ def _import_keywords(task: Task) -> Report:
 def _add_shipped_groups(task: Task) -> Report:
     """Groups that are already watched stay as they are."""
     watched = set(KeywordGroup.objects.watched().values_list("name", flat=True))
-    missing = [d for d in read_keywords(InputFile(shipped.KEYWORDS)) if d.name not in watched]
+    missing = [d for d in shipped_groups() if d.name not in watched]
     keyword_groups.save_groups(missing, user_id=task.job.user_id)
     return {"groups": len(missing)}
 

@@ -1,11 +1,10 @@
 """Word classes: person, tense, negation, and the words of news, advice, illness and incidents."""
 
-import tomllib
 from functools import cache
 
 import polars as pl
 
-from detection.core import shipped
+from detection.core.languages import folders
 from detection.core.text.stems import folded, stems
 
 SUBJECT = "subject"
@@ -27,13 +26,14 @@ def classes(tokens: pl.Series, token_stems: pl.Series, section: str) -> pl.Serie
 
 @cache
 def _lexicon(section: str) -> tuple[dict[str, str], dict[str, str]]:
-    sections = tomllib.loads(shipped.CUES.read_text(encoding="utf-8"))
+    cues = [language.cues() for language in folders.supported().values()]
     listed = pl.DataFrame(
         [
             (part, name, word)
             for part in (_GRAMMAR, section)
-            for name, words in sections[part].items()
-            for word in words.split()
+            for name in cues[0][part]
+            for sections in cues
+            for word in sections.get(part, {}).get(name, "").split()
         ],
         schema=["part", "name", "word"],
         orient="row",

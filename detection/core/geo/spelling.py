@@ -1,12 +1,12 @@
 """The one spelling by which names and texts are compared, and the words that are cues."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from detection.core.languages import folders
 from detection.core.text import arabic, tokens
 
 DATA = Path(__file__).parents[2] / "data" / "places"
@@ -49,7 +49,7 @@ def keys(names: pl.Series) -> pl.Series:
 @cache
 def listed(kind: str) -> list[str]:
     """Return the keys of the `seldom_places`, `homographs` or `always_places`."""
-    return keys(pl.Series(_word_lists()[kind].split())).to_list()
+    return keys(pl.Series(" ".join(each.get(kind, "") for each in _word_lists()).split())).to_list()
 
 
 @cache
@@ -57,10 +57,11 @@ def cues(side: str) -> dict[str, float]:
     """Map a word `before` or `after` a name to how much likelier that makes it a place."""
     return {
         word: float(factor)
-        for factor, words in _word_lists()[side].items()
+        for lists in reversed(_word_lists())
+        for factor, words in lists.get(side, {}).items()
         for word in keys(pl.Series(words.split()))
     }
 
 
-def _word_lists() -> dict[str, Any]:
-    return tomllib.loads((DATA / "words.toml").read_text(encoding="utf-8"))
+def _word_lists() -> list[dict[str, Any]]:
+    return [language.places for language in folders.supported().values()]

@@ -5,7 +5,6 @@ Hashing keeps memory flat however many words a stream coins, and leaves no word 
 
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest
 
+from detection.core.languages import folders
 from detection.core.text import hashtags
 from detection.core.text.numbered import Numbered
 from detection.core.text.stems import content_stems
@@ -23,8 +23,6 @@ COLUMNS = 2**18
 WORD_COLUMNS = COLUMNS - 2**13  # The others are for places.
 MIN_WORDS = 5
 MAX_CHARACTERS = 1_000
-
-_TRIGGER_WORDS = Path(__file__).parents[2] / "data" / "trigger_words.txt"
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ def columns(terms: pl.Series) -> NDArray[np.int32]:
 @cache
 def trigger_columns() -> Ints:
     """Return the terms that say what happened, such as "fire" and "إخلاء"."""
-    return columns(terms_of(pl.Series(_TRIGGER_WORDS.read_text(encoding="utf-8").split()))["term"])
+    return columns(terms_of(pl.Series(folders.in_any("event_words")))["term"])
 
 
 def spellings(texts: pl.Series) -> dict[int, str]:

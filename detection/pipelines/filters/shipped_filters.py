@@ -7,10 +7,10 @@ import polars as pl
 from detection.core import shipped
 from detection.core.filters.features import Recipe
 from detection.core.filters.linear import Filter
+from detection.core.languages import folders
 
 ILLNESS, EVENT = "illness", "event"
 RECIPES = {ILLNESS: [Recipe.ILLNESS], EVENT: [Recipe.EVENT, Recipe.BAYES]}
-_LANGUAGES = ("en", "ar")
 _WITH_CHATTER_IMPORTANCE = 0.3
 
 
@@ -24,15 +24,15 @@ def examples(name: str, recipe: Recipe) -> pl.DataFrame:
         return pl.DataFrame(
             schema={"text": pl.String, "keep": pl.Boolean, "importance": pl.Float64}
         )
-    written = [_written(name, language) for language in _LANGUAGES]
+    codes = [code for code in folders.supported() if len(_written(name, code))]
+    written = [_written(name, code) for code in codes]
     if recipe == Recipe.BAYES:
         return pl.concat(written)
-    return pl.concat([*written, *map(_with_chatter, written, _LANGUAGES)])
+    return pl.concat([*written, *map(_with_chatter, written, codes)])
 
 
 def _written(name: str, language: str) -> pl.DataFrame:
-    rows = pl.read_csv(shipped.FILTERS / f"{name}_{language}.csv")
-    return rows.cast({"keep": pl.Boolean}).with_columns(importance=1.0)
+    return folders.supported()[language].examples(name).with_columns(importance=1.0)
 
 
 def _with_chatter(written: pl.DataFrame, language: str) -> pl.DataFrame:

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from detection.core import shipped
 from detection.core.filters import labelling
 from detection.core.filters.linear import Filter
 from detection.models import Classifier, EventType, KeywordGroup
@@ -18,7 +17,7 @@ from detection.pipelines.filters.shipped_filters import ILLNESS
 from detection.pipelines.keywords import matches
 from detection.sources.examples import read_examples
 from detection.sources.files.input_file import InputFile
-from detection.sources.keywords import GroupDefinition, read_keywords
+from detection.sources.keywords import GroupDefinition, read_keywords, shipped_groups
 
 # Examples to train on; None for no filter; "as is" for a type's own, or its default if it is new.
 FilterChoice = InputFile | None | Literal["as is", "illness"]
@@ -62,7 +61,7 @@ def stop_watching(group_id: int, *, user_id: int | None) -> None:
 def watched_groups() -> list[KeywordGroup]:
     """Return the groups to match new posts with: the shipped ones, if there never were any."""
     if not KeywordGroup.objects.exists():
-        import_keywords(InputFile(shipped.KEYWORDS))
+        save_groups(shipped_groups(), user_id=None)
     return list(KeywordGroup.objects.watched().select_related("event_type"))
 
 

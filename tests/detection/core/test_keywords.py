@@ -5,10 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detection.core import shipped
 from detection.core.keywords import Matcher
-from detection.sources.files.input_file import InputFile
-from detection.sources.keywords import read_keywords
+from detection.sources.keywords import shipped_groups
 
 
 def matches(aliases, text):
@@ -123,7 +121,7 @@ def test_overlapping_phrases_match_wherever_their_words_stand_together(aliases, 
 
 
 def test_the_shipped_groups_are_the_papers_and_every_alias_finds_its_group():
-    groups = read_keywords(InputFile(shipped.KEYWORDS))
+    groups = shipped_groups()
     types = [group.event_type for group in groups]
     assert (types.count("symptom"), types.count("emotion"), len(types)) == (46, 9, 55)
     pairs = [
@@ -183,13 +181,13 @@ def test_arabic_sentiment():
 
 
 def test_common_arabic_words_that_look_like_symptoms_match_no_shipped_group():
-    groups = read_keywords(InputFile(shipped.KEYWORDS))
+    groups = shipped_groups()
     matcher = Matcher({number: group.aliases for number, group in enumerate(groups)})
     texts = ["المهم", "الأم", "الأمة", "شهود عيان", "حبة", "غرامة", "الم يحن الوقت", "حمى الوطن"]
     assert matcher.match(pl.Series([*texts, "عار وخزي"])).is_empty()
 
 
 def test_a_title_of_respect_is_not_happiness():
-    (happy,) = (g for g in read_keywords(InputFile(shipped.KEYWORDS)) if g.name == "happy")
+    (happy,) = (g for g in shipped_groups() if g.name == "happy")
     assert not matches(happy.aliases, "استقبل سعادة السفير")
     assert matches(happy.aliases, "سعادتي لا توصف")

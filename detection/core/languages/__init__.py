@@ -1,0 +1,1 @@
+"""The supported languages, and what differs from one to another."""

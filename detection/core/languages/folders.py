@@ -1,0 +1,102 @@
+"""The supported languages. Each is a folder of data, which docs/languages.md describes."""
+
+import csv
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+
+from detection.core import shipped
+
+# Its folder names every shipped group and every class of cue.
+ENGLISH = "en"
+WordList = Literal["stop_words", "filler", "event_words"]
+
+
+@dataclass(frozen=True)
+class ShippedGroup:
+    """A keyword group in one language."""
+
+    event_type: str
+    name: str  # As that language's readers see it.
+    aliases: list[str]
+
+
+@dataclass(frozen=True)
+class Language:
+    folder: Path
+
+    @property
+    def code(self) -> str:
+        return self.folder.name
+
+    @property
+    def name(self) -> str:
+        """In English."""
+        return str(self._settings["name"])
+
+    @property
+    def stemmer(self) -> str | None:
+        """The name of its Snowball stemmer, if it uses one."""
+        return self._settings.get("stemmer")
+
+    @property
+    def places(self) -> dict[str, Any]:
+        """The words that bear on whether a name means a place."""
+        return dict(self._settings.get("places", {}))
+
+    def title(self, what: str, where: str) -> str:
+        """Return "flu in Leeds" as this language puts it."""
+        return str(self._settings["title"]).format(what=what, where=where)
+
+    def words(self, kind: WordList) -> list[str]:
+        """Return a list as it is written."""
+        return str(self._settings.get(kind, "")).split()
+
+    @cached_property
+    def groups(self) -> dict[str, ShippedGroup]:
+        """By the name that the group is stored under. Each event type has a file."""
+        return {
+            row["group"]: ShippedGroup(
+                path.stem, row["name"], [alias for alias in row["aliases"].split("|") if alias]
+            )
+            for path in sorted(self.folder.glob("groups/*.csv"), reverse=True)
+            for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines())
+        }
+
+    def cues(self) -> dict[str, dict[str, str]]:
+        """Return the filters' classes of words, by section."""
+        path = self.folder / "cues.toml"
+        return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+    def examples(self, filter_name: str) -> pl.DataFrame:
+        """Return `text` and `keep` of a filter's model-written examples. There may be none."""
+        path = self.folder / f"{filter_name}.csv"
+        rows = pl.read_csv(path) if path.exists() else pl.DataFrame(schema=["text", "keep"])
+        return rows.cast({"text": pl.String, "keep": pl.Boolean})
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return tomllib.loads((self.folder / "language.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def supported() -> dict[str, Language]:
+    """Return each language by its code, English first."""
+    folders = [path.parent for path in shipped.LANGUAGES.glob("*/language.toml")]
+    folders.sort(key=lambda folder: (folder.name != ENGLISH, folder.name))
+    return {folder.name: Language(folder) for folder in folders}
+
+
+def in_any(kind: WordList) -> list[str]:
+    """Return the words that any language lists."""
+    return [word for language in supported().values() for word in language.words(kind)]
+
+
+def group_name(group: str, code: str) -> str:
+    """Return a shipped group's name for a reader of this language. Any other keeps its own."""
+    known = supported()[code].groups if code in supported() else {}
+    return known[group].name if group in known else group
