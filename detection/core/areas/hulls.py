@@ -30,6 +30,11 @@ class Density:
     min_posts: int = 30
 
 
+def centres_of(cells: pl.DataFrame) -> NDArray[np.float64]:
+    """Return the longitude and latitude of the middle of each grid cell (`x`, `y`)."""
+    return np.asarray((cells.select("x", "y").to_numpy() + 0.5) / CELLS_PER_DEGREE)
+
+
 def hulls(cells: pl.DataFrame, density: Density) -> list[shapely.MultiPolygon]:
     """Return a hull for each cluster of grid cells (`x`, `y`, `posts`), busiest first.
 
@@ -42,8 +47,7 @@ def hulls(cells: pl.DataFrame, density: Density) -> list[shapely.MultiPolygon]:
     if cells.is_empty():
         return []
     cells = cells.sort("x", "y")
-    corners, posts = cells.select("x", "y").to_numpy(), cells["posts"].to_numpy()
-    centres = (corners + 0.5) / CELLS_PER_DEGREE
+    centres, posts = centres_of(cells), cells["posts"].to_numpy()
     min_posts = max(density.min_posts, round(density.min_share * posts.sum()))
     clusters = DBSCAN(eps=density.eps_km, min_samples=min_posts).fit_predict(
         to_xyz_km(*centres.T), sample_weight=posts

@@ -10,7 +10,8 @@ from xxhash import xxh3_128
 
 from detection.core.areas import districts
 from detection.core.areas.area_names import name_areas
-from detection.core.areas.hulls import CELLS_PER_DEGREE, Density, hulls
+from detection.core.areas.hulls import CELLS_PER_DEGREE, Density, centres_of, hulls
+from detection.core.areas.only_named import is_only_named
 from detection.core.errors import UserError
 from detection.core.geo import precision
 from detection.core.geo.precision import PlacedBy, Precision
@@ -38,7 +39,8 @@ class AreaReport:
 def build_areas(density: Density, *, now: datetime) -> list[Area]:
     """Put new areas in use, busiest first. If the posts give none, the old ones stay."""
     with locked(Lock.POSTS):
-        shapes = name_areas(hulls(_grid_cells(), density), world())
+        cells = _grid_cells()
+        shapes = name_areas(hulls(cells, density), cells, world())
         return _adopt(shapes, asdict(density), now=now) if shapes else []
 
 
@@ -101,28 +103,31 @@ def _adopt(
 
 
 def _grid_cells() -> pl.DataFrame:
-    """Return the cells for `hulls`. A town that is only named, outside the region, makes none."""
+    """Return the cells for `hulls`. A town that is only named makes none.
+
+    That is one outside the region or, where no region is set, one that the posts are not from.
+    """
     cells = bulk.read(
         """
         SELECT floor(lon * %(cells)s)::int, floor(lat * %(cells)s)::int, count(*),
             count(*) FILTER (WHERE placed_by = ANY(%(by_name)s)),
-            count(*) FILTER (WHERE placed_by = ANY(%(by_name)s) AND precision = %(city)s)
+            count(*) FILTER (WHERE placed_by = ANY(%(by_name)s) AND precision = %(city)s),
+            count(*) FILTER (WHERE placed_by = %(text)s)
         FROM detection_post WHERE precision = ANY(%(local)s) AND NOT is_retweet GROUP BY 1, 2
         """,
         {
             "cells": CELLS_PER_DEGREE,
             "local": precision.LOCAL,
             "by_name": [PlacedBy.TEXT.value, PlacedBy.PROFILE.value],
+            "text": PlacedBy.TEXT.value,
             "city": Precision.CITY.value,
         },
-        dict.fromkeys(("x", "y", "posts", "named_posts", "town_posts"), pl.Int64),
+        dict.fromkeys(("x", "y", "posts", "named_posts", "town_posts", "text_posts"), pl.Int64),
     )
     if not cells["named_posts"].sum():
         return cells.with_columns(town_km=0.0)
-    centres = cells.select(
-        lon=(pl.col("x") + 0.5) / CELLS_PER_DEGREE,
-        lat=(pl.col("y") + 0.5) / CELLS_PER_DEGREE,
-        precision=pl.lit(Precision.POINT.value),
+    centres = pl.DataFrame(centres_of(cells), ["lon", "lat"], orient="row").with_columns(
+        precision=pl.lit(Precision.POINT.value)
     )
     scope = region.load_scope()
     towns = scope.gazetteer.describe(
@@ -130,6 +135,7 @@ def _grid_cells() -> pl.DataFrame:
     )
     cells = cells.with_columns(town_km=towns["radius_km"])
     if scope:
-        abroad = pl.when(scope.covers(centres)).then(0).otherwise("named_posts")
-        cells = cells.with_columns(pl.col("posts") - abroad).filter(pl.col("posts") > 0)
-    return cells
+        mentions = pl.when(scope.covers(centres)).then(0).otherwise("named_posts")
+    else:
+        mentions = pl.when(is_only_named(cells, world())).then("text_posts").otherwise(0)
+    return cells.with_columns(pl.col("posts") - mentions).filter(pl.col("posts") > 0)

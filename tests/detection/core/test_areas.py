@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from detection.core.areas.area_names import name_areas
 from detection.core.areas.hulls import Density, Locator, hulls
+from detection.core.areas.only_named import is_only_named
 from detection.core.geo import tags
 from detection.core.geo.sphere import to_xyz_km
 from detection.sources.gazetteer import world
@@ -22,7 +23,7 @@ def cells(*spots):
 
 
 def names(*spots):
-    return list(name_areas(hulls(cells(*spots), Density()), world()))
+    return list(name_areas(hulls(cells(*spots), Density()), cells(*spots), world()))
 
 
 def test_a_degree_of_longitude_halves_at_sixty_north():
@@ -44,6 +45,38 @@ def test_towns_of_one_name_are_told_apart():
         (-70.26, 43.66, 99),
     ]
     assert names(*spots) == ["Birmingham", "Birmingham, US", "Portland", "Portland 2"]
+
+
+@pytest.mark.parametrize(
+    ("spots", "name"),
+    [
+        pytest.param([(-117.1, 32.81, 90), (-117.05, 32.79, 9)], "San Diego", id="beside La Mesa"),
+        pytest.param([(116.57, 40.0, 90)], "Beijing", id="a neighbourhood"),
+        pytest.param([(-0.34, 51.75, 90)], "St Albans", id="a town near a larger city"),
+        pytest.param(
+            [(-122.42 + n / 30, 37.77 - n / 36, 900 if n == 0 else 30) for n in range(17)],
+            "San Francisco",
+            id="San Jose is larger, but at the edge",
+        ),
+    ],
+)
+def test_an_area_takes_the_name_that_people_use(spots, name):
+    assert names(*spots) == [name]
+
+
+@pytest.mark.parametrize(
+    ("posts", "text_posts", "expected"),
+    [
+        pytest.param([900, 50, 40], [100, 50, 40], [False, True, True], id="senders in one city"),
+        pytest.param([900, 50, 40], [100, 45, 35], [False] * 3, id="senders in each"),
+        pytest.param([900, 50, 40], [900, 50, 40], [False, False, True], id="one city, by name"),
+        pytest.param([60, 50, 40], [60, 50, 40], [False] * 3, id="news of the world"),
+    ],
+)
+def test_a_town_that_is_only_mentioned_is_known(posts, text_posts, expected):
+    leeds_cardiff_tokyo = zip((-1.55, -3.18, 139.69), (53.8, 51.48, 35.69), posts, strict=True)
+    grid = cells(*leeds_cardiff_tokyo).with_columns(text_posts=pl.Series(text_posts))
+    assert is_only_named(grid, world()).tolist() == expected
 
 
 def test_an_area_with_no_town_is_named_for_what_is_near():
