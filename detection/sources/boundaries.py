@@ -1,14 +1,14 @@
-"""A boundary file: GeoJSON, TopoJSON, a GeoPackage or a shapefile, packed or not.
+"""A boundary file: GeoJSON, TopoJSON, KML, a GeoPackage or a shapefile, packed or not.
 
-GDAL can be made to follow links to other files and hosts. So it only ever gets a copy, under a
-name of ours, of a format that has been told by its first bytes.
+GDAL can be made to follow links to other files and hosts. So it only ever gets a copy, in memory
+or in a scratch file, of a format that has been told by its first bytes.
 """
 
+import io
 import json
 import re
-import shutil
-import tempfile
 import warnings
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -22,12 +22,13 @@ from numpy.typing import NDArray
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from detection.core.errors import UserError, printable
+from detection.sources.files import kml, scratch
 from detection.sources.files.input_file import InputFile, refuse_bomb
 
 MAX_FEATURES = 50_000
-MAX_JSON_BYTES = 500_000_000
+MAX_BYTES = 500_000_000
 _SIDECARS = (".shx", ".dbf", ".prj", ".cpg")
-_SUFFIXES = (".shp", ".gpkg", ".geojson", ".topojson", ".json")
+_SUFFIXES = (".shp", ".gpkg", ".geojson", ".topojson", ".kml", ".json")
 _DBF_CODE_PAGE = 29  # The byte of the header that names one.
 
 
@@ -40,19 +41,19 @@ class Layer:
 
 def read_layer(file: InputFile, layer: str | None = None) -> Layer:
     """Return the file's one layer of polygons, or the named one."""
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(), _failures(file):
+    with scratch.empty() as copy, warnings.catch_warnings(), _failures(file):
         # GDAL warns of the unclosed rings and repeated ids that real files have.
         warnings.simplefilter("ignore")
         if file.path.is_dir() or file.head().startswith(b"PK"):
             with _entries(file) as entries:
-                return _read_entry(file, entries, layer, Path(folder))
+                return _read_entry(file, entries, layer, copy)
         beside = {
             path.name: replace(file, path=path, shown_as="", watcher=None)
             for suffix in (_SIDECARS if file.suffix == ".shp" else ())
             for path in (file.path.with_suffix(suffix), file.path.with_suffix(suffix.upper()))
             if path.is_file()
         }
-        return _read(file, beside, layer, Path(folder))
+        return _read(file, beside, layer, copy)
 
 
 @contextmanager
@@ -60,10 +61,12 @@ def _failures(file: InputFile) -> Iterator[None]:
     try:
         yield
     except UnicodeError as error:
-        cause = f"its names are not {file.encoding} text; name their encoding: --encoding cp1252"
+        cause = (
+            f"its names are not {file.encoding} text; name their encoding with --encoding cp1252"
+        )
         raise file.error(cause) from error
     except (DataSourceError, DataLayerError, shapely.errors.GEOSException) as error:
-        cause = re.sub(r"\S*/areas\.\w+\S*", "the file", str(error).split(";")[0])
+        cause = re.sub(r"\S*/(?:vsimem|dev/fd)/\S*", "the file", str(error).split(";")[0])
         raise file.error(printable(f"cannot be read as boundaries: {cause[:200]}")) from error
 
 
@@ -85,29 +88,33 @@ def _entries(file: InputFile) -> Iterator[dict[str, InputFile]]:
 
 
 def _read_entry(
-    file: InputFile, entries: dict[str, InputFile], layer: str | None, folder: Path
+    file: InputFile, entries: dict[str, InputFile], layer: str | None, copy: Path
 ) -> Layer:
     paths = [PurePath(name) for name in entries if not PurePath(name).name.startswith(".")]
     for suffix in _SUFFIXES:
         if found := {path.stem: path for path in paths if path.suffix.lower() == suffix}:
             break
     else:
-        raise file.error("no shapefile, GeoPackage, GeoJSON or TopoJSON file in it")
+        raise file.error("no shapefile, GeoPackage, GeoJSON, TopoJSON or KML file in it")
     has_layers = len(found) == 1 and layer not in found
     main = found[_choose(file, list(found), None if has_layers else layer)]
     stem = str(main.with_suffix("")).lower()
     beside = {str(p): entries[str(p)] for p in paths if str(p.with_suffix("")).lower() == stem}
-    return _read(entries[str(main)], beside, layer if has_layers else None, folder)
+    return _read(entries[str(main)], beside, layer if has_layers else None, copy)
 
 
-def _read(file: InputFile, beside: dict[str, InputFile], layer: str | None, folder: Path) -> Layer:
+def _read(file: InputFile, beside: dict[str, InputFile], layer: str | None, copy: Path) -> Layer:
     head, encoding, stated_crs = file.head(), None, None
+    source: str | bytes
     if head.startswith(b"\x00\x00\x27\x0a"):
-        source, encoding = _copy_shapefile(file, beside, folder)
+        source, encoding = _zipped_shapefile(file, beside)
     elif head.startswith(b"SQLite format 3\x00") and head[68:70] == b"GP":
-        source = str(_copy(file, folder / "areas.gpkg"))
+        source = _whole(file)
+    elif kml.is_kml(head):
+        copy.write_text(json.dumps(kml.as_geojson(file, _whole(file))))
+        source = f"GeoJSON:{copy}"
     else:
-        source, stated_crs = _copy_json(file, folder / "areas.json")
+        source, stated_crs = _copy_json(file, copy)
     kinds = dict(pyogrio.list_layers(source).tolist())
     areal = [
         name
@@ -129,7 +136,7 @@ def _read(file: InputFile, beside: dict[str, InputFile], layer: str | None, fold
     fields = {
         name: list(map(_text, values)) for name, values in zip(meta["fields"], columns, strict=True)
     }
-    crs = stated_crs if source.endswith(".json") else meta["crs"]
+    crs = stated_crs if isinstance(source, str) else meta["crs"]
     return Layer(shapely.from_wkb(geometries, on_invalid="fix"), fields, crs)
 
 
@@ -140,26 +147,31 @@ def _choose(file: InputFile, names: list[str], wanted: str | None) -> str:
     raise file.error(printable(f"{cause}; choose with --layer from {', '.join(names)[:300]}"))
 
 
-def _copy(file: InputFile, path: Path) -> Path:
-    with file.open_bytes() as data, path.open("wb") as copy:
-        shutil.copyfileobj(data, copy)
-    return path
+def _whole(file: InputFile) -> bytes:
+    with file.open_bytes() as data:
+        if len(content := data.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise _too_large(file)
+    return content
 
 
-def _copy_shapefile(
-    file: InputFile, beside: dict[str, InputFile], folder: Path
-) -> tuple[str, str | None]:
+def _too_large(file: InputFile) -> UserError:
+    return file.error(f"over {MAX_BYTES // 10**6} MB; use generalised boundaries")
+
+
+def _zipped_shapefile(file: InputFile, beside: dict[str, InputFile]) -> tuple[bytes, str | None]:
     """Return the copy, and the user's encoding unless the shapefile states its own."""
     parts = {PurePath(name).suffix.lower(): part for name, part in beside.items()}
     if missing := [suffix for suffix in (".shx", ".dbf") if suffix not in parts]:
         raise file.error(
             f"a shapefile needs its {' and '.join(missing)}; zip all its files together"
         )
-    for suffix in parts.keys() & _SIDECARS:
-        _copy(parts[suffix], folder / f"areas{suffix}")
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
+        archive.writestr("areas.shp", _whole(file))
+        for suffix in parts.keys() & _SIDECARS:
+            archive.writestr(f"areas{suffix}", _whole(parts[suffix]))
     is_stated = ".cpg" in parts or any(parts[".dbf"].head()[_DBF_CODE_PAGE : _DBF_CODE_PAGE + 1])
     encoding = None if is_stated and file.encoding == "utf-8" else file.encoding
-    return str(_copy(file, folder / "areas.shp")), encoding
+    return zipped.getvalue(), encoding
 
 
 def _copy_json(file: InputFile, path: Path) -> tuple[str, str | None]:
@@ -175,8 +187,10 @@ def _copy_json(file: InputFile, path: Path) -> tuple[str, str | None]:
     if b"{" not in file.head()[:1000]:
         raise _unknown_format(file)
     with file.open_text() as text:
-        if len(content := text.read(MAX_JSON_BYTES + 1)) > MAX_JSON_BYTES:
-            raise file.error(f"over {MAX_JSON_BYTES // 10**6} MB; use generalised boundaries")
+        if len(content := text.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise _too_large(file)
+        if file.findings.has_stray_bytes:
+            raise UnicodeError
     try:
         document = json.loads(content, object_hook=without_crs)
     except (ValueError, RecursionError) as error:
@@ -194,7 +208,7 @@ def _copy_json(file: InputFile, path: Path) -> tuple[str, str | None]:
 
 
 def _unknown_format(file: InputFile) -> UserError:
-    return file.error("not GeoJSON, TopoJSON, a GeoPackage or a shapefile")
+    return file.error("not GeoJSON, TopoJSON, KML, a GeoPackage or a shapefile")
 
 
 def _text(value: object) -> str | None:

@@ -10,10 +10,12 @@ import polars as pl
 from detection.core.errors import printable
 from detection.pipelines.posts.importing import why_no_posts
 from detection.sources.files.input_file import InputFile
+from detection.sources.guessing import likely_columns
 from detection.sources.posts.post_files import Contents, OnRejected, good_posts
 
 _SHOWN_POSTS = 3
 _SHOWN_FILES = 10
+_SHOWN_COLUMNS = 6
 _ORDERS = {"dmy": "day first", "mdy": "month first"}
 
 
@@ -23,6 +25,7 @@ def remarks(contents: Contents) -> list[str]:
     lines = [
         *_first([f"Passed over {cause}" for cause in contents.passed_over]),
         *_first([f"In {name}, lat holds longitudes: the axes were swapped." for name in swapped]),
+        *_first(list(dict.fromkeys(filter(None, map(_overlooked, contents.files))))),
     ]
     if rounded := sum(file.findings.rounded_ids for file in contents.files):
         lines.append(f"Ids rounded by a spreadsheet, and replaced with new ones: {rounded:,}.")
@@ -58,6 +61,12 @@ def preview(source: InputFile, *, now: datetime, on_rejected: OnRejected) -> lis
     return list(map(printable, lines))
 
 
+def _overlooked(file: InputFile) -> str:
+    kinds = list(likely_columns.overlooked(file.findings).items())[:_SHOWN_COLUMNS]
+    named = "; ".join(f'"{name[:60]}", which looks like {kind}' for name, kind in kinds)
+    return named and f"Ignored: {named}. To read one, name it with --column."
+
+
 def _first(lines: list[str]) -> list[str]:
     rest = len(lines) - _SHOWN_FILES
     return lines[:_SHOWN_FILES] + ([f"The same goes for {rest:,} more files."] if rest > 0 else [])
@@ -65,11 +74,13 @@ def _first(lines: list[str]) -> list[str]:
 
 def _layout(file: InputFile) -> Iterator[str]:
     found = file.findings
-    yield f"{file.name}: {found.format}"
+    yield f"{file.name}: {found.format}" + (f", read as {found.layout}" if found.layout else "")
     if found.columns:
-        used = (ours if ours == own else f"{own} as {ours}" for ours, own in found.columns.items())
+        owns = {ours: " and ".join(cells) for ours, cells in found.sources.items()}
+        used = (ours if ours == own else f"{own} as {ours}" for ours, own in owns.items())
         yield f"  Columns: {', '.join(used)}"
-        if ignored := [name for name in found.header if name not in found.columns.values()]:
+        read = {cell for cells in found.sources.values() for cell in cells}
+        if ignored := [name for name in found.header if name not in read]:
             yield f"  Ignored: {', '.join(ignored)[:1_000]}"
         order = f"; dates have the {_ORDERS[found.date_order]}" if found.date_order else ""
         yield f"  A time that names no zone is in {file.time_zone}{order}"

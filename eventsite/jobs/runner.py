@@ -5,9 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import polars as pl
-from django.conf import settings
 from django.db import OperationalError, connection
 from django.utils import timezone
 
@@ -16,10 +16,12 @@ from detection.core.errors import UserError
 from detection.models import AreaSet
 from detection.pipelines.places import areas
 from detection.sources.files import scratch
-from detection.sources.files.input_file import InputFile, Watcher
+from detection.sources.files.input_file import Watcher
 from eventsite import cycle
 from eventsite.events.spreadsheets import BYTE_ORDER_MARK
+from eventsite.imports.form_words import on_page
 from eventsite.imports.rejected_rows import RejectedRows
+from eventsite.jobs import queue, uploaded_file
 from eventsite.jobs.work import WORK, Task
 from eventsite.models.job import Job, JobChunk
 
@@ -34,6 +36,7 @@ _PROGRESS_SECONDS = 0.5
 
 def run_jobs() -> None:
     """Run every unfinished job, oldest first. The caller holds `locks.JOBS`."""
+    queue.discard_abandoned(now=timezone.now())
     while job := Job.objects.unfinished().order_by("id").first():
         _run(job)
 
@@ -86,19 +89,12 @@ def _follow_up(job: Job) -> None:
 def _work(job: Job) -> None:
     job.state = Job.State.WORKING
     job.save()
-    with scratch.empty() as upload, scratch.empty() as rows, _reporting_progress(job) as watcher:
-        rejected = RejectedRows(rows)
-        with upload.open("wb") as copy:
-            copy.writelines(job.attached(JobChunk.Role.UPLOAD))
-        file = InputFile(
-            upload,
-            encoding=job.options.get("encoding") or "utf-8",
-            date_order=job.options.get("date_order") or None,
-            time_zone=settings.TIME_ZONE,
-            axes=job.options.get("axes") or None,
-            shown_as=job.subject,
-            watcher=watcher,
-        )
+    with (
+        uploaded_file.copied(job) as upload,
+        scratch.empty() as rows,
+        _reporting_progress(job) as watcher,
+    ):
+        rejected, file = RejectedRows(rows), replace(upload, watcher=watcher)
         try:
             job.report = WORK[Job.Kind(job.kind)](Task(job, file, rejected, timezone.now()))
         finally:
@@ -113,6 +109,8 @@ def _keep_reasons(job: Job, rejected: RejectedRows) -> None:
     job.report["rejections"] = rejected.first_reasons
     job.chunks.filter(role=JobChunk.Role.REJECTED).delete()
     reasons = pl.read_csv(str(rejected.path), columns=_REASON_COLUMNS, infer_schema=False)
+    reworded = {reason: on_page(reason) for reason in reasons["reason"].unique() if "--" in reason}
+    reasons = reasons.with_columns(pl.col("reason").replace(reworded))
     job.attach(JobChunk.Role.REJECTED, [BYTE_ORDER_MARK + reasons.clear().write_csv().encode()])
     slices = reasons.iter_slices(_REASONS_A_CHUNK)
     job.attach(JobChunk.Role.REJECTED, (s.write_csv(include_header=False).encode() for s in slices))

@@ -39,8 +39,11 @@ def _import_posts(task: Task) -> Report:
 
 def _import_news(task: Task) -> Report:
     rejections: list[str] = []
-    report = articles.import_file(task.file, now=task.now, on_rejection=rejections.append)
-    return asdict(report) | {"rejections": rejections[:SHOWN_ROWS]}
+    try:
+        report = articles.import_file(task.file, now=task.now, on_rejection=rejections.append)
+    finally:  # A failed job keeps them too.
+        task.job.report["rejections"] = rejections[:SHOWN_ROWS]
+    return {**asdict(report), **task.job.report}
 
 
 def _import_keywords(task: Task) -> Report:
@@ -67,8 +70,8 @@ def _stop_group(task: Task) -> Report:
 
 
 def _import_areas(task: Task) -> Report:
-    name_field = task.job.options["name_field"] or None
-    report = areas.import_areas(task.file, name_field=name_field, now=task.now)
+    choices = {name: task.job.options.get(name) or None for name in ("name_field", "layer", "crs")}
+    report = areas.import_areas(task.file, **choices, now=task.now)
     return {"areas": len(report.areas), "mended": report.mended, "skipped": report.skipped}
 
 

@@ -62,6 +62,13 @@ def add_reading_options(parser: ArgumentParser, *, of_posts: bool = False) -> No
         "--encoding", type=_encoding, default="utf-8", help="of tables (default: utf-8)"
     )
     parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates such as 03/04/2021")
+    parser.add_argument(
+        "--column",
+        type=_column,
+        action="append",
+        metavar="FIELD=NAME",
+        help="read a column, by its name or number, as this field; repeat it to join several",
+    )
     if of_posts:
         parser.add_argument(
             "--axes",
@@ -80,7 +87,17 @@ def input_file(name: str, options: dict[str, Any]) -> InputFile:
         with path.open("rb") as pipe:
             path = at_exit.enter_context(scratch.copied(pipe, name))
     encoding, date_order = options["encoding"], options["date_order"]
-    return InputFile(path, encoding, date_order, settings.TIME_ZONE, options.get("axes"), name)
+    columns: dict[str, list[str]] = {}
+    for field, column in options.get("column") or ():
+        columns.setdefault(field, []).extend([column] if column else [])
+    return InputFile(
+        path, encoding, date_order, settings.TIME_ZONE, options.get("axes"), name, columns=columns
+    )
+
+
+def side_file(name: str, options: dict[str, Any]) -> InputFile:
+    """Return a file that an option names. `--column` is about the command's main files only."""
+    return replace(input_file(name, options), columns={})
 
 
 def is_address(name: str) -> bool:
@@ -103,6 +120,13 @@ def with_progress(file: InputFile) -> Iterator[InputFile]:
     with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(escape(Path(file.name).name), total=1)
         yield replace(file, watcher=lambda share: bar.update(task, completed=share))
+
+
+def _column(choice: str) -> tuple[str, str]:
+    field, sign, column = choice.partition("=")
+    if not sign:
+        raise ArgumentTypeError('give a field and a column, as in created_at="Post Created"')
+    return field.strip().lower(), column
 
 
 def _encoding(name: str) -> str:

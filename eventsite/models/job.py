@@ -26,7 +26,11 @@ _SHOWN_IF_NONE = ("stored", "rejected", "groups")
 
 class JobQuerySet(models.QuerySet["Job"]):
     def unfinished(self) -> "JobQuerySet":
-        return self.exclude(state__in=[Job.State.DONE, Job.State.FAILED])
+        """Those that a worker has yet to finish."""
+        return self.exclude(state__in=[Job.State.PREVIEW, Job.State.DONE, Job.State.FAILED])
+
+    def previews(self) -> "JobQuerySet":
+        return self.filter(state=Job.State.PREVIEW)
 
 
 class Job(models.Model):
@@ -46,6 +50,7 @@ class Job(models.Model):
         DETECT = "detect", _("Find events again")
 
     class State(models.TextChoices):
+        PREVIEW = "preview", _("Not stored yet")
         WAITING = "waiting", _("Waiting for a worker")
         WORKING = "working", _("Working")
         DETECTING = "detecting", _("Finding events")

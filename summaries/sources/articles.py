@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from detection.sources.files.input_file import InputFile
-from detection.sources.tables import reading
+from detection.sources.guessing import likely_columns
 from detection.sources.tables.bad_rows import about, flag
 from detection.sources.tables.columns import Columns
 from detection.sources.tables.times import TimeReader
@@ -27,8 +27,8 @@ MAX_CHARACTERS = {"title": 1_000, "summary": 10_000, "text": 100_000}
 
 def read_table(file: InputFile) -> Iterator[pl.DataFrame]:
     times = TimeReader(file, "published_at", COLUMNS)
-    for batch in reading.read_batches(file, COLUMNS):
-        yield checked(times.read(batch).with_columns(is_dated=True))
+    for batch in likely_columns.read_or_advise(file, COLUMNS):
+        yield checked(times.read(batch).with_columns(is_dated=True, guid=pl.lit(None, pl.String)))
 
 
 def checked(articles: pl.DataFrame) -> pl.DataFrame:

@@ -52,6 +52,7 @@ def set_up(page, link, files):
         page.get_by_role("link", name=f"Upload {kind}").last.click()
         page.get_by_label("File:").set_input_files(files[kind])
         page.get_by_role("button", name="Upload").click()
+        page.get_by_role("button", name="Import").click()
         expect(page.get_by_role("heading", name="Done")).to_be_visible()
     expect(page.get_by_role("link", name="See the events (2)")).to_be_visible()
 

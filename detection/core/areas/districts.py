@@ -44,6 +44,13 @@ def in_degrees(shapes: Shapes, crs: str | None) -> Shapes:
             raise UserError(
                 printable(f'the projection "{crs[:40]}" is not known; {_HINT}')
             ) from error
+        # No map lies within a few hundred metres of its projection's origin.
+        x, y = np.abs(shapely.get_coordinates(shapes)).T
+        if pyproj.CRS(crs).is_projected and len(x) and x.max() <= 360 and y.max() <= 90.001:
+            raise UserError(
+                "its projection is in metres or feet, but its coordinates look like degrees; "
+                "if they are, say so with --crs EPSG:4326"
+            )
         shapes = shapely.transform(shapes, move, interleaved=False)
     lon, lat = shapely.get_coordinates(shapes).T
     # Maps of the Pacific run from 0 to 360.
@@ -52,7 +59,7 @@ def in_degrees(shapes: Shapes, crs: str | None) -> Shapes:
     return shapes
 
 
-_HINT = "name its projection, as in --crs EPSG:27700"
+_HINT = "name its projection with --crs EPSG:27700"
 
 
 def mend(shapes: Shapes) -> Mended:

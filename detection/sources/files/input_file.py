@@ -1,13 +1,14 @@
 """A user's file, and opening it: packed or not, by itself or inside a zip."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,10 +17,12 @@ from typing import IO, Any, Literal, TextIO
 import polars as pl
 
 from detection.core.errors import UserError
-from detection.sources.files import limits, scratch
+from detection.sources.files import decoding, limits, scratch
 
 DateOrder = Literal["dmy", "mdy"]
 Axes = Literal["as-named", "swapped"]
+# For each of our fields, the file's columns that hold it. None at all leaves the field empty.
+Chosen = Mapping[str, Sequence[str]]
 Watcher = Callable[[float], None]
 
 _BUFFER_BYTES = 1 << 16
@@ -42,7 +45,10 @@ class Findings:
 
     format: str = ""
     header: list[str] = field(default_factory=list)
-    columns: dict[str, str] = field(default_factory=dict)  # Ours to the file's.
+    columns: dict[str, str] = field(default_factory=dict)  # Ours to the file's likeliest.
+    sources: dict[str, list[str]] = field(default_factory=dict)  # Ours to all that were read.
+    layout: str = ""  # The known tool that wrote it.
+    has_stray_bytes: bool = False
     date_order: DateOrder | None = None
     has_swapped_axes: bool = False
     rounded_ids: int = 0
@@ -65,6 +71,8 @@ class InputFile:
     shown_as: str = ""  # The user's name for it, where `path` is a copy.
     watcher: Watcher | None = None  # Is told what share has been read, from 0 to 1.
     member: tuple[zipfile.ZipFile, zipfile.ZipInfo] | None = None
+    columns: Chosen = field(default_factory=dict, hash=False)
+    companion: "InputFile | None" = None  # Holds the profiles and places of this file's posts.
     findings: Findings = field(default_factory=Findings, compare=False)
 
     @property
@@ -109,15 +117,27 @@ class InputFile:
 
     @contextmanager
     def open_text(self) -> Iterator[TextIO]:
-        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        """Yield the text. UTF-8 may hold `decoding.STRAY`, and then the findings say so."""
         with self.open_bytes() as data:
             try:
-                yield io.TextIOWrapper(data, encoding, newline="")
+                if self.encoding == "utf-8":
+                    yield decoding.MarkedText(data, self._allow_stray_bytes)
+                else:
+                    yield io.TextIOWrapper(data, self.encoding, newline="")
             except UnicodeError as error:
+                is_wide = self.head().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+                advice = "--encoding utf-16" if is_wide else "--encoding cp1252"
                 raise self.error(
-                    f"not {self.encoding} text. Save it as UTF-8, or name its encoding, "
-                    "as in --encoding cp1252 or --encoding utf-16"
+                    f"not {self.encoding} text. "
+                    f"Save it as UTF-8, or name its encoding with {advice}"
                 ) from error
+
+    def _allow_stray_bytes(self) -> None:
+        if not self.findings.has_stray_bytes:
+            with self.unwatched().open_bytes() as data:
+                if not decoding.is_utf8(data):
+                    raise UnicodeError
+            self.findings.has_stray_bytes = True
 
     @contextmanager
     def unpacked_path(self) -> Iterator[Path]:

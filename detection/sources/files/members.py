@@ -1,12 +1,12 @@
 """The files in a folder or a zip."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
 from detection.sources.files.formats import Format, is_archived_tweets, recognise
-from detection.sources.files.input_file import Findings, InputFile, OtherContentError, refuse_bomb
+from detection.sources.files.input_file import InputFile, OtherContentError, refuse_bomb
 
 _READ = "csv|tsv|tab|psv|txt|js|jsonl?|ndjson|parquet|pq|xls[xm]|zip|gz|bz2|xz"
 # These cannot be read, but may hold posts, so the user must hear that they were passed over.
@@ -23,7 +23,7 @@ def is_container(file: InputFile) -> bool:
 def members(file: InputFile) -> Iterator[InputFile]:
     """Yield the data files in a folder or a zip, in order of name; any other file, itself."""
     if not is_container(file):
-        yield file
+        yield _with_companion_beside(file)
         return
     if file.member:
         raise file.error("a zip inside a zip; unzip the outer one")
@@ -44,8 +44,7 @@ def _is_folder(file: InputFile) -> bool:
 def _in_folder(folder: InputFile) -> Iterator[InputFile]:
     paths = {path.relative_to(folder.path).as_posix(): path for path in folder.path.rglob("*")}
     sizes = {name: path.stat().st_size for name, path in paths.items() if path.is_file()}
-    for name, part in _parts(folder, sizes):
-        yield replace(part, path=paths[name])
+    yield from _parts(folder, sizes, lambda part, name: replace(part, path=paths[name]))
 
 
 def _in_zip(file: InputFile) -> Iterator[InputFile]:
@@ -54,21 +53,45 @@ def _in_zip(file: InputFile) -> Iterator[InputFile]:
             entry.filename: entry.file_size for entry in archive.infolist() if not entry.is_dir()
         }
         refuse_bomb(file, file.path.stat().st_size, sum(sizes.values()))
-        for name, part in _parts(file, sizes):
-            yield replace(part, member=(archive, archive.getinfo(name)))
+        yield from _parts(
+            file, sizes, lambda part, name: replace(part, member=(archive, archive.getinfo(name)))
+        )
 
 
-def _parts(file: InputFile, sizes: dict[str, int]) -> Iterator[tuple[str, InputFile]]:
-    names = sorted(filter(_is_data, sizes))
+def _parts(
+    file: InputFile, sizes: dict[str, int], locate: Callable[[InputFile, str], InputFile]
+) -> Iterator[InputFile]:
+    companions = {name: other for name in sizes if (other := _companion(name)) in sizes}
+    names = sorted(filter(_is_data, sizes.keys() - companions.values()))
     total, done = sum(sizes[name] for name in names) or 1, 0
     for name in names:
 
         def tell(share: float, done: int = done, size: int = sizes[name]) -> None:
             file.tell((done + share * size) / total)
 
-        label = f"{file.name.rstrip('/')}/{name}"
-        yield name, replace(file, shown_as=label, watcher=tell, findings=Findings())
+        part = replace(_named(file, name), watcher=tell)
+        if name in companions:
+            other = companions[name]
+            part = replace(part, companion=locate(_named(file, other), other))
+        yield locate(part, name)
         done += sizes[name]
+
+
+def _named(file: InputFile, name: str) -> InputFile:
+    return replace(file.unwatched(), shown_as=f"{file.name.rstrip('/')}/{name}")
+
+
+def _companion(name: str) -> str:
+    """academictwitteR saves a page's posts in `data_N.json`, and the rest in `users_N.json`."""
+    other, found = re.subn(r"(?<![^/])data_(?=[0-9]*\.json(?:\.gz)?$)", "users_", name)
+    return other if found else ""
+
+
+def _with_companion_beside(file: InputFile) -> InputFile:
+    path = file.path.parent / _companion(file.path.name)
+    if not path.is_file():
+        return file
+    return replace(file, companion=replace(file.unwatched(), path=path, shown_as=""))
 
 
 def _is_data(name: str) -> bool:

@@ -6,12 +6,16 @@ from contextlib import closing
 
 import polars as pl
 
-from detection.sources.files.input_file import InputFile
-from detection.sources.networks import records
+from detection.sources.files.input_file import InputFile, OtherContentError
+from detection.sources.networks import records, twitter
 from detection.sources.tables import json_records
 
-_MAY_WITHDRAW = re.compile(rb'"(?:deleted?"|edit_history_tweet_ids":\s*\[\s*"[0-9]+"\s*,)')
+_MAY_WITHDRAW = re.compile(rb'"(?:deleted?"|edit_history_(?:tweet|post)_ids":\s*\[\s*"[0-9]+"\s*,)')
 _FIRST_RECORDS = 100
+_INCLUDED = {
+    "profile_location": "author",
+    **dict.fromkeys(("place", "place_type", "box"), "place_id"),
+}
 
 
 def is_export(file: InputFile) -> bool:
@@ -37,7 +41,27 @@ def read(file: InputFile, batch_characters: int) -> Iterator[pl.DataFrame]:
             # An archive's tweets name no author, but they all have the same one.
             owner = owner or f"the author of {rows['id'][0]}"
             rows = rows.with_columns(pl.col("author").fill_null(owner))
-        yield rows
+        yield _with_includes(rows, file.companion) if file.companion else rows
+
+
+def _with_includes(rows: pl.DataFrame, companion: InputFile) -> pl.DataFrame:
+    """Fill in the profiles and places that were saved in a file of their own."""
+    try:
+        found = [
+            row
+            for batch in json_records.read(companion, 1 << 20)
+            for text in batch.texts
+            for row in records.read_leniently(twitter.included, json_records.mended(text))
+        ]
+    except OtherContentError:  # It is empty.
+        return rows
+    except (ValueError, RecursionError) as error:
+        raise companion.error(json_records.explain(error)) from error
+    for name, key in _INCLUDED.items():
+        values = {getattr(row, key): getattr(row, name) for row in found if getattr(row, key)}
+        filled = pl.col(key).replace_strict(values, default=None, return_dtype=pl.String)
+        rows = rows.with_columns(pl.coalesce(name, filled))
+    return rows
 
 
 def _all_withdrawn(file: InputFile, batch_characters: int) -> pl.Series:

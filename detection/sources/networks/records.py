@@ -1,5 +1,6 @@
 """Recognising each JSON record by its keys, so that a file may mix networks and pages."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -33,6 +34,7 @@ _V2_KEYS = {
     "referenced_tweets",
     "public_metrics",
     "note_tweet",
+    *("edit_history_post_ids", "referenced_posts", "note_post"),
     "__twarc",
 }
 _NOTICE_KEYS = {
@@ -89,7 +91,7 @@ def _unwrapped(record: bytes | Raw, formats: set[str], levels: int) -> list[Row]
         fields = _decode(record)
         if isinstance(fields, dict) and (reader := _reader(fields)):
             formats.add(_NAMES[reader])
-            return reader(record)
+            return read_leniently(reader, record)
     except msgspec.ValidationError as error:
         return [_unread(record, f"not a sound post ({error})")]
     if levels and isinstance(fields, list):
@@ -99,6 +101,18 @@ def _unwrapped(record: bytes | Raw, formats: set[str], levels: int) -> list[Row]
             if _starts(fields, key) in (b"{", b"["):
                 return _unwrapped(fields[key], formats, levels - 1)
     return [_unread(record, "not a post of Twitter, X, Bluesky or Mastodon")]
+
+
+def read_leniently(reader: Reader, record: bytes | Raw) -> list[Row]:
+    """R writes a missing value of any type as `{}` or `[]`."""
+    try:
+        return reader(record)
+    except msgspec.ValidationError:
+        filled = json.loads(
+            bytes(record),
+            object_hook=lambda one: {k: v for k, v in one.items() if v not in ({}, [])},
+        )
+        return reader(msgspec.json.encode(filled))
 
 
 def _reader(fields: Fields) -> Reader | None:

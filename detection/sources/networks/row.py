@@ -20,6 +20,7 @@ class Row(msgspec.Struct, gc=False):
     box: str | None = None
     place: str | None = None
     place_type: str | None = None
+    place_id: str | None = None
     profile_location: str | None = None
     withdraws: str | None = None  # Ids, of posts or an author. A row may have nothing else.
     problem: str | None = None

@@ -89,6 +89,10 @@ class _PostV2(JsonPart):
     lang: str | None = None
     edit_history_tweet_ids: list[str] | None = None  # Oldest first.
     referenced_tweets: list[_Reference] | None = None
+    # X's newer names for three of those.
+    note_post: _LongText | None = None
+    edit_history_post_ids: list[str] | None = None
+    referenced_posts: list[_Reference] | None = None
 
 
 class _Includes(JsonPart):
@@ -137,6 +141,15 @@ def page(record: bytes | Raw) -> list[Row]:
     return [_from_v2(one, users, places) for one in posts]
 
 
+def included(record: bytes | Raw) -> list[Row]:
+    """Return a row for each profile and each place of an `includes` that was saved by itself."""
+    found = msgspec.json.decode(record, type=_Includes)
+    return [
+        *(Row(author=_text(user.id), profile_location=user.location) for user in found.users),
+        *(_tagged(Row(place_id=place.id), place) for place in found.places),
+    ]
+
+
 def _from_v1(found: _TweetV1) -> Row:
     user, long = found.user or _User(), found.extended_tweet
     point = found.coordinates and found.coordinates.coordinates
@@ -158,15 +171,18 @@ def _from_v1(found: _TweetV1) -> Row:
 def _from_v2(found: _PostV2, users: dict[_Id, _User], places: dict[str | None, _Place]) -> Row:
     user, geo = found.author or users.get(found.author_id) or _User(), found.geo
     point = geo and geo.coordinates and geo.coordinates.coordinates
-    is_retweet = any(one.type == "retweeted" for one in found.referenced_tweets or ())
-    versions = found.edit_history_tweet_ids or []
+    references = found.referenced_tweets or found.referenced_posts or ()
+    is_retweet = any(one.type in ("retweeted", "reposted") for one in references)
+    versions = found.edit_history_tweet_ids or found.edit_history_post_ids or []
+    note = found.note_tweet or found.note_post
     earlier = versions[: versions.index(str(found.id))] if found.id in versions else []
     row = Row(
         id=_text(found.id),
         withdraws=" ".join(earlier) or None,
         created_at=found.created_at,
-        text=_unescaped((found.note_tweet and found.note_tweet.text) or found.text),
+        text=_unescaped((note and note.text) or found.text),
         author=_text(found.author_id or user.id),
+        place_id=geo.place_id if geo else None,
         lang=found.lang,
         is_retweet="1" if is_retweet else None,
         coordinates=str(point) if point else None,

@@ -18,13 +18,49 @@ _PLACE_TYPES = {
 def with_numbers(batch: pl.DataFrame) -> pl.DataFrame:
     """Add `x` and `y`, the numbers that the row gives as its longitude and latitude."""
     if batch["coordinates"].count():
-        batch = _with_pair_split(batch)
+        batch = _with_pair_split(batch, "coordinates", ("lon", "lat"))
+    if batch["lat_lon"].count():
+        batch = _with_pair_split(batch, "lat_lon", ("lat", "lon"))
+        batch = batch.with_columns(coordinates=pl.coalesce("coordinates", "lat_lon"))
+    if batch["box_by_axis"].count():
+        numbers = pl.col("box_by_axis").str.extract_all(_NUMBER)
+        corners = numbers.list.gather([0, 4, 1, 5, 2, 6, 3, 7], null_on_oob=True).list.join(" ")
+        batch = batch.with_columns(box=pl.coalesce("box", corners.replace("", None)))
     return batch.with_columns(x=_degrees("lon", "EW"), y=_degrees("lat", "NS"))
 
 
-def _with_pair_split(batch: pl.DataFrame) -> pl.DataFrame:
-    """Fill `lon` and `lat` from `coordinates`, whose first is the longitude unless it says not."""
-    cell = pl.col("coordinates").str.replace_all("−", "-")
+def without_corners(batch: pl.DataFrame, *, may_be_any: bool) -> pl.DataFrame:
+    """Drop a point that is only a corner of its tagged place, which the box or name then settles.
+
+    With `may_be_any`, the tool gives such corners and not the box, so no point in a town or a
+    wider place can be told from one.
+    """
+    if not batch["x"].count() or not (may_be_any or batch["box"].count()):
+        return batch
+    if may_be_any:
+        is_small = pl.col("place_type").is_in(["poi", "neighborhood"]).fill_null(False)
+        is_corner = pl.col("place").is_not_null() & ~is_small
+    else:
+        numbers = pl.when(pl.col("x").is_not_null()).then(_box_numbers())
+        is_corner = pl.all_horizontal(
+            (side.list.min() == pl.col(name)) != (side.list.max() == pl.col(name))
+            for name, side in zip("xy", _sides(numbers), strict=True)
+        )
+    point = pl.col("x", "y", "lon", "lat", "coordinates")
+    return batch.with_columns(pl.when(~is_corner.fill_null(False)).then(point))
+
+
+def _box_numbers() -> pl.Expr:
+    return pl.col("box").str.extract_all(_NUMBER).cast(pl.List(pl.Float64))
+
+
+def _sides(numbers: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
+    return numbers.list.gather_every(2), numbers.list.gather_every(2, offset=1)
+
+
+def _with_pair_split(batch: pl.DataFrame, column: str, order: tuple[str, str]) -> pl.DataFrame:
+    """Fill `lon` and `lat` from one cell, which has them in this order unless it says not."""
+    cell = pl.col(column).str.replace_all("−", "-")
     pair = cell.str.extract_all(_NUMBER)
     is_marked = cell.str.contains(r"(?i:lat)|(?:^|\P{L})[NS](?:$|\P{L})")
     axes = {
@@ -35,13 +71,13 @@ def _with_pair_split(batch: pl.DataFrame) -> pl.DataFrame:
                 cell.str.extract(rf"({_NUMBER}[° ]*[{hemispheres}])\b"),
             )
         )
-        .otherwise(pair.list.get(place, null_on_oob=True))
-        for place, (name, (names, hemispheres)) in enumerate(_MARKS.items())
+        .otherwise(pair.list.get(order.index(name), null_on_oob=True))
+        for name, (names, hemispheres) in _MARKS.items()
     }
     is_wanted = pl.col("lon").is_null() & pl.col("lat").is_null() & (pair.list.len() > 0)
     is_bad = (pair.list.len() != 2) | axes["lon"].is_null() | axes["lat"].is_null()
     # The reason does not quote the cell, since a job's page shows it.
-    batch = flag(batch, (is_wanted & is_bad, "coordinates is not a longitude and a latitude"))
+    batch = flag(batch, (is_wanted & is_bad, f"{column} is not a longitude and a latitude"))
     return batch.with_columns(
         pl.when(is_wanted).then(pl.when(~is_bad).then(axis)).otherwise(name).alias(name)
         for name, axis in axes.items()
@@ -105,8 +141,8 @@ def _with_centres(batch: pl.DataFrame) -> pl.DataFrame:
 
     A box that straddles the 180th meridian, as those of the USA and Russia do, has no usable one.
     """
-    numbers = pl.col("box").str.extract_all(_NUMBER).cast(pl.List(pl.Float64))
-    xs, ys = numbers.list.gather_every(2), numbers.list.gather_every(2, offset=1)
+    numbers = _box_numbers()
+    xs, ys = _sides(numbers)
     x, y = ((side.list.min() + side.list.max()) / 2 for side in (xs, ys))
     is_sound = (
         (numbers.list.len() >= 4) & (xs.list.max() - xs.list.min() < 180) & _is_on_earth(x, y)

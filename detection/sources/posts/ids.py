@@ -7,8 +7,8 @@ _LONG = r"^[0-9]{16,}$"
 
 
 def unwrapped(cell: pl.Expr) -> pl.Expr:
-    """Return an id without what keeps a spreadsheet from rounding it: `'12` or `="12"`."""
-    return cell.str.replace(r"""^(?:'([0-9]+)|="([0-9]+)")$""", "$1$2")
+    """Return an id without its guard against rounding: `'12`, `="12"` or R's `x12`."""
+    return cell.str.replace(r"""^(?:'([0-9]+)|="([0-9]+)"|x([0-9]{6,}))$""", "$1$2$3")
 
 
 def sound(cell: pl.Expr) -> pl.Expr:

@@ -1,6 +1,6 @@
 """The posts in a file, a folder or a zip."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -37,17 +37,18 @@ def good_posts(
 
 def read_all(
     source: InputFile, contents: Contents, *, now: datetime
-) -> Iterator[tuple[InputFile, pl.DataFrame]]:
+) -> Generator[tuple[InputFile, pl.DataFrame]]:
     """Yield each batch with its file. Among several files, one that holds no posts is no fault."""
+    is_one_file = not members.is_container(source)
     for file in members.members(source):
         try:
-            if file is not source and members.is_container(file):
+            if not is_one_file and members.is_container(file):
                 yield from read_all(file, contents, now=now)
                 continue
             for batch in read_posts(file, now=now):
                 yield file, batch
             contents.files.append(file)
         except OtherContentError as error:
-            if file is source:
+            if is_one_file:
                 raise
             contents.passed_over.append(str(error))

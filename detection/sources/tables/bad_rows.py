@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from detection.core.errors import UserError, printable
-from detection.sources.files import limits
+from detection.sources.files import decoding, limits
 from detection.sources.files.input_file import InputFile
 
 # Columns that say where a row is and what is wrong with it. The first three are always there.
@@ -33,6 +33,13 @@ def flag(batch: pl.DataFrame, *checks: tuple[pl.Expr, str | pl.Expr]) -> pl.Data
         for is_bad, reason in checks
     )
     return batch.with_columns(problem=pl.coalesce("problem", *reasons))
+
+
+def flag_stray_bytes(file: InputFile, batch: pl.DataFrame) -> pl.DataFrame:
+    if not file.findings.has_stray_bytes:
+        return batch
+    has_one = pl.any_horizontal(pl.col(pl.String).str.contains(decoding.STRAY, literal=True))
+    return flag(batch, (has_one, "it has bytes that are not UTF-8, unlike the rest of the file"))
 
 
 def about(column: str, complaint: str) -> pl.Expr:

@@ -24,6 +24,7 @@ IS_EMPTY_LINE = _RECORD.str.contains(f"^{LINE_END}$")
 class Layout:
     separator: str
     width: int
+    ends_in_text: bool = False  # Then a separator too many is part of that text.
 
     @property
     def _mark(self) -> str:
@@ -135,9 +136,13 @@ class Layout:
             cells.list.len(),
         )
         too_long = f"a cell has over {limits.CELL_CHARACTERS:,} characters"
-        return records.with_columns(
-            cells=self._as_written(pl.when("is_sound").then(_RECORD))
-        ).select(
+        records = records.with_columns(cells=self._as_written(pl.when("is_sound").then(_RECORD)))
+        if self.ends_in_text:
+            rest = cells.list.slice(self.width - 1)
+            is_bare = ~rest.list.eval(cell.str.starts_with('"')).list.any()
+            joined = cells.list.head(self.width - 1).list.concat(rest.list.join(self.separator))
+            records = records.with_columns(cells=pl.when(is_bare).then(joined).otherwise(cells))
+        return records.select(
             record=row.list.join(self.separator).fill_null("") + "\n",
             problem=pl.when(self._has_long_cell())
             .then(pl.lit(f"a quote is not closed, or {too_long}"))

@@ -1,6 +1,8 @@
 """CSV as people save it: any usual separator, a title above the header, empty and broken rows."""
 
 import csv
+import io
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,7 +13,7 @@ import polars as pl
 
 from detection.sources.files import limits, lines
 from detection.sources.files.input_file import InputFile, OtherContentError
-from detection.sources.tables.columns import Columns
+from detection.sources.tables.columns import Columns, numbers
 from detection.sources.tables.csv_records import IS_EMPTY_LINE, Layout
 
 _NO_SEPARATOR = "\x1f"
@@ -34,16 +36,53 @@ class _Header:
 def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[pl.DataFrame]:
     """Yield at least one batch, with `row`, `line`, `problem` and the columns that were found."""
     with file.open_text() as text:
-        header = _find_header(file, text, columns)
+        header = _numbered(file) if columns.are_numbered else _find_header(file, text, columns)
+        if columns.missing(header.cells):
+            raise columns.not_found(file, header.cells, "It")
         positions = columns.adopt(file, header.cells)
-        file.findings.format = (
-            f"{SEPARATORS[header.separator]}, with the header in row {header.line}"
-        )
-        layout = Layout(header.separator, len(header.cells))
+        where = f"the header in row {header.line}" if header.line else "no header"
+        file.findings.format = f"{SEPARATORS[header.separator]}, with {where}"
+        ends_in_text = not header.line and header.cells[-1] in columns.chosen.get("text", ())
+        layout = Layout(header.separator, len(header.cells), ends_in_text)
         for records in _records(file, text, layout, batch_characters, header.line + 1):
             batch = layout.cells(records, positions).with_columns(records.select("row", "line"))
             is_empty = layout.is_blank if columns.skips_empty_rows else IS_EMPTY_LINE
             yield batch.filter(~records.select(is_empty).to_series())
+
+
+def first_rows(file: InputFile, size: int) -> list[list[str]]:
+    return _first_rows(file, size)[1]
+
+
+def _first_rows(file: InputFile, size: int) -> tuple[str, list[list[str]]]:
+    """Return the separator that most rows have equally often, and the rows that it gives."""
+    with file.open_text() as text:
+        start = text.read(limits.CELL_CHARACTERS - 1)
+        if "\0" in start[:100]:
+            raise UnicodeError
+        is_cut = bool(text.read(1))
+    readings = {}
+    for mark in SEPARATORS:
+        rows = list(filter(any, csv.reader(io.StringIO(start, newline=""), delimiter=mark)))
+        readings[mark] = (rows[:-1] if is_cut and len(rows) > 1 else rows)[:size]
+
+    def merit(mark: str) -> tuple[int, int]:
+        width = usual_width(readings[mark])
+        return sum(len(row) == width > 1 for row in readings[mark]), width
+
+    best = max(readings, key=merit)
+    best = best if merit(best)[0] else _NO_SEPARATOR
+    return best, readings[best]
+
+
+def usual_width(rows: list[list[str]]) -> int:
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width], width > 1, -width), default=0)
+
+
+def _numbered(file: InputFile) -> _Header:
+    separator, rows = _first_rows(file.unwatched(), limits.HEADER_ROW)
+    return _Header(0, numbers(usual_width(rows)), separator)
 
 
 def _records(
@@ -92,5 +131,6 @@ def _find_header(file: InputFile, text: TextIO, columns: Columns) -> _Header:
             tried.append(best)
     if not tried:
         raise file.error("the file is empty", OtherContentError)
-    closest = min(tried, key=lambda header: len(columns.missing(header.cells)))
+    width = usual_width([header.cells for header in tried])
+    closest = min(tried, key=lambda one: (len(columns.missing(one.cells)), len(one.cells) < width))
     raise columns.not_found(file, closest.cells, f"Row {closest.line}")

@@ -1,6 +1,7 @@
 """Parquet."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import polars as pl
 
@@ -14,22 +15,40 @@ _FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[pl.DataFrame]:
     """Yield at least one batch, with `row`, `line`, `problem` and the columns that were found."""
     file.findings.format = "Parquet"
+    with _scanned(file) as (table, packed_bytes):
+        for batch in _batches(file, table, columns):
+            sizes = batch.select(pl.col(pl.String).str.len_bytes().cast(pl.Int64).sum())
+            refuse_bomb(file, packed_bytes, sum(sizes.row(0)))
+            yield batch
+
+
+def first_rows(file: InputFile, size: int) -> list[list[str]]:
+    with _scanned(file) as (table, _):
+        leaves = dict(_all_leaves(table))
+        rows = table.head(size).select(**leaves).collect().fill_null("")
+    return [list(leaves), *map(list, rows.iter_rows())]
+
+
+@contextmanager
+def _scanned(file: InputFile) -> Iterator[tuple[pl.LazyFrame, int]]:
+    """Yield the table and its file's size."""
     with file.unpacked_path() as path:
         try:
-            for batch in _batches(file, pl.scan_parquet(path.absolute(), glob=False), columns):
-                sizes = batch.select(pl.col(pl.String).str.len_bytes().cast(pl.Int64).sum())
-                refuse_bomb(file, path.stat().st_size, sum(sizes.row(0)))
-                yield batch
+            yield pl.scan_parquet(path.absolute(), glob=False), path.stat().st_size
         except _FAILURES as error:
             cause = str(error).partition("\n")[0][:200]
             raise file.error(f"the Parquet file is damaged or cut short ({cause})") from error
 
 
-def _batches(file: InputFile, table: pl.LazyFrame, columns: Columns) -> Iterator[pl.DataFrame]:
+def _all_leaves(table: pl.LazyFrame) -> list[tuple[str, pl.Expr]]:
     schema = table.collect_schema()
-    leaves = [
+    return [
         leaf for name in schema for leaf in _leaves(name, pl.selectors.by_name(name), schema[name])
     ]
+
+
+def _batches(file: InputFile, table: pl.LazyFrame, columns: Columns) -> Iterator[pl.DataFrame]:
+    leaves = _all_leaves(table)
     header = [name for name, _ in leaves]
     if columns.missing(header):
         raise columns.not_found(file, header, "The file")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
@@ -10,6 +10,7 @@ import polars as pl
 from dateutil import parser
 
 from detection.sources.files.input_file import DateOrder, InputFile
+from detection.sources.tables import time_words
 from detection.sources.tables.bad_rows import about, flag
 from detection.sources.tables.columns import Columns
 from detection.sources.tables.reading import read_batches
@@ -31,41 +32,42 @@ _LOCAL_FORMATS = (
 )
 _SERIAL_OF_1970 = 25_569
 _UNIX_SECONDS = r"^([0-9]{9,10})(?:[0-9]{3}){0,3}(?:\.[0-9]+)?$"
-_ARABIC_MONTHS = "يناير فبراير مارس أبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر"
 # Arabic Windows writes its own months, digits, AM and PM, and marks of direction.
 _ARABIC = {
     **{
-        f" {month}": f" {english[0]}"
-        for month, english in zip(_ARABIC_MONTHS.split(), parser.parserinfo.MONTHS, strict=True)
+        f" {month} ": f" {english[0]} "
+        for months, english in zip(time_words.ARABIC_MONTHS, parser.parserinfo.MONTHS, strict=True)
+        for month in months.split(",")
     },
     **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
+    **{" صباحاً": " AM", " مساءً": " PM", "،": ","},
     **{" ص": " AM", " م": " PM", "\u200e": "", "\u200f": "", "\u202f": " ", "\xa0": " "},
 }
 _YEAR_LAST = r"^([0-9]{1,2})([/.-])([0-9]{1,2})(?:[/.-]([0-9]{4})|[/.]([0-9]{2}))\b"
 _DASHED_SHORT_YEAR = r"^([0-9]{1,2})-([0-9]{1,2})-([0-9]{2})\b"
 _IN_FIGURES = r"[0-9]{1,4}[/.-][0-9]{1,2}[/.-][0-9]{1,4}"
 _RESPELLINGS = {
+    # Chinese, Japanese and Korean.
+    r"^([0-9]{4})[年년] ?([0-9]+)[月월] ?([0-9]+)[日일] ?(?:[(（].[)）])? ?": "$1-$2-$3 ",
+    r"([0-9]{1,2})[时時시] ?([0-9]{1,2})[分분](?: ?([0-9]{1,2})[秒초])": "$1:$2:$3",
+    r"([0-9]{1,2})[时時시] ?([0-9]{1,2})[分분]": "$1:$2",
+    r"(?:上午|午前|오전) ?([0-9:]+)": "$1 AM",
+    r"(?:下午|午後|오후) ?([0-9:]+)": "$1 PM",
+    r"([0-9]) de (\p{L}+\.?) de ([0-9])": "$1 $2 $3",
     rf"^\p{{L}}+\.?,? +({_IN_FIGURES})": "$1",  # A weekday first.
     rf"^([0-9]{{1,2}}:[0-9:]+(?: ?[AaPp][Mm])?),? +({_IN_FIGURES})": "$2 $1",  # The time first.
     rf"^({_IN_FIGURES}),?[ T_]([0-9]{{1,2}})[.-]([0-9]{{2}})[.-]([0-9]{{2}})\b": "$1 $2:$3:$4",
     rf"^({_IN_FIGURES}),?[ T_]([0-9]{{1,2}})[.-]([0-9]{{2}})\b": "$1 $2:$3",
 }
 _ASK_FOR_ORDER = "say which with --date-order dmy or --date-order mdy"
-_ZONE_HOURS = {
-    **{"UT": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-    **{"MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "UTC": 0, "GMT": 0},
-}
+_ZONE_NAME = r"[0-9Mm] ((?:[A-Z]{3,5}|(?:[A-Z][A-Za-z.]* )+Time))$"
 _ONE_DAY, _ANOTHER_DAY = map(datetime.fromisoformat, ("2000-01-01", "2004-03-03"))
 
 
 class _Months(parser.parserinfo):
-    """English, and the Portuguese, Spanish, Italian, German and Dutch that turn up in feeds."""
-
-    _OTHERS = "ene,gen fev mär,mrz,mrt abr mai,mag,mei giu lug ago set out,ott,okt nov dez,dic"
     MONTHS = [
-        (*english, *others.split(","))  # type: ignore[misc]
-        for english, others in zip(parser.parserinfo.MONTHS, _OTHERS.split(), strict=True)
+        (*english, *others.split())  # type: ignore[misc]
+        for english, others in zip(parser.parserinfo.MONTHS, time_words.OTHER_MONTHS, strict=True)
     ]
 
 
@@ -75,6 +77,7 @@ _PARSER = parser.parser(_Months())
 class TimeReader:
     """Reads one column of one file, batch after batch, to whole seconds in UTC.
 
+    A batch's `time_zone` column, if it has one, settles times that give no offset.
     Given the file's `columns`, it looks ahead where a batch leaves the order of dates open.
     """
 
@@ -85,14 +88,18 @@ class TimeReader:
         self._order = file.date_order
 
     def read(self, batch: pl.DataFrame) -> pl.DataFrame:
-        texts = _respelt(batch[self._column])
+        texts = respelt(batch[self._column])
         if self._file.date_order:
             texts = texts.str.replace(_DASHED_SHORT_YEAR, "$1/$2/$3")
         elif (is_open := texts.str.contains(_DASHED_SHORT_YEAR)).any():
             cause = f"could have the year first; if it has the day or month, {_ASK_FOR_ORDER}"
             batch = flag(batch, (pl.lit(is_open), about(self._column, cause)))
-        times = parse_times(self._year_first(texts), self._file.time_zone)
-        return with_times(batch, times)
+        texts = self._year_first(texts)
+        if "time_zone" not in batch or not batch["time_zone"].count():
+            return with_times(batch, parse_times(texts, self._file.time_zone))
+        times, is_unknown = _in_own_zones(texts, batch["time_zone"], self._file.time_zone)
+        cause = "is not a zone, such as +0530 or Asia/Kolkata; ignore it with --column time_zone="
+        return with_times(flag(batch, (pl.lit(is_unknown), about("time_zone", cause))), times)
 
     def _year_first(self, texts: pl.Series) -> pl.Series:
         """Rewrite 13/05/2021 or 05/13/21 as 2021-05-13, in the one order that the file uses."""
@@ -133,17 +140,44 @@ class TimeReader:
         yield texts
         if self._columns:
             for batch in read_batches(self._file.unwatched(), self._columns):
-                yield _respelt(batch[self._column])
+                yield respelt(batch[self._column])
 
 
-def _respelt(texts: pl.Series) -> pl.Series:
+def _in_own_zones(texts: pl.Series, zones: pl.Series, usual: str) -> tuple[pl.Series, pl.Series]:
+    """Return the times, and whether each needs a zone that is not known."""
+    times = pl.repeat(None, len(texts), dtype=INSTANT, eager=True).alias(texts.name)
+    is_unknown = pl.repeat(False, len(texts), eager=True)
+    rows = pl.DataFrame({"zone": zones, "named": texts.str.extract(_ZONE_NAME)}).with_row_index()
+    for (given, named), group in rows.group_by("zone", "named"):
+        some, zone = texts[group["index"]], time_words.zone(given) if given else usual
+        if named and given and zone is not None:
+            # The name knows of summer time, but it may be another zone's too, as CST is.
+            own = time_words.zone(named)
+            is_near = isinstance(own, timedelta) and (
+                not own or (isinstance(zone, timedelta) and abs(own - zone) <= timedelta(hours=1))
+            )
+            some, zone = some.str.strip_suffix(f" {named}"), own if is_near else zone
+        if isinstance(zone, str):
+            times.scatter(group["index"], parse_times(some, zone))
+            continue
+        read = parse_times(some, "UTC")
+        is_local = (read != parse_times(some, "Etc/GMT-1")).fill_null(False)
+        if zone is None:
+            is_unknown.scatter(group["index"], is_local)
+        times.scatter(group["index"], (read - (zone or timedelta())).zip_with(is_local, read))
+    return times, is_unknown
+
+
+def respelt(texts: pl.Series) -> pl.Series:
     """Put a date in figures first, and give the time after it colons."""
     if texts.str.contains(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[[:ascii:]]*$").all():
         return texts
+    if texts.str.contains(r"^(?:[0-9]+|[A-Z][a-z]{2} [A-Z][a-z]{2} [0-9 :+]+)$").all():
+        return texts  # Unix times, or Twitter's.
     texts = texts.str.replace_many(_ARABIC, leftmost=True)
     for pattern, replacement in _RESPELLINGS.items():
         texts = texts.str.replace(pattern, replacement)
-    return texts
+    return texts.str.strip_chars()
 
 
 def _date_parts(texts: pl.Series) -> pl.DataFrame:
@@ -221,7 +255,7 @@ def _parse_freely(text: str, time_zone: str) -> datetime | None:
     text = re.sub(r"(?<=[+-][0-9]{4}) \(.*\)$|(?<=[+-][0-9]{2}:[0-9]{2})\[.*\]$| ·", "", text)
     # People mean GMT+1 to be east of Greenwich. dateutil follows POSIX, where it is west.
     text = re.sub(r"\s*(?:GMT|UTC)(?=[+-][0-9])", " ", text)
-    weekday_free = re.sub(r"^[^\W\d]+\.?,\s*(?=[0-9]{1,2}\s)", "", text)
+    weekday_free = re.sub(r"^[^\d,]{1,15},\s*(?=[0-9]{1,2}\.?\s)", "", text)
     read = partial(_PARSER.parse, weekday_free, tzinfos=_offset_seconds)
     try:
         one = read(default=_ONE_DAY)
@@ -239,4 +273,4 @@ def _parse_freely(text: str, time_zone: str) -> datetime | None:
 
 def _offset_seconds(name: str | None, offset: int | None) -> int | None:
     """Raises KeyError for a zone that is only a name, and not one that we know."""
-    return _ZONE_HOURS[name] * 3600 if name and offset is None else offset
+    return round(time_words.ZONE_HOURS[name] * 3600) if name and offset is None else offset

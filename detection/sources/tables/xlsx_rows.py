@@ -11,9 +11,12 @@ import polars as pl
 
 from detection.sources.files import limits, scratch
 from detection.sources.files.input_file import InputFile, OtherContentError, refuse_bomb
-from detection.sources.tables.columns import Columns
+from detection.sources.tables.columns import Columns, numbers
 
 _BATCH_ROWS = 50_000
+_LONG_STRING_BYTES = 200
+_STRING = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v[^<>]*>\s*([0-9]{1,10})""")
 _CELL = re.compile(rb"""\sr=["']([A-Z]+)([0-9]{1,10})["'][^<>/]*>""")
 
 
@@ -22,15 +25,18 @@ def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[p
     tried: list[tuple[list[str], str]] = []
     used: list[str] = []
     for name, sheet in _sheets(file):
-        starts = [[cell or "" for cell in row] for row in sheet.head(limits.HEADER_ROW).iter_rows()]
+        starts = _starts(sheet, limits.HEADER_ROW)
         found = next((n for n, cells in enumerate(starts) if not columns.missing(cells)), None)
+        if columns.are_numbered and not columns.missing(numbers(sheet.width)):
+            starts, found = [numbers(sheet.width)], -1
         if found is None:
             tried += [
                 (cells, f"Row {n} of {name}") for n, cells in enumerate(starts, 1) if any(cells)
             ]
             continue
         used.append(name)
-        file.findings.format = f"XLSX, from {', '.join(used)}, with the header in row {found + 1}"
+        where = "no header" if found < 0 else f"the header in row {found + 1}"
+        file.findings.format = f"XLSX, from {', '.join(used)}, with {where}"
         places = columns.adopt(file, starts[found])
         rows = sheet.select(
             **{ours: pl.nth(place) for ours, place in places.items()},
@@ -46,7 +52,18 @@ def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[p
     if not used and not tried:
         raise file.error("the file is empty", OtherContentError)
     if not used:
-        raise columns.not_found(file, *min(tried, key=lambda row: len(columns.missing(row[0]))))
+        closest = min(tried, key=lambda row: (len(columns.missing(row[0])), row[0].count("")))
+        raise columns.not_found(file, *closest)
+
+
+def first_rows(file: InputFile, size: int) -> list[list[str]]:
+    """Return those of the longest sheet, as the others may be covers and notes."""
+    longest = max((sheet for _, sheet in _sheets(file)), key=len, default=pl.DataFrame())
+    return list(filter(any, _starts(longest, size)))
+
+
+def _starts(sheet: pl.DataFrame, size: int) -> list[list[str]]:
+    return [[cell or "" for cell in row] for row in sheet.head(size).iter_rows()]
 
 
 def _sheets(file: InputFile) -> Iterator[tuple[str, pl.DataFrame]]:
@@ -72,15 +89,34 @@ def _refuse_oversize(file: InputFile, path: Path) -> None:
         refuse_bomb(file, path.stat().st_size, size)
         if size > limits.WORKBOOK_BYTES:
             raise file.error(f"unpacks to over {limits.WORKBOOK_BYTES:,} bytes; save it as CSV")
-        for name in archive.namelist():
-            if (
-                name.startswith("xl/worksheets/")
-                and _cells(archive.open(name)) > limits.SHEET_CELLS
-            ):
+        sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
+        for shared in _shared_bytes(archive, sheets):
+            refuse_bomb(file, path.stat().st_size, size + shared)
+            if size + shared > limits.WORKBOOK_BYTES:
+                raise file.error(f"holds over {limits.WORKBOOK_BYTES:,} bytes; save it as CSV")
+        for name in sheets:
+            if _cells(archive.open(name)) > limits.SHEET_CELLS:
                 raise file.error(
                     f"a sheet spans over {limits.SHEET_CELLS:,} cells; "
                     "delete stray cells far from the table, or save it as CSV"
                 )
+
+
+def _shared_bytes(archive: zipfile.ZipFile, sheets: list[str]) -> Iterator[int]:
+    """Yield a running total of the long texts that cells share, since each is read as a copy."""
+    tables = (name for name in archive.namelist() if name.lower().endswith("sharedstrings.xml"))
+    sizes = [len(one) for name in tables for one in _STRING.split(archive.read(name))[1:]]
+    if max(sizes, default=0) < _LONG_STRING_BYTES:
+        return
+    total = 0
+    for name in sheets:
+        with archive.open(name) as xml:
+            rest = b""
+            while data := xml.read(1 << 22):
+                whole, _, rest = (rest + data).rpartition(b"row>")
+                used = map(int, _SHARED_CELL.findall(whole))
+                total += sum(sizes[number] for number in used if number < len(sizes))
+                yield total
 
 
 def _cells(xml: IO[bytes]) -> int:

@@ -21,6 +21,7 @@ from eventsite.management.base import (
     is_address,
     news_source,
     say,
+    side_file,
 )
 
 
@@ -62,12 +63,12 @@ class Command(DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         if options["keywords"]:
-            steps.import_keywords(input_file(options["keywords"], options))
+            steps.import_keywords(side_file(options["keywords"], options))
         if options["areas"]:
-            boundaries = input_file(options["areas"], options)
+            boundaries = side_file(options["areas"], options)
             steps.import_areas(boundaries, name_field=options["name_field"])
         for name in options["news"]:
-            steps.import_news(news_source(name, options))
+            steps.import_news(news_source(name, options | {"column": None}))
         steps.import_posts(*(input_file(name, options) for name in options["posts"]))
         if not AreaSet.objects.exists():
             steps.build_areas(Density())

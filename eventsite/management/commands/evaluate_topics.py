@@ -8,7 +8,7 @@ from django.conf import settings
 from detection.core.errors import UserError
 from detection.sources.texts import read_texts
 from eventsite.events.spreadsheets import write_csv
-from eventsite.management.base import PlainCommand, add_reading_options, input_file
+from eventsite.management.base import PlainCommand, add_reading_options, input_file, side_file
 
 
 class Command(PlainCommand):
@@ -52,4 +52,4 @@ def _read(options: dict[str, Any]) -> tuple[pl.DataFrame, pl.Series]:
             raise file.error(f"no {column} column, or nothing in it")
     if not options["chatter"]:
         return events, events["text"].clear()
-    return events, read_texts(input_file(options["chatter"], options))["text"]
+    return events, read_texts(side_file(options["chatter"], options))["text"]

@@ -8,7 +8,7 @@ from detection.sources.gazetteer import world
 from detection.sources.own_places import read_places
 from detection.sources.texts import read_texts
 from eventsite.events.spreadsheets import write_csv
-from eventsite.management.base import PlainCommand, add_reading_options, input_file
+from eventsite.management.base import PlainCommand, add_reading_options, input_file, side_file
 
 
 class Command(PlainCommand):
@@ -33,7 +33,7 @@ class Command(PlainCommand):
         posts = read_texts(input_file(options["file"], options), "place", "profile_location")
         gazetteer = world()
         if options["places"]:
-            gazetteer = gazetteer.with_places(read_places(input_file(options["places"], options)))
+            gazetteer = gazetteer.with_places(read_places(side_file(options["places"], options)))
         scope = Scope(gazetteer, [look_up(name, gazetteer) for name in options["region"]])
         placed = placer.place(posts, lambda: scope.geotagger)
         write_csv(placed.select("place", "lon", "lat", "precision", "placed_by"), sys.stdout.buffer)

@@ -7,7 +7,7 @@ from eventsite.management.base import DatabaseCommand, add_reading_options, inpu
 
 class Command(DatabaseCommand):
     help = (
-        "Take the areas from GeoJSON, TopoJSON, a GeoPackage or a shapefile, zipped or not, "
+        "Take the areas from GeoJSON, TopoJSON, KML, a GeoPackage or a shapefile, zipped or not, "
         "in any projection, and print their names."
     )
 

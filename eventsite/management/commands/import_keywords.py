@@ -3,7 +3,7 @@ from typing import Any
 
 from detection.pipelines.keywords.keyword_groups import FilterChoice
 from eventsite.management import steps
-from eventsite.management.base import DatabaseCommand, add_reading_options, input_file
+from eventsite.management.base import DatabaseCommand, add_reading_options, input_file, side_file
 
 
 class Command(DatabaseCommand):
@@ -26,6 +26,6 @@ class Command(DatabaseCommand):
         choice = options["filter"]
         steps.import_keywords(
             input_file(options["file"], options),
-            noise_filter=named[choice] if choice in named else input_file(choice, options),
+            noise_filter=named[choice] if choice in named else side_file(choice, options),
             replace=options["replace"],
         )

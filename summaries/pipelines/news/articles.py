@@ -1,10 +1,10 @@
 """Filling the article store from files, addresses and saved feeds."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import polars as pl
 
@@ -23,6 +23,7 @@ from summaries.sources.fetch import Download, fetch
 logger = logging.getLogger(__name__)
 
 FEEDS_AT_ONCE = 8
+_RETITLED_WITHIN = timedelta(days=30)
 
 
 @dataclass
@@ -36,7 +37,7 @@ def import_file(
     file: InputFile, *, now: datetime, on_rejection: Callable[[str], None]
 ) -> NewsReport:
     """Store a table's or a saved feed's articles: all of them or, if it cannot be read, none."""
-    return _store(_read(file, now), file.name, on_rejection)
+    return _store(feeds.read_file(file, now=now), file.name, on_rejection)
 
 
 def import_url(url: str, *, now: datetime, on_rejection: Callable[[str], None]) -> NewsReport:
@@ -78,14 +79,6 @@ def _store_download(
     return report
 
 
-def _read(file: InputFile, now: datetime) -> Iterator[pl.DataFrame]:
-    if file.suffix in feeds.SUFFIXES:
-        with file.open_bytes() as data:
-            yield feeds.parse_feed(data.read(feeds.MAX_BYTES + 1), file.name, now=now)
-    else:
-        yield from articles.read_table(file)
-
-
 def _store(
     batches: Iterable[pl.DataFrame], source: str, on_rejection: Callable[[str], None]
 ) -> NewsReport:
@@ -95,7 +88,7 @@ def _store(
             for rejection in bad_rows.rejections(source, batch):
                 on_rejection(rejection)
             good = bad_rows.good_rows(batch)
-            new = _unseen(good)
+            new = _unseen(_not_retitled(good))
             bulk.write(Article, new.select("fingerprint", *articles.COLUMNS.names))
             report.rejected += len(batch) - len(good)
             report.repeated += len(good) - len(new)
@@ -105,6 +98,42 @@ def _store(
         if report.stored >= bulk.MANY_ROWS:
             bulk.execute("ANALYZE summaries_article")
     return report
+
+
+def _not_retitled(batch: pl.DataFrame) -> pl.DataFrame:
+    """Leave out an article that has come before at its address, whatever its title is now.
+
+    Some feeds give many articles one link. So the link must be the entry's own id, or else come
+    with the same time, and with either an id that alone has it or most of the same words.
+    """
+    columns = ["url", "published_at", "title"]
+    stored = bulk.read(
+        """
+        SELECT url, published_at, title FROM summaries_article
+        WHERE published_at BETWEEN %(first)s::timestamptz - %(within)s
+            AND %(last)s::timestamptz + %(within)s
+            AND url = ANY(%(urls)s::text[])
+        """,
+        {
+            "first": batch["published_at"].min(),
+            "last": batch["published_at"].max(),
+            "within": _RETITLED_WITHIN,
+            "urls": batch["url"].to_list(),
+        },
+        {name: batch.schema[name] for name in columns},
+    )
+    url, dated, guid = pl.col("url"), pl.struct("url", "published_at"), pl.col("guid")
+    words = pl.col("title").str.to_lowercase().str.extract_all(r"\w+")
+    first = words.first().over(dated)
+    is_alike = (
+        2 * words.list.set_intersection(first).list.len() > words.list.set_union(first).list.len()
+    )
+    has_one_id = guid.is_not_null() & (guid.drop_nulls().n_unique().over(url) == 1)
+    is_repeat = (url.eq_missing(guid) & ~url.is_first_distinct()) | (
+        pl.col("is_dated") & ~dated.is_first_distinct() & (has_one_id | is_alike)
+    )
+    both = pl.concat([stored, batch.select(*columns, "guid", "is_dated")], how="diagonal")
+    return batch.filter(~both.select(is_repeat).to_series()[len(stored) :])
 
 
 def _unseen(batch: pl.DataFrame) -> pl.DataFrame:

@@ -116,8 +116,8 @@ def test_a_hydrator_row(write):
     assert (post["lon"], post["lat"], post["profile_location"]) == (-1.5, 53.8, "Otley")
 
 
-def test_a_plain_table_keeps_its_text_as_written(write):
-    text = r"'@a &amp; C:\new"
+def test_a_plain_table_keeps_its_apostrophes_and_backslashes(write):
+    text = r"'@a & C:\new"
     assert only(write(as_csv({"created_at": ISO, "text": text})))["text"] == text
 
 

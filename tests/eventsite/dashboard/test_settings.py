@@ -20,6 +20,8 @@ def done(admin_client):
         upload = {"upload": SimpleUploadedFile(*file)} if file else {}
         started = admin_client.post(path, fields | upload)
         assert started.status_code in (302, 303), started.context["form"].errors
+        if started["Location"].endswith("/preview/"):
+            started = admin_client.post(started["Location"], {"store": ""})
         runner.run_jobs()
         return admin_client.get(started["Location"])
 
@@ -48,9 +50,9 @@ def test_from_an_empty_installation_to_an_event(admin_client, done, tmp_path):
 
 
 def test_a_bad_file_fails_by_its_own_name_and_blocks_no_later_job(done):
-    failed = done("/settings/posts/", ("notes.csv", b"colour,size\nred,1\n")).context["job"]
+    failed = done("/settings/keywords/upload/", ("notes.csv", b"a,b\nc,1\n")).context["job"]
     assert (failed.state, failed.error.split(":")[0]) == ("failed", "notes.csv")
-    assert not Post.objects.exists()
+    assert not KeywordGroup.objects.exists()
     assert done("/settings/keywords/shipped/").context["job"].state == "done"
     assert KeywordGroup.objects.filter(name="asthma").exists()
 

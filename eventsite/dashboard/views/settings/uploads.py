@@ -13,6 +13,9 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from eventsite.accounts.roles import person
 from eventsite.dashboard.context import HtmxRequest
+from eventsite.dashboard.views.settings.previews import encoding_field
+from eventsite.imports import upload_preview
+from eventsite.imports.form_words import LABELS
 from eventsite.jobs import queue
 from eventsite.models.job import Job
 
@@ -29,40 +32,11 @@ class UploadForm(forms.Form):
 
 
 class TableForm(UploadForm):
-    encoding = forms.ChoiceField(
-        label=gettext_lazy("Encoding"),
-        required=False,
-        choices={
-            "": "UTF-8",
-            "cp1252": gettext_lazy("Windows, Western European"),
-            "cp1256": gettext_lazy("Windows, Arabic"),
-            "utf-16": "UTF-16",
-        },
-    )
+    encoding = encoding_field()
 
 
-class DatedTableForm(TableForm):
-    date_order = forms.ChoiceField(
-        label=gettext_lazy("A date such as 03/04/2021 is"),
-        required=False,
-        choices={
-            "": gettext_lazy("Worked out from the file"),
-            "dmy": gettext_lazy("3 April"),
-            "mdy": gettext_lazy("4 March"),
-        },
-    )
-
-
-class PostsForm(DatedTableForm):
-    axes = forms.ChoiceField(
-        label=gettext_lazy("The columns lon and lat are"),
-        required=False,
-        choices={
-            "": gettext_lazy("Worked out from the file"),
-            "as-named": gettext_lazy("As they are named"),
-            "swapped": gettext_lazy("The wrong way round"),
-        },
-    )
+class PostsForm(UploadForm):
+    """How the file is read is chosen on its preview."""
 
 
 class KeywordFileForm(TableForm):
@@ -71,17 +45,25 @@ class KeywordFileForm(TableForm):
     )
 
 
-class AreaFileForm(UploadForm):
+class AreaFileForm(TableForm):
     name_field = forms.CharField(
-        label=gettext_lazy("The field that holds each area’s name"),
+        label=LABELS["name-field"],
         help_text=gettext_lazy("Leave it empty to have it worked out."),
+        required=False,
+    )
+    layer = forms.CharField(
+        label=LABELS["layer"], help_text=gettext_lazy("If the file has several."), required=False
+    )
+    crs = forms.CharField(
+        label=LABELS["crs"],
+        help_text=gettext_lazy("If the file states none or a wrong one. For example, EPSG:27700."),
         required=False,
     )
 
 
 _PAGES: dict[Job.Kind, tuple[type[UploadForm], str]] = {
     Job.Kind.POSTS: (PostsForm, "settings/upload_posts.html"),
-    Job.Kind.NEWS: (DatedTableForm, "settings/upload_news.html"),
+    Job.Kind.NEWS: (UploadForm, "settings/upload_news.html"),
     Job.Kind.KEYWORD_FILE: (KeywordFileForm, "settings/upload_keywords.html"),
     Job.Kind.AREA_FILE: (AreaFileForm, "settings/upload_areas.html"),
 }
@@ -93,8 +75,10 @@ def page(request: HtmxRequest, kind: Job.Kind) -> HttpResponse:
     if not form.is_valid():
         context = {"form": form, "jobs": Job.objects.filter(kind=kind).order_by("-id")[:10]}
         return render(request, template, context, status=400 if form.errors else 200)
-    job = queue.start(kind, person(request), **form.cleaned_data)
-    url = reverse("job", args=[job.id])
+    has_preview = kind in upload_preview.COLUMNS
+    state = Job.State.PREVIEW if has_preview else Job.State.WAITING
+    job = queue.start(kind, person(request), state=state, **form.cleaned_data)
+    url = reverse("upload_preview" if has_preview else "job", args=[job.id])
     if request.htmx:
         return HttpResponseClientRedirect(url)
     return HttpResponse(status=303, headers={"Location": url})

@@ -1,0 +1,28 @@
+"""The names that the upload forms give to options, for messages that are shown on a page."""
+
+import re
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+LABELS = {
+    "encoding": _("Encoding"),
+    "date-order": _("Order of dates"),
+    "axes": _("Longitude and latitude"),
+    "column": _("Columns"),
+    "layer": _("Layer"),
+    "crs": _("Projection"),
+    "name-field": _("The field that holds each area’s name"),
+}
+_VALUE = r"""\w+=(?:"[^"]*"|'[^']*'|\S*)|dmy|mdy|swapped|as-named|cp1252|utf-16|EPSG:[0-9]+"""
+_OPTIONS = re.compile(rf"--({'|'.join(LABELS)})(?: ({_VALUE}))?(?: (?:or )?--\1 (?:{_VALUE}))*")
+
+
+def on_page(message: str) -> str:
+    """Return a reader's message with the form's fields in place of a command's options."""
+
+    def field(found: re.Match[str]) -> str:
+        name = gettext("the field “%(name)s”") % {"name": LABELS[found[1]]}
+        return f"{name} ({found[2]})" if found[1] == "crs" and found[2] else name
+
+    return _OPTIONS.sub(field, message)
