@@ -96,11 +96,11 @@ class Study:
     def watch(self, text=KEYWORDS, **options):
         return keyword_groups.import_keywords(self.file(text), **options)
 
-    def add(self, rows):
-        return self.add_file(InputFile(write_posts(self.file("").path, rows)))
+    def add(self, rows, **options):
+        return self.add_file(InputFile(write_posts(self.file("").path, rows)), **options)
 
-    def add_file(self, file):
-        return importing.import_posts(file, now=NOW, on_rejected=self._reject)
+    def add_file(self, file, **options):
+        return importing.import_posts(file, now=NOW, on_rejected=self._reject, **options)
 
     def _reject(self, name, rows):
         self.rejections.extend(bad_rows.rejections(name, rows))

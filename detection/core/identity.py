@@ -11,6 +11,7 @@ BLUESKY_PREFIX = "at-"
 _NAMING_IDS = {"at://": BLUESKY_PREFIX, "https://": "web-", "http://": "web-"}
 # Ids that no two posts share: those made here, and Twitter's unless a spreadsheet rounded them.
 _UNIQUE_ID = r"^(?:(?:at-|web-|p)[0-9]{10,}|[0-9]{15,})$"
+MADE_UP_ID = r"^p[0-9]{10,}$"
 _ROUNDED_ID = r"^[0-9]+000$"
 
 

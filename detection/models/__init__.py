@@ -7,7 +7,7 @@ from detection.models.day import Day
 from detection.models.erasure import Erasure, RemovedPost, Retention
 from detection.models.event import Event
 from detection.models.gazetteer import FollowedPlace, OwnPlace
-from detection.models.imported_file import ImportedFile
+from detection.models.imports import Import, ImportedFile, Repeats, Variant
 from detection.models.installation import Installation
 from detection.models.keyword_group import Classifier, EventType, GroupChange, KeywordGroup
 from detection.models.label import Label

@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 
@@ -19,6 +20,14 @@ class Installation(models.Model):
         default=dict, help_text="Each group's and area's form, and the first day counted in it."
     )
     thresholds = models.JSONField(default=dict, help_text="Fields of `Method` that an admin set.")
+    unrecorded_span = ArrayField(
+        models.DateTimeField(),
+        default=list,
+        help_text="The first and last time of posts stored before imports were recorded.",
+    )
+    has_unloaded_groups = models.BooleanField(
+        default=False, help_text="Undoing dropped the shipped groups; new posts bring them back."
+    )
 
     @classmethod
     def load(cls) -> "Installation":

@@ -60,6 +60,7 @@ class Post(models.Model):
         db_index=False,
         help_text="Null for a post from a file.",
     )
+    import_id = models.IntegerField(null=True, help_text="The `Import` whose undoing removes it.")
 
     objects = PostQuerySet.as_manager()
 

@@ -23,6 +23,7 @@ from eventsite.dashboard.views import (
 )
 from eventsite.dashboard.views.settings import (
     areas,
+    imports,
     jobs,
     keywords,
     people,
@@ -91,6 +92,8 @@ _ADMIN = [
         "upload_keywords",
     ),
     path("settings/areas/upload/", uploads.page, {"kind": Job.Kind.AREA_FILE}, "upload_areas"),
+    path("settings/imports/", imports.imports, name="imports"),
+    path("settings/imports/<int:import_id>/undo/", imports.undo, name="undo_import"),
     path("settings/jobs/<int:job_id>/", jobs.job_page, name="job"),
     path("settings/jobs/<int:job_id>/preview/", previews.page, name="upload_preview"),
     path("settings/jobs/<int:job_id>/rejected.csv", jobs.rejected_rows, name="rejected_rows"),

@@ -10,6 +10,7 @@ from detection.core.annotation import with_areas
 from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
 from detection.pipelines.events.posts import PostSet
+from detection.pipelines.keywords.keyword_groups import awaits_shipped
 from detection.pipelines.places.locator import load_locator
 from detection.pipelines.posts import post_store
 from detection.sources.keywords import shipped_groups
@@ -73,7 +74,7 @@ def write_keywords(out: IO[bytes]) -> None:
     stored = pl.DataFrame(rows, schema, orient="row").explode("alias")
     write_csv(
         stored
-        if KeywordGroup.objects.exists()
+        if not awaits_shipped()
         else pl.DataFrame(
             [(g.event_type, g.name, a) for g in shipped_groups() for a in g.aliases],
             schema=stored.columns,

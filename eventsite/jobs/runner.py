@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
-from detection.models import AreaSet
+from detection.models import Area
 from detection.pipelines.places import areas
 from detection.sources.files import scratch
 from detection.sources.files.input_file import Watcher
@@ -70,7 +70,7 @@ def _follow_up(job: Job) -> None:
     """Find events in what the job has stored. That stands even if this fails, so it only warns."""
     try:
         _refuse_if_often_interrupted(job)
-        if job.kind == Job.Kind.POSTS and not AreaSet.objects.exists():
+        if job.kind == Job.Kind.POSTS and not Area.objects.on_map().exists():
             job.report["areas"] = len(areas.build_areas(Density(), now=timezone.now()))
             job.save()
     except OperationalError:

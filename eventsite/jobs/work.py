@@ -15,6 +15,7 @@ from detection.pipelines.posts import importing
 from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import GroupDefinition, shipped_groups
 from eventsite.events.thresholds import current_method
+from eventsite.imports import undoing
 from eventsite.imports.import_preview import remarks
 from eventsite.imports.rejected_rows import SHOWN_ROWS, RejectedRows
 from eventsite.models.job import Job
@@ -32,7 +33,9 @@ class Task:
 
 
 def _import_posts(task: Task) -> Report:
-    report = importing.import_posts(task.file, now=task.now, on_rejected=task.rejected.add)
+    report = importing.import_posts(
+        task.file, now=task.now, on_rejected=task.rejected.add, person=task.job.user.username
+    )
     counts = {name: count for name, count in vars(report).items() if isinstance(count, int)}
     return counts | {"notes": remarks(report.contents)}
 
@@ -40,10 +43,17 @@ def _import_posts(task: Task) -> Report:
 def _import_news(task: Task) -> Report:
     rejections: list[str] = []
     try:
-        report = articles.import_file(task.file, now=task.now, on_rejection=rejections.append)
+        report = articles.import_file(
+            task.file, now=task.now, on_rejection=rejections.append, person=task.job.user.username
+        )
     finally:  # A failed job keeps them too.
         task.job.report["rejections"] = rejections[:SHOWN_ROWS]
     return {**asdict(report), **task.job.report}
+
+
+def _undo_import(task: Task) -> Report:
+    done = undoing.undo(task.job.options["id"], person=task.job.user.username, now=task.now)
+    return {"removed": done.going}
 
 
 def _import_keywords(task: Task) -> Report:
@@ -99,6 +109,7 @@ def _roll_back_filter(task: Task) -> Report:
 WORK: dict[Job.Kind, Callable[[Task], Report]] = {
     Job.Kind.POSTS: _import_posts,
     Job.Kind.NEWS: _import_news,
+    Job.Kind.UNDO_IMPORT: _undo_import,
     Job.Kind.KEYWORD_FILE: _import_keywords,
     Job.Kind.SHIPPED_GROUPS: _add_shipped_groups,
     Job.Kind.KEYWORD_GROUP: _save_group,

@@ -1,6 +1,7 @@
 """What our commands share."""
 
 import codecs
+import getpass
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
@@ -19,6 +20,14 @@ from detection.sources.files.input_file import InputFile
 
 def say(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def operator() -> str:
+    """Return the login of whoever runs the command. A container's user may have none."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return ""
 
 
 def counted(number: int, noun: str) -> str:

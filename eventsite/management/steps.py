@@ -22,7 +22,7 @@ from detection.sources.files.input_file import InputFile
 from eventsite.events.thresholds import current_method
 from eventsite.imports.import_preview import remarks
 from eventsite.imports.rejected_rows import RejectedRows
-from eventsite.management.base import counted, say, with_progress
+from eventsite.management.base import counted, operator, say, with_progress
 
 _SHOWN_NAMES = 3
 
@@ -30,19 +30,19 @@ _SHOWN_NAMES = 3
 def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
     """Import each file, folder or zip by itself. Their bad rows all go to one file."""
     name = f"{timezone.localtime():%Y-%m-%d_%H%M%S}_{os.getpid()}.csv"
-    had_keywords = KeywordGroup.objects.exists()
+    had_keywords = not keyword_groups.awaits_shipped()
     with reported(RejectedRows(rejected_path or settings.HOME / "rejected" / name)) as rejected:
         for file in files:
             with with_progress(file) as followed:
                 report = importing.import_posts(
-                    followed, now=timezone.now(), on_rejected=rejected.add
+                    followed, now=timezone.now(), on_rejected=rejected.add, person=operator()
                 )
             say(
                 "\n  ".join(
                     [printable(f"{file.name}: ") + _counts(report), *remarks(report.contents)]
                 )
             )
-    if not had_keywords and (shipped := KeywordGroup.objects.count()):
+    if not had_keywords and (shipped := KeywordGroup.objects.watched().count()):
         say(
             f"Watching the {shipped} shipped groups of symptom and emotion keywords. "
             "For your own, see import_keywords."
@@ -76,6 +76,8 @@ def _counts(report: importing.FileReport) -> str:
         counts += "\n  Left out because their days were purged: {expired:,}."
     if report.withdrawn:
         counts += "\n  Stored posts erased because it deletes them: {withdrawn:,}."
+    if report.stored:
+        counts += "\n  To take it back: undo_import {import_id}"
     return counts.format(**vars(report))
 
 
@@ -92,10 +94,15 @@ def import_news(source: InputFile | str) -> None:
     from summaries.pipelines.news import articles
 
     if isinstance(source, str):
-        name, report = source, articles.import_url(source, now=timezone.now(), on_rejection=say)
+        name, report = (
+            source,
+            articles.import_url(source, now=timezone.now(), on_rejection=say, person=operator()),
+        )
     else:
         with with_progress(source) as followed:
-            report = articles.import_file(followed, now=timezone.now(), on_rejection=say)
+            report = articles.import_file(
+                followed, now=timezone.now(), on_rejection=say, person=operator()
+            )
         name = source.name
     counts = "{stored:,} articles stored, {repeated:,} already known, {rejected:,} rejected."
     say(f"{name}: {counts.format(**asdict(report))}")

@@ -10,6 +10,7 @@ _FIGURES = {
     "stored": _("Stored"),
     "repeated": _("Already known"),
     "rejected": _("Rejected"),
+    "removed": _("Removed"),
     "erased": _("Refused, since erased"),
     "expired": _("Past the retention period"),
     "unlocated": _("Without a place"),
@@ -37,6 +38,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         POSTS = "posts", _("Import posts")
         NEWS = "news", _("Import news")
+        UNDO_IMPORT = "undo_import", _("Undo an import")
         KEYWORD_FILE = "keyword_file", _("Import keyword groups")
         KEYWORD_GROUP = "keyword_group", _("Change a keyword group")
         SHIPPED_GROUPS = "shipped_groups", _("Add the shipped groups")

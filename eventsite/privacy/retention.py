@@ -7,7 +7,7 @@ from pathlib import Path
 from django.db.models import Count, F, Max, Min
 
 from detection.core.errors import UserError
-from detection.models import Day, Event, Match, Post, Stage, TopicPost
+from detection.models import Day, Event, Import, Match, Post, Repeats, Stage, TopicPost, Variant
 from detection.models.correction import Correction
 from detection.models.day import local_day, span
 from detection.models.erasure import Retention
@@ -120,8 +120,9 @@ def set_period(days: int | None) -> None:
 def _remove_before(day: date, now: datetime) -> None:
     stop = _start_of(day)
     Retention.objects.update_or_create(pk=1, defaults={"first_kept_day": day, "kept_from": stop})
-    for model in (Match, TopicPost, Correction, Recheck):
+    for model in (Match, TopicPost, Correction, Recheck, Variant):
         model.objects.filter(created_at__lt=stop).delete()
+    Repeats.objects.filter(kind=Import.Kind.POSTS, day__lt=day - timedelta(1)).delete()
     SourceDay.objects.filter(day__lt=day).update(stored_bytes=0)
     final = Event.objects.filter(start__lt=day)
     final.filter(is_provisional=True).update(

@@ -6,6 +6,6 @@ from summaries.models.feed import Feed
 from summaries.models.mark import LinkMark, SummaryMark
 from summaries.models.news_link import NewsLink
 from summaries.models.news_seen import NewsSeen
-from summaries.models.story import Story, StoryEvent
+from summaries.models.story import Story, StoryEvent, StoryMove
 from summaries.models.summary import Summary
 from summaries.models.topic_summary import Timeline

@@ -40,6 +40,7 @@ class Article(models.Model):
     url = models.TextField()
     summary = models.TextField()
     text = models.TextField()
+    import_id = models.IntegerField(null=True, help_text="The `Import` whose undoing removes it.")
     words = models.GeneratedField(
         expression=SearchVector(folded(F("title")), config="english", weight="A")
         + SearchVector(folded(F("summary")), config="english", weight="B")

@@ -39,3 +39,11 @@ class StoryEvent(models.Model):
     story = models.ForeignKey(Story, models.CASCADE, related_name="members")
     is_pinned = models.BooleanField(default=False, help_text="Only a person can move it.")
     event_revision = models.IntegerField(null=True, help_text="Null if its summary is newer.")
+
+
+class StoryMove(models.Model):
+    """A story that an event left, to which it goes back if an import before that is undone."""
+
+    event = models.ForeignKey("detection.Event", models.CASCADE, related_name="+")
+    story = models.ForeignKey(Story, models.CASCADE, related_name="+")
+    last_import_id = models.IntegerField(db_index=True)

@@ -49,6 +49,12 @@ def note_changes() -> None:
         _reaching(days_after, timedelta(BASELINE_DAYS - 1), None).update(is_stale=True)
 
 
+def note_removed_articles(articles: QuerySet[Article]) -> None:
+    """Have the summaries that these articles could bear on made again."""
+    days = [day.date() for day in articles.datetimes("published_at", "day")]
+    _reaching(days, NEWS_MARGIN, NEWS_MARGIN).update(is_stale=True)
+
+
 def _days_with_new_articles() -> list[date]:
     seen = NewsSeen.objects.get_or_create(pk=1)[0]
     newest = Article.objects.aggregate(last=Max("id", default=0))["last"]

@@ -24,12 +24,15 @@ def predecessors(found: Sequence[Span], stored: Sequence[Stored]) -> list[Stored
 
     `stored` is in order of preference. Each goes to the first alarm that shares a day with it,
     so when two events merge the preferred id lasts, and when one splits its first part keeps it.
+    But where a merger comes apart again, each part goes back to the event that it was.
     """
     free = list(stored)
     chosen = []
-    for alarm in found:
-        event = next((event for event in free if overlap(alarm, event)), None)
-        if event is not None:
-            free.remove(event)
-        chosen.append(event)
+    for position, alarm in enumerate(found):
+        sharing = [event for event in free if overlap(alarm, event)]
+        if sharing[1:] and any(overlap(later, sharing[0]) for later in found[position + 1 :]):
+            sharing.sort(key=lambda event: (event.start, event.end) != (alarm.start, alarm.end))
+        if sharing:
+            free.remove(sharing[0])
+        chosen.append(sharing[0] if sharing else None)
     return chosen

@@ -7,7 +7,7 @@ from typing import Literal
 
 from detection.core.filters import labelling
 from detection.core.filters.linear import Filter
-from detection.models import Classifier, EventType, KeywordGroup
+from detection.models import Classifier, EventType, Import, Installation, KeywordGroup
 from detection.models.correction import Example
 from detection.models.keyword_group import GroupChange
 from detection.pipelines.alarms import series_limit
@@ -60,9 +60,26 @@ def stop_watching(group_id: int, *, user_id: int | None) -> None:
 
 def watched_groups() -> list[KeywordGroup]:
     """Return the groups to match new posts with: the shipped ones, if there never were any."""
-    if not KeywordGroup.objects.exists():
+    if awaits_shipped():
         save_groups(shipped_groups(), user_id=None)
     return list(KeywordGroup.objects.watched().select_related("event_type"))
+
+
+def awaits_shipped() -> bool:
+    """Return whether the next posts will bring the shipped groups."""
+    return not KeywordGroup.objects.exists() or Installation.load().has_unloaded_groups
+
+
+def unload_shipped() -> None:
+    """Stop watching the groups that an import brought, unless someone has changed any since."""
+    loaders = Import.objects.filter(loaded_groups=True)
+    watched = list(KeywordGroup.objects.watched())
+    as_shipped = {(group.name, *group.aliases) for group in shipped_groups()}
+    if loaders.exists() and {(group.name, *group.aliases) for group in watched} == as_shipped:
+        for group in watched:
+            _stop(group, None)
+        loaders.update(loaded_groups=False)
+        Installation.objects.update(has_unloaded_groups=True)
 
 
 @contextmanager
@@ -89,6 +106,7 @@ def _fingerprints() -> dict[KeywordGroup, tuple[object, ...]]:
 
 
 def _store(definitions: list[GroupDefinition], choice: FilterChoice, user_id: int | None) -> None:
+    Installation.objects.update(has_unloaded_groups=False)
     for name in dict.fromkeys(definition.event_type for definition in definitions):
         _store_type(name, choice)
     for definition in definitions:

@@ -5,9 +5,11 @@ from datetime import datetime
 
 import polars as pl
 
-from detection.models import ImportedFile
+from detection.models import Import, ImportedFile
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.db.read_ahead import gathered
+from detection.pipelines.imports import records
+from detection.pipelines.keywords.keyword_groups import awaits_shipped
 from detection.pipelines.posts import barring, rejected_files, removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
 from detection.sources.files.input_file import InputFile
@@ -19,29 +21,44 @@ _FEW_POSTS = 50_000
 
 @dataclass
 class FileReport(ImportReport):
+    import_id: int = 0
     rejected: int = 0
     withdrawn: int = 0  # Stored posts that were erased, since a file deletes them.
     contents: Contents = field(default_factory=Contents)
 
 
-def import_posts(source: InputFile, *, now: datetime, on_rejected: OnRejected) -> FileReport:
+def import_posts(
+    source: InputFile, *, now: datetime, on_rejected: OnRejected, person: str = ""
+) -> FileReport:
     """Store the new posts and their matches: all of them or, if a file cannot be read, none.
 
     `on_rejected` is called in another thread.
     """
     contents = Contents()
     runs = gathered(good_posts(source, contents, on_rejected, now=now), len, _FEW_POSTS)
-    with locked(Lock.POSTS):
-        counts = asdict(ingest(pl.concat(run, rechunk=True) for run in runs))
+    with (
+        locked(Lock.POSTS),
+        records.recording(Import.Kind.POSTS, source.name, person=person, now=now) as record,
+    ):
+        record.loaded_groups = awaits_shipped()
+        counts = asdict(ingest((pl.concat(run, rechunk=True) for run in runs), record=record))
+        record.stored, record.repeated = counts["stored"], counts["repeated"]
+        record.rejected = contents.rejected
         notices = [f.findings.withdrawn for f in contents.files if f.findings.withdrawn is not None]
         if not contents.accepted and not notices:
             raise source.error(why_no_posts(contents))
         for file in contents.files:
-            _refuse_second_reading(file, has_new_posts=counts["stored"] > 0)
+            _refuse_second_reading(file, record, has_new_posts=counts["stored"] > 0)
         withdrawn = sum(map(_withdraw, notices))
         if contents.rejected or notices:
             rejected_files.drop_erased()
-    return FileReport(**counts, rejected=contents.rejected, withdrawn=withdrawn, contents=contents)
+    return FileReport(
+        **counts,
+        import_id=record.id,
+        rejected=contents.rejected,
+        withdrawn=withdrawn,
+        contents=contents,
+    )
 
 
 def why_no_posts(contents: Contents) -> str:
@@ -61,7 +78,7 @@ def _withdraw(ids: pl.Series) -> int:
     return erased
 
 
-def _refuse_second_reading(file: InputFile, *, has_new_posts: bool) -> None:
+def _refuse_second_reading(file: InputFile, record: Import, *, has_new_posts: bool) -> None:
     """Under another zone, date order or axes, a table's posts can change, and so seem new."""
     found = file.findings
     if not found.written_digest:
@@ -71,10 +88,14 @@ def _refuse_second_reading(file: InputFile, *, has_new_posts: bool) -> None:
     )
     reading += " and swapped axes" if found.has_swapped_axes else ""
     first, _ = ImportedFile.objects.get_or_create(
-        digest=found.written_digest, defaults={"reading": reading, "outcome": found.read_digest}
+        digest=found.written_digest,
+        defaults={"reading": reading, "outcome": found.read_digest, "record": record},
+    )
+    way_out = (
+        f"run undo_import {first.record_id}" if first.record_id else "use a new EVENTSITE_HOME"
     )
     if has_new_posts and first.reading != reading and first.outcome != found.read_digest:
         raise file.error(
             f"already imported with its times read in {first.reading}; reading them in {reading} "
-            "would store its posts twice. To start again, use a new EVENTSITE_HOME"
+            f"would store its posts twice. To start again, {way_out}"
         )

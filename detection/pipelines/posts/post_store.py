@@ -24,6 +24,7 @@ SCHEMA: bulk.Schema = {
     "lang": pl.String,
     "text": pl.String,
     "source_id": pl.Int16,
+    "import_id": pl.Int32,
 }
 BATCH_POSTS = 100_000
 
@@ -32,28 +33,26 @@ def schema_of(*columns: str) -> bulk.Schema:
     return {name: SCHEMA[name] for name in columns}
 
 
-def add_new(posts: pl.DataFrame) -> pl.DataFrame:
-    """Store the posts that are not stored yet, and return those. The caller holds the lock."""
-    if posts.is_empty():
-        return posts
-    stored = bulk.read(
-        """
-        SELECT id FROM detection_post
-        WHERE created_at BETWEEN %(first)s AND %(last)s AND created_at = ANY(
-            ARRAY(SELECT to_timestamp(second) FROM unnest(%(seconds)s::bigint[]) second)
-        )
+def add(posts: pl.DataFrame) -> None:
+    """Store posts that are not stored yet. The caller holds the lock."""
+    if len(posts):
+        _add_partitions(posts["created_at"])
+        bulk.write(Post, posts.select(SCHEMA.keys()))
+
+
+def by_key(keys: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    """Return these columns of the stored posts with these `created_at` and `id`."""
+    return bulk.read(
+        f"""
+        SELECT p.* FROM unnest(%(seconds)s::bigint[], %(ids)s::bigint[]) AS k (second, post_id),
+        LATERAL (
+            SELECT {", ".join(columns)} FROM detection_post
+            WHERE (created_at, id) = (to_timestamp(second), post_id) LIMIT 1
+        ) AS p
         """,
-        {
-            "first": posts["created_at"].min(),
-            "last": posts["created_at"].max(),
-            "seconds": bulk.array(posts["created_at"].dt.epoch("s").unique()),
-        },
-        {"id": pl.Int64},
+        {"seconds": bulk.array(keys["created_at"].dt.epoch("s")), "ids": bulk.array(keys["id"])},
+        schema_of(*columns),
     )
-    new = posts.join(stored, on="id", how="anti", maintain_order="left")
-    _add_partitions(new["created_at"])
-    bulk.write(Post, new.select(SCHEMA.keys()))
-    return new
 
 
 def _add_partitions(times: pl.Series) -> None:
@@ -86,9 +85,12 @@ def remove_before(stop: datetime) -> None:
     bulk.execute("DELETE FROM detection_post WHERE created_at < %(stop)s", {"stop": stop})
 
 
-def spans() -> Iterator[tuple[datetime, datetime]]:
+def spans(
+    start: datetime | None = None, end: datetime | None = None
+) -> Iterator[tuple[datetime, datetime]]:
     """Yield the first and last time of successive stretches of about `BATCH_POSTS` posts."""
     times = Post.objects.order_by("created_at").values_list("created_at", flat=True)
+    times = times.filter(created_at__range=(start, end)) if start and end else times
     first = times.first()
     while first is not None:
         ahead = times.filter(created_at__gte=first)[BATCH_POSTS - 1 : BATCH_POSTS]

@@ -12,7 +12,7 @@ import polars as pl
 from django.db.models import Q
 
 from detection.core.filters import labelling
-from detection.models import Day, Post
+from detection.models import Day, Post, Variant
 from detection.models.correction import Example
 from detection.models.day import local_days
 from detection.models.erasure import Erasure, RemovedPost
@@ -50,6 +50,8 @@ def erase(
     if posts.is_empty() and not authors:
         return posts
     barring.bar(Erasure.Kind.AUTHOR, authors)
+    if authors:
+        Variant.objects.filter(author__in=authors).delete()
     gone = [_bar_and_remove(posts)]
     for suspects in _suspects(posts, is_any_time=bool(authors)):
         gone.append(_bar_and_remove(suspects.filter(barring.is_erased(suspects))))
@@ -93,18 +95,26 @@ def remove(posts: pl.DataFrame) -> None:
     if posts.is_empty():
         return
     keys = {"times": posts["created_at"].to_list(), "ids": posts["id"].to_list()}
+    keys |= {"first": min(keys["times"]), "last": max(keys["times"])}
+    between = "created_at BETWEEN %(first)s AND %(last)s"
+    # Each time is looked up for every group and area, so many are better read as one range.
+    when = between if len(posts) > bulk.MANY_ROWS else "created_at = ANY(%(times)s::timestamptz[])"
     bulk.execute(
         f"""
         DELETE FROM detection_match
         WHERE group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
-            AND created_at = ANY(%(times)s::timestamptz[])
-            AND (created_at, post_id) IN (SELECT * FROM {_KEYS})
+            AND {when} AND (created_at, post_id) IN (SELECT * FROM {_KEYS})
         """,
         keys | matches.key_ranges(),
     )
     bulk.execute(
-        f"DELETE FROM detection_post WHERE (created_at, id) IN (SELECT * FROM {_KEYS})", keys
+        f"""
+        DELETE FROM detection_post
+        WHERE {between} AND (created_at, id) IN (SELECT * FROM {_KEYS})
+        """,
+        keys,
     )
+    bulk.execute("DELETE FROM detection_variant WHERE stored_id = ANY(%(ids)s::bigint[])", keys)
     Recheck.objects.filter(external_id__in=posts["external_id"].to_list()).delete()
     bulk.write(RemovedPost, posts.select("created_at", post_id="id"))
     Day.objects.mark_changed(local_days(posts["created_at"]).unique())

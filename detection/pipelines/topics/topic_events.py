@@ -80,7 +80,9 @@ def _reconcile(
         else:
             changed.append(tally)
     members = _members(list(free))
-    changed.sort(key=lambda tally: -tally.spell.voices)
+    # Where a merger comes apart, the part that was merged away chooses last, and so gets its own.
+    merged = {event.post_digest for event in events if event.merged_into_id}
+    changed.sort(key=lambda tally: (tally.digest in merged, -tally.spell.voices))
     read = work_beside(SpellPosts.measure, (SpellPosts.read(tally.spell) for tally in changed))
     for tally, posts in zip(changed, read, strict=True):
         if len(set(posts.voices.text)) < rise.MIN_PEAK_VOICES:

@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 
 from detection.core.areas.hulls import Density
 from detection.core.errors import printable
-from detection.models import AreaSet, Event
+from detection.models import Area, Event
 from detection.sources.files.input_file import InputFile
 from eventsite.dashboard.wording import size_of
 from eventsite.events.reports import Report, reports, with_explanations
@@ -70,7 +70,7 @@ class Command(DatabaseCommand):
         for name in options["news"]:
             steps.import_news(news_source(name, options | {"column": None}))
         steps.import_posts(*(input_file(name, options) for name in options["posts"]))
-        if not AreaSet.objects.exists():
+        if not Area.objects.on_map().exists():
             steps.build_areas(Density())
         elif not options["areas"]:
             say("Using the existing areas. For posts from elsewhere, run build_areas.")

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from detection.models import AreaSet
+from detection.models import Area
 from eventsite import cycle
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, say
@@ -20,5 +20,5 @@ class Command(DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         steps.detect(options["only"])
-        if not AreaSet.objects.exists():
+        if not Area.objects.on_map().exists():
             say("There are no areas, so only Everywhere is watched. Run build_areas.")

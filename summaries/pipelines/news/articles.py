@@ -10,13 +10,16 @@ import polars as pl
 
 from detection.core.errors import UserError
 from detection.core.identity import stable_hash
+from detection.models import Import
 from detection.models.source import AllowedHost
 from detection.pipelines.db import bulk
 from detection.pipelines.db.locks import locked
+from detection.pipelines.imports import records
 from detection.sources.files.input_file import InputFile
 from detection.sources.tables import bad_rows
 from summaries.models import Article, Feed
 from summaries.pipelines.locks import NEWS
+from summaries.pipelines.news import imported_articles
 from summaries.sources import articles, feeds
 from summaries.sources.fetch import Download, fetch
 
@@ -31,18 +34,24 @@ class NewsReport:
     stored: int = 0
     repeated: int = 0
     rejected: int = 0
+    import_id: int | None = None
 
 
 def import_file(
-    file: InputFile, *, now: datetime, on_rejection: Callable[[str], None]
+    file: InputFile, *, now: datetime, on_rejection: Callable[[str], None], person: str = ""
 ) -> NewsReport:
     """Store a table's or a saved feed's articles: all of them or, if it cannot be read, none."""
-    return _store(feeds.read_file(file, now=now), file.name, on_rejection)
+    with records.recording(Import.Kind.NEWS, file.name, person=person, now=now) as record:
+        return _store(feeds.read_file(file, now=now), file.name, on_rejection, record)
 
 
-def import_url(url: str, *, now: datetime, on_rejection: Callable[[str], None]) -> NewsReport:
+def import_url(
+    url: str, *, now: datetime, on_rejection: Callable[[str], None], person: str = ""
+) -> NewsReport:
     feed = Feed(url=url)
-    return _store_download(feed, _download(feed, AllowedHost.names()), now, on_rejection)
+    download = _download(feed, AllowedHost.names())
+    with records.recording(Import.Kind.NEWS, str(feed), person=person, now=now) as record:
+        return _store_download(feed, download, now, on_rejection, record)
 
 
 def poll_feeds(*, now: datetime, on_rejection: Callable[[str], None]) -> None:
@@ -67,12 +76,16 @@ def _download(feed: Feed, allowed_hosts: Collection[str]) -> Download | None:
 
 
 def _store_download(
-    feed: Feed, download: Download | None, now: datetime, on_rejection: Callable[[str], None]
+    feed: Feed,
+    download: Download | None,
+    now: datetime,
+    on_rejection: Callable[[str], None],
+    record: Import | None = None,
 ) -> NewsReport:
     if not download:
         return NewsReport()
     entries = feeds.parse_feed(download.data, str(feed), now=now, headers=download.headers)
-    report = _store([entries], str(feed), on_rejection)
+    report = _store([entries], str(feed), on_rejection, record)
     Feed.objects.filter(url=feed.url).update(
         conditions=download.conditions, polled_at=now, error=""
     )
@@ -80,16 +93,21 @@ def _store_download(
 
 
 def _store(
-    batches: Iterable[pl.DataFrame], source: str, on_rejection: Callable[[str], None]
+    batches: Iterable[pl.DataFrame],
+    source: str,
+    on_rejection: Callable[[str], None],
+    record: Import | None,
 ) -> NewsReport:
-    report = NewsReport()
+    report = NewsReport(import_id=record.id if record else None)
     with locked(NEWS):
         for batch in batches:
             for rejection in bad_rows.rejections(source, batch):
                 on_rejection(rejection)
             good = bad_rows.good_rows(batch)
-            new = _unseen(_not_retitled(good))
-            bulk.write(Article, new.select("fingerprint", *articles.COLUMNS.names))
+            new = _unseen(_not_retitled(good, report.import_id), report.import_id)
+            import_id = pl.lit(report.import_id, pl.Int32)
+            rows = new.select("fingerprint", *articles.COLUMNS.names, import_id=import_id)
+            bulk.write(Article, rows)
             report.rejected += len(batch) - len(good)
             report.repeated += len(good) - len(new)
             report.stored += len(new)
@@ -97,10 +115,13 @@ def _store(
             raise UserError(f"{source}: every row was rejected")
         if report.stored >= bulk.MANY_ROWS:
             bulk.execute("ANALYZE summaries_article")
+    if record:
+        record.stored, record.repeated = report.stored, report.repeated
+        record.rejected = report.rejected
     return report
 
 
-def _not_retitled(batch: pl.DataFrame) -> pl.DataFrame:
+def _not_retitled(batch: pl.DataFrame, import_id: int | None) -> pl.DataFrame:
     """Leave out an article that has come before at its address, whatever its title is now.
 
     Some feeds give many articles one link. So the link must be the entry's own id, or else come
@@ -109,7 +130,7 @@ def _not_retitled(batch: pl.DataFrame) -> pl.DataFrame:
     columns = ["url", "published_at", "title"]
     stored = bulk.read(
         """
-        SELECT url, published_at, title FROM summaries_article
+        SELECT url, published_at, title, fingerprint FROM summaries_article
         WHERE published_at BETWEEN %(first)s::timestamptz - %(within)s
             AND %(last)s::timestamptz + %(within)s
             AND url = ANY(%(urls)s::text[])
@@ -120,7 +141,7 @@ def _not_retitled(batch: pl.DataFrame) -> pl.DataFrame:
             "within": _RETITLED_WITHIN,
             "urls": batch["url"].to_list(),
         },
-        {name: batch.schema[name] for name in columns},
+        {name: batch.schema[name] for name in columns} | {"fingerprint": pl.Int64},
     )
     url, dated, guid = pl.col("url"), pl.struct("url", "published_at"), pl.col("guid")
     words = pl.col("title").str.to_lowercase().str.extract_all(r"\w+")
@@ -133,10 +154,15 @@ def _not_retitled(batch: pl.DataFrame) -> pl.DataFrame:
         pl.col("is_dated") & ~dated.is_first_distinct() & (has_one_id | is_alike)
     )
     both = pl.concat([stored, batch.select(*columns, "guid", "is_dated")], how="diagonal")
-    return batch.filter(~both.select(is_repeat).to_series()[len(stored) :])
+    repeats = both.select(is_repeat).to_series()[len(stored) :]
+    held = stored.join(batch.filter(repeats), on="url").filter(
+        url.eq_missing(guid) | (pl.col("published_at") == pl.col("published_at_right"))
+    )
+    imported_articles.note_repeats(import_id, held["fingerprint"])
+    return batch.filter(~repeats)
 
 
-def _unseen(batch: pl.DataFrame) -> pl.DataFrame:
+def _unseen(batch: pl.DataFrame, import_id: int | None) -> pl.DataFrame:
     """Tell articles apart by content, because feeds repeat a story under new ids and links."""
     day = pl.when("is_dated").then(pl.col("published_at").dt.date())
     words = pl.col("title", "summary").str.to_lowercase().str.replace_all(r"\s+", " ")
@@ -146,6 +172,7 @@ def _unseen(batch: pl.DataFrame) -> pl.DataFrame:
         {"wanted": bulk.array(batch["fingerprint"])},
         {"fingerprint": pl.Int64},
     )
+    imported_articles.note_repeats(import_id, stored["fingerprint"])
     return batch.unique("fingerprint", keep="first", maintain_order=True).join(
         stored, on="fingerprint", how="anti", maintain_order="left"
     )

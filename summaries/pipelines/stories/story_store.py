@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from django.db.models import Count, F, Max, Min, Window
+from django.db.models import Count, F, Max, Min, QuerySet, Window
 
-from detection.models import Event
-from summaries.models import Story, StoryEvent
+from detection.models import Event, Import
+from summaries.models import Story, StoryEvent, StoryMove
 
 _FIGURES = ("title", "lead", "start", "end", "severity", "event_count")
 
@@ -13,6 +13,7 @@ _FIGURES = ("title", "lead", "start", "end", "severity", "event_count")
 def move(places: Mapping[int, int], successors: Mapping[int, int]) -> None:
     """Put each event in `places` in its story, and merge each story into its successor."""
     left = StoryEvent.objects.filter(event__in=places).values_list("story", flat=True)
+    _note_leaving(StoryEvent.objects.filter(event__in=places))
     touched = {*left, *places.values(), *successors, *successors.values()}
     StoryEvent.objects.bulk_create(
         [StoryEvent(event_id=event, story_id=story) for event, story in places.items()],
@@ -24,6 +25,29 @@ def move(places: Mapping[int, int], successors: Mapping[int, int]) -> None:
         _succeed(story, successor)
     Story.objects.filter(id__in=touched).update(version=F("version") + 1)
     refresh(touched)
+
+
+def take_back_moves(import_id: int) -> None:
+    """Return events to the stories that they were in before this import, to be placed afresh.
+
+    What people have pinned stays.
+    """
+    moves = StoryMove.objects.filter(last_import_id__gte=import_id)
+    free = moves.filter(event__in_story__is_pinned=False).order_by("-id")
+    places = dict(free.values_list("event", "story"))
+    Story.objects.filter(id__in=places.values()).update(merged_into=None)
+    last = moves.aggregate(id=Max("id", default=0))["id"]
+    StoryEvent.objects.filter(event__in=places).update(event_revision=None)
+    move(places, {})
+    moves.filter(id__gt=last).delete()
+
+
+def _note_leaving(members: QuerySet[StoryEvent]) -> None:
+    if last := Import.objects.aggregate(id=Max("id"))["id"]:
+        StoryMove.objects.bulk_create(
+            StoryMove(event_id=event, story_id=story, last_import_id=last)
+            for event, story in members.values_list("event", "story")
+        )
 
 
 def refresh(story_ids: Collection[int]) -> None:
@@ -64,6 +88,7 @@ def _described(story_ids: Collection[int]) -> list[Story]:
 
 
 def _succeed(story_id: int, successor_id: int) -> None:
+    _note_leaving(StoryEvent.objects.filter(story=story_id))
     StoryEvent.objects.filter(story=story_id).update(story=successor_id)
     Story.objects.filter(merged_into=story_id).update(merged_into=successor_id)
     Story.objects.filter(id=story_id).update(merged_into=successor_id)

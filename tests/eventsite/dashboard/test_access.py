@@ -30,7 +30,7 @@ OPEN = {
         keywords keyword_group new_keyword_group stop_keyword_group add_shipped_groups
         download_keywords thresholds apply_threshold people person tokens revoke_token
         collectors add_collector change_collector feeds
-        upload_preview region adopt_filter roll_back_filter
+        imports undo_import upload_preview region adopt_filter roll_back_filter
     """,
 }
 LEAST_ROLE = {name: role for role, names in OPEN.items() for name in names.split()}

@@ -198,8 +198,8 @@ def test_erasures_without_fingerprints_hold_and_erasing_again_finds_what_came_ba
     Erasure.objects.filter(kind="fingerprint").delete()
     assert study.add(rows).erased == 1
     wordings = [rows[0] | {"text": text} for text in (SECRET[:85], SECRET[:80])]
-    assert study.add(wordings + posts_on(1, 1, f"RT @ann: {SECRET}")).stored == 3
-    assert [len(erasure.erase_post(ROUNDED)) for _ in range(2)] == [3, 0]
+    assert study.add(wordings + posts_on(1, 1, f"RT @ann: {SECRET}")).stored == 2
+    assert [len(erasure.erase_post(ROUNDED)) for _ in range(2)] == [2, 0]
 
 
 def test_a_networks_delete_takes_retweets_examples_and_rejected_rows(study, settings, tmp_path):

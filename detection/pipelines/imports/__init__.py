@@ -1,0 +1,1 @@
+"""Recording imports, keeping their sources apart, and taking their posts out again."""
