@@ -86,6 +86,12 @@ def add_reading_options(parser: ArgumentParser, *, of_posts: bool = False) -> No
         )
 
 
+def add_weeks_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--weeks", choices=["iso", "mmwr"], help="of 2024-W01 (default: iso, unless a heading says)"
+    )
+
+
 def input_file(name: str, options: dict[str, Any]) -> InputFile:
     """Return the named file, where `-` is standard input. It lasts as long as the command."""
     path, at_exit = Path(name), options["at_exit"]

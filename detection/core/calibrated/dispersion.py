@@ -8,6 +8,8 @@ _KEEP = 0.5 ** (1 / 60)
 _SIZE_CLASSES = np.log([0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000])
 # Before a class of series shows otherwise, their dispersions differ by about this share.
 _PRIOR_SCATTER = 0.3
+# Under about this many posts a day, a series varies because posts come in clumps.
+_SPARSE_POSTS = 10
 
 
 class Dispersion:
@@ -52,8 +54,13 @@ class Dispersion:
         return np.maximum(usual + gain * (own - usual), 1), freedom
 
     def at(self, expected: Array, dispersion: Array) -> Array:
-        """1 + (dispersion - 1) * expected / usual mean, as in a negative binomial of one size."""
-        growth = np.maximum(expected * self.days / self.expected, 0.5)
+        """1 + (dispersion - 1) * (expected + 10) / (usual mean + 10).
+
+        A busy series swings by a share of its level, as a negative binomial of one size does. A
+        sparse one's clumps do not grow with its level, so it can still be heard after a spike.
+        """
+        usual = self.expected / self.days
+        growth = np.maximum((expected + _SPARSE_POSTS) / (usual + _SPARSE_POSTS), 0.5)
         scaled: Array = 1 + (dispersion - 1) * growth
         return scaled
 

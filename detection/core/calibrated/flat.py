@@ -1,10 +1,13 @@
 """The detector for series of which nothing is known but their counts: all are peers."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from detection.core.alarms.ears import Scores
 from detection.core.calibrated import evidence
 from detection.core.calibrated.collection import Collected
+from detection.core.calibrated.holiday import Occasion
 from detection.core.calibrated.tails import Array
 from detection.core.calibrated.tracker import Tracker
 
@@ -12,13 +15,21 @@ from detection.core.calibrated.tracker import Tracker
 _MAX_SHARED_RISE = 1.5
 
 
-def score_days(counts: Array, collected: Collected, false_events_per_month: float) -> Scores:
-    """Score a row for each series and a column for each day. NaN marks an uncollected day."""
+def score_days(
+    counts: Array,
+    collected: Collected,
+    false_events_per_month: float,
+    occasions: Mapping[int, Occasion | None] | None = None,
+) -> Scores:
+    """Score a row for each series and a column for each day. NaN marks an uncollected day.
+
+    `occasions` are by column.
+    """
     tracker = Tracker((1, len(counts)), max_shared_rise=_MAX_SHARED_RISE)
     figures = np.full((4, *counts.shape), np.nan)
     signal = np.zeros(counts.shape, bool)
     for day, today in enumerate(counts.T):
-        verdict = tracker.step(day, today[None], collected.on(day))
+        verdict = tracker.step(day, today[None], collected.on(day), (occasions or {}).get(day))
         if verdict.is_judged.any():
             chance = evidence.daily_chance(false_events_per_month, verdict.is_live.sum())
             limit = evidence.limit_for(chance)

@@ -1,6 +1,6 @@
 """A day at a time: forecast every series, judge its count, then learn from it.
 
-    mean = level * weekday * exposure * shift
+    mean = level * weekday * holiday * exposure * shift
     variance = dispersion * mean + mean² * (the sum of those parts' relative variances)
 
 The model is ours. Like Farrington et al. (1996), it allows for overdispersion and gives past
@@ -16,6 +16,7 @@ from detection.core.calibrated.collection import Collected
 from detection.core.calibrated.companions import Companions
 from detection.core.calibrated.dispersion import Dispersion
 from detection.core.calibrated.evidence import Recent, Windows
+from detection.core.calibrated.holiday import HolidayEffect, Occasion
 from detection.core.calibrated.level import Level
 from detection.core.calibrated.null import Null
 from detection.core.calibrated.peers import Peers
@@ -24,7 +25,7 @@ from detection.core.calibrated.week import Week
 
 MAX_GAP_DAYS = 28
 # In deviations: a count is clipped at the first, and its weight falls from 1 to 0 over the others.
-_CLIP = 3.0
+_CLIP, _CLIP_POSTS = 3.0, 2
 _DOUBTED_BY_LEVEL = (4.0, 5.5)
 _DOUBTED_BY_DISPERSION = (1.5, 3.2)
 # A rise or fall that lasts this long is the new normal.
@@ -77,6 +78,8 @@ class _Outlook:
     shift: Array
     ordinary_shift: Array
     dispersion: Array
+    weekday: int  # The one that the day is like.
+    holiday: Array | float
 
 
 class Tracker:
@@ -91,6 +94,7 @@ class Tracker:
         self.level, self.week, self.dispersion = Level(shape), Week(shape), Dispersion(shape)
         self.peers, self.recent = Peers(shape[0]), Recent(shape)
         self.companions, self.null = Companions(shape), Null(has_peers=bool(max_shared_rise))
+        self.holidays = HolidayEffect(shape)
         self.counts = np.full((warm_up.SPAN_DAYS, *shape), np.nan)
         self.exposures = np.ones((warm_up.SPAN_DAYS, *shape))
         self.ready = np.zeros(shape, bool)
@@ -98,17 +102,21 @@ class Tracker:
         self.streak = np.zeros(shape)  # Days above (+) or below (-) the forecast's range.
         self.doubt = np.zeros(shape)  # The level's relative variance after a disturbance.
 
-    def step(self, day: int, counts: Array, collected: Collected) -> Verdict:
+    def step(
+        self, day: int, counts: Array, collected: Collected, occasion: Occasion | None = None
+    ) -> Verdict:
         """Judge and learn from the next day. NaN marks a count that was not collected."""
         known = self.ready & ~np.isnan(counts)
         judged = known & ~collected.is_fresh
         learns = judged & collected.is_settled
         posts = np.where(judged, counts, 0)
         self.doubt = self.doubt + collected.level_doubt
-        outlook = self._outlook(day, posts, judged, collected)
+        outlook = self._outlook(day, posts, judged, collected, occasion)
 
-        # A partly collected day is held to a whole day's forecast.
-        held, final = collected.held_to, outlook.final
+        # A partly collected day is held to a whole day's forecast. So is a series whose peers have
+        # slumped: staying open while others close is no outbreak.
+        final, slump = outlook.final, np.maximum(outlook.ordinary_shift / outlook.shift, 1)
+        held = collected.held_to * slump
         today = Forecast(final.mean * held, final.variance * held**2, final.freedom)
         windows = self.recent.windows(today, self.dispersion.correlation(), self.level.doubt)
         scores = windows.scores(posts)
@@ -122,24 +130,32 @@ class Tracker:
         )
         self.recent.add(posts, today, scores.max(axis=0), learns)
 
+        if occasion:
+            plain = outlook.own.mean / outlook.shift / outlook.holiday
+            self.holidays.learn(occasion.kind, posts, plain, outlook.dispersion / plain, learns)
         self._learn(day, posts, outlook, scores, learns)
         if (fresh := known & collected.is_fresh).any():
             self.level.forget(fresh, counts, outlook.own.mean / outlook.level)
         self._remember(day, counts, outlook.exposure * np.where(judged, outlook.ordinary_shift, 1))
         return verdict
 
-    def _outlook(self, day: int, posts: Array, judged: Array, collected: Collected) -> _Outlook:
+    def _outlook(
+        self, day: int, posts: Array, judged: Array, collected: Collected, occasion: Occasion | None
+    ) -> _Outlook:
         """The module's mean and variance, then moved by the error that companions foretell."""
         exposure = collected.exposure * self.peers.drift
         usual_dispersion, freedom = self.dispersion.estimate(self.ready)
         candidates = self.level.candidates()
         level, level_exposure = self.level.blend(candidates)
-        weekday, weekday_doubt = (each[day % 7] for each in self.week.factors(usual_dispersion))
-        alone = level * weekday * exposure
+        like = (day + (occasion.days_ahead if occasion else 0)) % 7
+        weekday, weekday_doubt = (each[like] for each in self.week.factors(usual_dispersion))
+        holiday, holiday_doubt = self.holidays.factor(occasion.kind) if occasion else (1.0, 0.0)
+        alone = level * weekday * holiday * exposure
         dispersion = self.dispersion.at(alone, usual_dispersion)
         shift, shift_doubt = self._shared_shift(posts, alone * judged, dispersion)
         mean = alone * shift
         doubt = usual_dispersion / (level * level_exposure) + weekday_doubt + shift_doubt
+        doubt += holiday_doubt
         variance = dispersion * mean + mean**2 * (doubt + self.doubt + collected.doubt)
 
         deviation = np.sqrt(variance)
@@ -155,6 +171,8 @@ class Tracker:
             shift=shift,
             ordinary_shift=np.clip(shift, 1 / usual, usual),
             dispersion=dispersion,
+            weekday=like,
+            holiday=holiday,
         )
 
     def _shared_shift(
@@ -182,11 +200,14 @@ class Tracker:
         weight = learns * np.interp(unusual, _DOUBTED_BY_LEVEL, (1, 0))
         ordinary = learns * ~goes_on * np.interp(unusual, _DOUBTED_BY_DISPERSION, (1, 0))
         error = (posts - mean) * _CLIP / np.maximum(abs(z), _CLIP)
+        # In a long tail, three deviates are many standard deviations, which one day must not teach.
+        error = np.minimum(error, _CLIP * deviation + _CLIP_POSTS)
         clipped = mean + error
 
         self.null.learn(scores[0], mean, learns & ~goes_on)
         self.dispersion.learn(error / deviation, o.dispersion, mean, ordinary)
-        self.week.learn(day % 7, clipped * o.ordinary_shift / o.shift, o.level * o.exposure, weight)
+        due = o.level * o.exposure * o.holiday
+        self.week.learn(o.weekday, clipped * o.ordinary_shift / o.shift, due, weight)
         self._resolve_doubt(clipped / mean, mean / o.dispersion, learns, abs(z) > _CLIP)
         errors = (clipped - o.candidates * (o.final.mean / o.level)) / deviation
         self.level.learn(clipped, mean / o.level, weight, ordinary * errors**2)

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from detection.core.calibrated import evidence, scan
 from detection.core.calibrated.collection import Collected
+from detection.core.calibrated.holiday import Occasion
 from detection.core.calibrated.tails import Array, Forecast
 from detection.core.calibrated.tracker import Tracker, Verdict
 
@@ -97,14 +98,18 @@ class Watch:
         zones: csr_array,
         workload: float,
         so_far: Array | None = None,
+        occasion: Occasion | None = None,
     ) -> WatchedDay:
         """`so_far` is, on an unfinished day, each group's usual share of posts by this time."""
         everywhere, located = counts[:, -1], counts[:, :-1]
         rest = np.maximum(everywhere - located.sum(axis=1), 0)
         local_counts = np.column_stack([located, rest])
-        nation = self.nation.step(day, everywhere[None], collected.until(so_far))
+        nation = self.nation.step(day, everywhere[None], collected.until(so_far), occasion)
         local = self.areas.step(
-            day, local_counts, collected.until(None if so_far is None else so_far[:, None])
+            day,
+            local_counts,
+            collected.until(None if so_far is None else so_far[:, None]),
+            occasion,
         )
         shares = _SHARES * [1, located.size > 0, zones.nnz > 0]
         tests = [nation.is_live.sum(), local.is_live[:, :-1].sum(), 0]

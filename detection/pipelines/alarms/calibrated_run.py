@@ -18,6 +18,8 @@ from detection.pipelines.alarms import series_days
 from detection.pipelines.alarms.today import Today
 from detection.pipelines.alarms.watched import Watched, block_ordinals
 from detection.pipelines.live import coverage
+from detection.pipelines.places import local_holidays
+from detection.sources.holidays import holidays_of
 
 # Posts that come later than this many blocks have all history scored again.
 _CHECKPOINTS = 4
@@ -39,6 +41,8 @@ def score_days(
     ScoreBlock.objects.filter(block__gte=first).delete()
 
     collected, zones = _collected(watched, today), _zones(watched)
+    covered = watched.calendar.first_day, date.fromordinal(int(watched.ordinals[-1]))
+    holidays = holidays_of(local_holidays.of_region(), *covered)
     days = {}
     for block in (block for block in watched.blocks if block >= first):
         if block - 1 not in watched.blocks:
@@ -53,7 +57,8 @@ def score_days(
             day = int(ordinals[n])
             so_far = today.group_shares if today and today.day.toordinal() == day else None
             on_day = collected.on(day - watched.ordinals[0])
-            days[day] = watch.step(day, counts[..., n], on_day, zones, workload, so_far)
+            occasion = holidays.occasion(day)
+            days[day] = watch.step(day, counts[..., n], on_day, zones, workload, so_far, occasion)
             figures[..., n] = np.moveaxis(days[day].figures[:4], 0, -1)
         series_days.store_block(block, watched.group_ids, watched.area_ids, figures)
     return days

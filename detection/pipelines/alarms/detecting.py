@@ -17,6 +17,7 @@ from detection.pipelines.alarms.watched import Watched, load_watched
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.events import posts as event_posts
 from detection.pipelines.events.reconcile import reconcile
+from detection.pipelines.places import local_holidays
 from detection.pipelines.review import overrules
 
 
@@ -33,6 +34,8 @@ def detect_events(method: Method, *, now: datetime, is_thorough: bool = True) ->
         changed_days = [*counts.recount(), *finished.values_list("day", flat=True)]
         installation = Installation.load()
         settings = asdict(method) | {"time_zone": installation.time_zone, "model": memory.VERSION}
+        if method.is_best and (holidays := local_holidays.of_region()):
+            settings["holidays"] = holidays
         if changed_days or installation.method != settings:
             found, ending_from = _find(
                 installation, method, settings, changed_days, today, counts.steady_groups(totals)

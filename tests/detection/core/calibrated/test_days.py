@@ -116,7 +116,7 @@ def test_a_change_in_how_much_is_collected_raises_no_alarm(share, days, factor):
     assert signal_days(counts, total) == [65]
 
 
-@pytest.mark.parametrize(("richer", "days"), [(3, []), (10, [40, 41, 42, 43, 44])])
+@pytest.mark.parametrize(("richer", "days"), [(3, []), (10, [40, 41, 42, 43, 44, 45])])
 def test_a_source_rich_in_one_group_alarms_once_at_most(richer, days):
     added = np.arange(DAYS) >= 40
     counts = poisson(100 + 100 * added * np.array([[richer], [1], [0]]), series=3)

@@ -102,10 +102,10 @@ def test_a_lone_series_keeps_its_dispersion_but_never_under_poissons(own, expect
     assert np.ravel(dispersion.estimate(ALL)) == pytest.approx([expected, 13])
 
 
-def test_twice_the_usual_mean_has_twice_the_dispersions_excess():
+def test_the_dispersions_excess_grows_with_the_mean_plus_ten():
     dispersion = Dispersion((1, 1))
     dispersion.begin(ALL, np.array([3]), mean=np.array([10]), freedom=np.array([13]))
-    assert dispersion.at(20 * ONE, 3 * ONE) == pytest.approx(1 + 2 * 2)
+    assert dispersion.at(30 * ONE, 3 * ONE) == pytest.approx(1 + 2 * 2)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,21 @@
+"""The public holidays that apply to a place, and to the region that is followed."""
+
+from detection.core.geo.gazetteer import Gazetteer
+from detection.core.geo.place import Place, full_names_around
+from detection.pipelines.places import region
+from detection.sources import holidays
+
+
+def of_region() -> list[str]:
+    """Return the codes for `holidays_of`. With no region there are none."""
+    stored = region.Stored.load()
+    if not stored.followed:
+        return []
+    scope = stored.scope()
+    return sorted({code for each in scope.ids for code in of_place(each, scope.gazetteer)})
+
+
+def of_place(place_id: int, gazetteer: Gazetteer) -> list[str]:
+    """Return its one code, or none if its country's holidays are not known."""
+    names = [name.split(",")[0] for name in full_names_around(place_id, gazetteer)]
+    return holidays.codes_for(Place.of(place_id, gazetteer).country or "", names)
