@@ -57,7 +57,7 @@ class EventSerializer(BaseSerializer):
     neighbour_ids = serializers.ListField(
         child=serializers.IntegerField(),
         source="event.neighbour_ids",
-        help_text="A cluster's other areas.",
+        help_text="The other areas that a cluster or a topic is in.",
     )
     start = serializers.DateField(source="event.start")
     end = serializers.DateField(source="event.end")

@@ -2,15 +2,18 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.contrib.gis.geos import MultiPolygon, Polygon
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Func, Q, QuerySet, TextField
+from django.db.models.expressions import RawSQL
 from django.db.models.lookups import IContains
 from django.utils.translation import gettext_lazy as _
 
+from detection.core.geo.precision import LOCAL, Precision
 from detection.models import Area, Event, Triage
 from detection.models.event import EventQuerySet
 from summaries.models import NewsLink
@@ -18,11 +21,40 @@ from summaries.models import NewsLink
 MAX_SEARCH_CHARACTERS = 200
 _DATE: dict[str, Any] = {"required": False, "input_formats": ["%Y-%m-%d"]}
 
+# An area's name also means the place so called, but no namesake farther from it than this.
+_NAMESAKE_DEGREES = 1
+_PLACED_IN = """
+    WITH wanted AS (SELECT lower(unnest(%s::text[])) AS name),
+    counted AS MATERIALIZED (
+        SELECT wanted.name, shape, is_part_of_town
+        FROM detection_area area JOIN wanted ON lower(area.name) = wanted.name
+        WHERE area_set_id IS NOT NULL AND shape IS NOT NULL
+    )
+    SELECT event_id
+    FROM summaries_summary, ST_Point((place->>'lon')::float, (place->>'lat')::float, 4326) AS point
+    WHERE EXISTS (
+        SELECT FROM counted WHERE place->>'precision' = ANY(%s) AND ST_Intersects(shape, point)
+            AND NOT (is_part_of_town AND place->>'precision' = %s)
+    ) OR EXISTS (
+        SELECT FROM unnest(lies_in) AS full_name
+        JOIN wanted ON name IN (lower(full_name), lower(split_part(full_name, ', ', 1)))
+        WHERE coalesce(
+            (SELECT bool_or(ST_DWithin(shape, point, %s)) FROM counted WHERE name = wanted.name),
+            true
+        )
+    )
+"""
+
 
 class EventFilter(forms.Form):
-    area = forms.CharField(label=_("Area"), required=False, help_text="An area's name.")
+    area = forms.CharField(
+        label=_("Area"),
+        required=False,
+        help_text="An area where it was counted, or a town, region or country where it happened.",
+    )
     bbox = forms.CharField(
-        required=False, help_text="`west,south,east,north` in degrees: areas that touch this box."
+        required=False,
+        help_text="`west,south,east,north` in degrees: its place or its area touches this box.",
     )
     event_type = forms.CharField(
         label=_("Event type"), required=False, help_text="An event type's name, such as `symptom`."
@@ -53,7 +85,7 @@ class EventFilter(forms.Form):
         label=_("Search"),
         required=False,
         max_length=MAX_SEARCH_CHARACTERS,
-        help_text="Words that must each be in its title, terms, group, area or headlines.",
+        help_text="Words that must each be in its title, terms, group, area, place or headlines.",
     )
     all_alarms = forms.BooleanField(
         required=False, help_text="`true` includes alarms that do not meet the event rule."
@@ -91,9 +123,9 @@ class EventFilter(forms.Form):
         events = Event.objects.alarms() if chosen["all_alarms"] else Event.objects.events()
         events = events.filter(**{name: v for name, v in lookups.items() if v not in (None, "")})
         if chosen["bbox"]:
-            events = events.filter(within(Area.objects.filter(shape__intersects=chosen["bbox"])))
+            events = events.filter(_in_box(chosen["bbox"]))
         if chosen["area"]:
-            events = events.filter(within(Area.objects.filter(name__iexact=chosen["area"])))
+            events = events.filter(in_places([chosen["area"]]))
         if state := chosen["state"]:
             untouched = Q(triage=None) if state == Triage.State.NEW else Q()
             events = events.filter(Q(triage__state=state) | untouched)
@@ -110,6 +142,28 @@ def within(areas: QuerySet[Area]) -> Q:
     return Q(area__in=areas) | Q(neighbour_ids__overlap=ArraySubquery(areas.values("id")))
 
 
+def in_places(names: Sequence[str]) -> Q:
+    """Select what happened in any of these areas, towns, regions or countries, or rose there.
+
+    A place goes by its name ("Scotland") or its full name ("Scotland, United Kingdom").
+    """
+    areas = Area.objects.filter(Q(*(Q(name__iexact=name) for name in names), _connector=Q.OR))
+    values = [list(names), LOCAL, Precision.CITY.value, _NAMESAKE_DEGREES]
+    return within(areas) | Q(id__in=RawSQL(_PLACED_IN, values))
+
+
+def _in_box(box: MultiPolygon) -> Q:
+    found = within(Area.objects.filter(shape__intersects=box))
+    for west, south, east, north in (part.extent for part in box):
+        found |= Q(
+            summary__place__lon__gte=west,
+            summary__place__lon__lte=east,
+            summary__place__lat__gte=south,
+            summary__place__lat__lte=north,
+        )
+    return found
+
+
 def _mentions(word: str) -> Q:
     terms = Func(
         "summary__terms",
@@ -121,6 +175,7 @@ def _mentions(word: str) -> Q:
         Q(summary__title__icontains=word)
         | Q(group__name__icontains=word)
         | Q(area__name__icontains=word)
+        | Q(summary__place__full_name__icontains=word)
         | Q(IContains(terms, word))
         | Q(id__in=links.values("summary"))
     )

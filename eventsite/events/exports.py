@@ -5,18 +5,21 @@ from collections.abc import Callable
 from typing import IO, Any
 
 import polars as pl
+import shapely
 
 from detection.core.annotation import with_areas
+from detection.core.geo.precision import LOCAL
 from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.keywords.keyword_groups import awaits_shipped
 from detection.pipelines.places.locator import load_locator
+from detection.pipelines.places.place_areas import outline_of
 from detection.pipelines.posts import post_store
 from detection.sources.keywords import shipped_groups
 from detection.sources.tables.times import INSTANT
 from eventsite.api.serializers import EventSerializer
-from eventsite.events.reports import reports, with_explanations
+from eventsite.events.reports import Report, reports, with_explanations
 from eventsite.events.spreadsheets import write_csv, write_xlsx
 
 Record = dict[str, Any]
@@ -39,12 +42,12 @@ _FLAT_COLUMNS = [
     for name in EventSerializer._declared_fields
     if name not in ("gist_top_posts", "neighbour_ids")
 ]
+_PLACE_COLUMNS = ("country", "precision", "lon", "lat")
 
 
 def write_events(events: EventQuerySet, file_format: str, out: IO[bytes]) -> None:
     ordered = with_explanations(events.order_by("start", "id")).iterator(chunk_size=500)
-    records = EventSerializer(reports(ordered), many=True).data
-    EVENT_WRITERS[file_format](list(records), out)
+    EVENT_WRITERS[file_format](list(reports(ordered)), out)
 
 
 def write_event_posts(event: Event, file_format: str, out: IO[bytes]) -> None:
@@ -84,21 +87,37 @@ def write_keywords(out: IO[bytes]) -> None:
     )
 
 
+def _records(told: list[Report]) -> list[Record]:
+    return list(EventSerializer(told, many=True).data)
+
+
 def _json(value: object, out: IO[bytes]) -> None:
     out.write(json.dumps(value, ensure_ascii=False, indent=2).encode() + b"\n")
 
 
-def _geojson(records: list[Record], out: IO[bytes]) -> None:
-    areas = Area.objects.filter(id__in={record["area"]["id"] for record in records})
-    shapes = {area.id: json.loads(area.shape.geojson) for area in areas if area.shape}
+def _geojson(told: list[Report], out: IO[bytes]) -> None:
+    """A town is a point, and a region or country its outline. With no place, it is the area."""
+    areas = Area.objects.filter(id__in={r.event.area_id for r in told if not r.place})
+    shapes = {area.id: shapely.from_wkb(bytes(area.shape.wkb)) for area in areas if area.shape}
+
+    def geometry(report: Report) -> object:
+        if not (place := report.place):
+            shape = shapes.get(report.event.area_id)
+        elif place.precision in LOCAL:
+            shape = shapely.Point(place.lon, place.lat)
+        else:
+            shape = outline_of(place.full_name)
+        # RFC 7946 winds outer rings counter-clockwise, and holes the other way.
+        return shapely.geometry.mapping(shapely.orient_polygons(shape)) if shape else None
+
     features = [
-        {"type": "Feature", "id": r["id"], "geometry": shapes.get(r["area"]["id"]), "properties": r}
-        for r in records
+        {"type": "Feature", "id": record["id"], "geometry": geometry(report), "properties": record}
+        for report, record in zip(told, _records(told), strict=True)
     ]
     _json({"type": "FeatureCollection", "features": features}, out)
 
 
-def _table(records: list[Record]) -> pl.DataFrame:
+def _table(told: list[Report]) -> pl.DataFrame:
     flat = [
         record
         | {
@@ -108,18 +127,20 @@ def _table(records: list[Record]) -> pl.DataFrame:
             "top_posts": "\n".join(post["text"] for post in record["top_posts"]),
             "news": "\n".join(f"{link['title']} {link['url']}" for link in record["news"]),
         }
-        for record in records
+        | {f"place_{name}": (record["place"] or {}).get(name) for name in _PLACE_COLUMNS}
+        for record in _records(told)
     ]
-    return pl.DataFrame({name: [row[name] for row in flat] for name in _FLAT_COLUMNS})
+    columns = _FLAT_COLUMNS + [f"place_{name}" for name in _PLACE_COLUMNS]
+    return pl.DataFrame({name: [row[name] for row in flat] for name in columns})
 
 
 TABLE_WRITERS: dict[str, Callable[[pl.DataFrame, IO[bytes]], None]] = {
     "csv": write_csv,
     "xlsx": write_xlsx,
 }
-EVENT_WRITERS: dict[str, Callable[[list[Record], IO[bytes]], None]] = {
-    "json": _json,
+EVENT_WRITERS: dict[str, Callable[[list[Report], IO[bytes]], None]] = {
+    "json": lambda told, out: _json(_records(told), out),
     "geojson": _geojson,
-    "csv": lambda records, out: write_csv(_table(records), out),
-    "xlsx": lambda records, out: write_xlsx(_table(records), out),
+    "csv": lambda told, out: write_csv(_table(told), out),
+    "xlsx": lambda told, out: write_xlsx(_table(told), out),
 }

@@ -8,8 +8,10 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext_lazy as _
 
 from detection.core.errors import UserError
+from detection.core.geo.scope import look_up
 from detection.models import Area, KeywordGroup
 from detection.models.source import AllowedHost
+from detection.sources.gazetteer import world
 from detection.sources.http import guard
 from eventsite.dashboard.overview import levels
 from eventsite.models import Subscription
@@ -32,6 +34,14 @@ class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]
     areas = forms.MultipleChoiceField(
         label=_("Areas"), required=False, widget=forms.CheckboxSelectMultiple
     )
+    place = forms.CharField(
+        label=_("Another town, region or country"),
+        help_text=_(
+            "Such as “Scotland” or “Boston, England”. It takes in all that lies within it."
+        ),
+        required=False,
+        max_length=200,
+    )
     groups = forms.MultipleChoiceField(
         label=_("Keyword groups"), required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -46,6 +56,7 @@ class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, data: Any, *, instance: Subscription) -> None:
         chosen = {"min_severity": float(instance.min_severity)}
         super().__init__(data, instance=instance, initial=chosen, label_suffix="")
+        self.order_fields(["address", "is_digest", "min_severity", "areas", "place"])
         areas = Area.objects.current().values_list("name", flat=True)
         groups = KeywordGroup.objects.watched().values_list("name", flat=True)
         self._offer("areas", {n: n for n in sorted({*areas, *instance.areas}, key=str.casefold)})
@@ -59,6 +70,21 @@ class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def _offer(self, name: str, choices: dict[Any, Any]) -> None:
         self.fields[name].choices = choices  # type: ignore[attr-defined]
+
+    def clean_place(self) -> str:
+        if not (typed := self.cleaned_data["place"]):
+            return ""
+        try:
+            return world().label(look_up(typed, world()))
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def clean(self) -> dict[str, Any]:
+        """A place joins the areas, under its full name."""
+        areas, place = self.cleaned_data.get("areas", []), self.cleaned_data.get("place")
+        if place and place not in areas:
+            self.cleaned_data["areas"] = [*areas, place]
+        return self.cleaned_data
 
     def clean_address(self) -> str:
         address: str = self.cleaned_data["address"]

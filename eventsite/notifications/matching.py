@@ -4,7 +4,8 @@ from django.db.models import Q
 
 from detection.models import Area, Event, KeywordGroup
 from detection.models.event import EventQuerySet
-from eventsite.events.event_filter import within
+from detection.pipelines.places.place_areas import place_called
+from eventsite.events.event_filter import in_places
 from eventsite.models import Subscription
 
 
@@ -21,13 +22,14 @@ def events_for(subscription: Subscription) -> EventQuerySet:
 
 
 def lapsed_names(subscription: Subscription) -> list[str]:
-    """Return its areas and groups that are no longer watched, and so can raise nothing."""
+    """Return its areas and groups that are no longer watched. A place never lapses."""
     areas = Area.objects.current().values_list("name", flat=True)
     groups = KeywordGroup.objects.watched().values_list("name", flat=True)
-    return sorted({*subscription.areas} - {*areas} | {*subscription.groups} - {*groups})
+    gone = {name for name in {*subscription.areas} - {*areas} if place_called(name) is None}
+    return sorted(gone | {*subscription.groups} - {*groups})
 
 
 def _reaches(names: list[str]) -> Q:
     """`best` reports a rise in several areas, or in all, in place of each area's own."""
     nationwide = Q(scope=Event.Scope.NATIONWIDE, settings__name="best")
-    return within(Area.objects.filter(name__in=names)) | nationwide
+    return in_places(names) | nationwide

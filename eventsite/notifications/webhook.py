@@ -65,4 +65,5 @@ def _story(item: Item) -> dict[str, Any]:
             item.reports, EventSerializer(item.reports, many=True).data, strict=True
         )
     ]
-    return {"id": item.lead.story_id, "title": item.lead.title, "url": item.url, "events": events}
+    lead = {name: events[0][name] for name in ("title", "summary", "place")}
+    return {"id": item.lead.story_id, **lead, "url": item.url, "events": events}

@@ -1,9 +1,12 @@
 """Events in words, for templates."""
 
+import re
+
 from django import template
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.utils import timezone
+from django.utils.html import escape, format_html
 from django.utils.translation import gettext
 
 from detection.models import EVERYWHERE, Event
@@ -22,6 +25,21 @@ register.filter("workload", wording.workload)
 @register.filter
 def size(event: Event) -> str:
     return wording.size_of(event, timezone.localdate())
+
+
+@register.filter
+def member_title(event: Event) -> str:
+    """Among a story's events, whose titles are alike, an alarm is told by what was counted."""
+    return title_of(event) if event.is_topic else str(event)
+
+
+@register.filter
+def summary_html(summary: str) -> str:
+    """Set a summary's quotation apart, since it may run the other way from the page."""
+    parts = re.fullmatch(r"(?s)([“«].*[”»])(.*)", summary)
+    if not parts:
+        return escape(summary)
+    return format_html('<bdi>{}</bdi><span class="size">{}</span>', *parts.groups())
 
 
 @register.filter

@@ -3,14 +3,16 @@
 from typing import Any
 
 from django import template
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from detection.core.geo.place import Place
 from detection.core.geo.precision import PlacedBy, Precision
 from detection.models import Event
 from detection.pipelines.events import places as pipeline
+from eventsite.dashboard.wording import place_name
 
 register = template.Library()
+register.filter(place_name)
 
 _WAYS = {
     PlacedBy.GPS: _("The sender's coordinates"),
@@ -41,5 +43,6 @@ def event_places(event: Event) -> dict[str, Any]:
 
 
 @register.filter
-def place_name(place: pipeline.NamedPlace) -> str:
-    return (get_language() == "ar" and place.arabic_name) or place.name
+def full_place_name(place: Place) -> str:
+    """Only the place's own name is known in Arabic, so that stands alone."""
+    return place.full_name if place_name(place) == place.name else place_name(place)

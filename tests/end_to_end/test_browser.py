@@ -1,10 +1,19 @@
 import json
 import re
+from itertools import combinations
 
 import pytest
+import shapely
 from playwright.sync_api import expect
 
-from tests.end_to_end.browser import PASSWORD, check_access_for_all, opening_pages, sign_in
+from tests.end_to_end.browser import (
+    NARROW,
+    PASSWORD,
+    WIDE,
+    check_access_for_all,
+    opening_pages,
+    sign_in,
+)
 from tests.study import CARDIFF, background, burst, posts_on, write_posts
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -97,6 +106,7 @@ def filter_the_overview(page):
 
 def read_and_triage_an_event(page):
     expect(page.get_by_role("link", name="Canal bank collapses")).to_be_visible()
+    page.get_by_role("heading", name="All its posts").click()
     page.get_by_role("link", name="Next").click()
     expect(page.get_by_text("Page 2 of 5")).to_be_visible()
     for words, text, direction in (("onerror", MARKUP, "ltr"), ("القناة", ARABIC, "rtl")):
@@ -138,12 +148,31 @@ def label_by_keyboard(first, second, site):
     check_access_for_all(second)
 
 
+def check_the_overview_on_a_phone(page):
+    def boxes(selector):
+        found = (each.bounding_box() for each in page.locator(selector).all())
+        return [
+            shapely.box(b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"]) for b in found
+        ]
+
+    page.set_viewport_size(NARROW)
+    page.reload()
+    expect(page.locator(".event-row .summary").first).to_be_in_viewport(ratio=1)
+    expect(page.locator("#map[data-ready] .badge").first).to_be_visible()
+    assert not any(a.intersects(b) for a, b in combinations(boxes(".badge"), 2))
+    page.locator(".badge").first.click()
+    expect(page.locator(".popup li").first).to_be_visible()
+    expect(page.get_by_title("Zoom in")).to_be_hidden()
+    page.set_viewport_size(WIDE)
+
+
 def test_the_demo_is_marked_kept_apart_and_open_to_all(installation, new_page):
     page = new_page()
     with installation.serving("demo") as server:
         page.goto(server.link)
         expect(page.get_by_text("Simulated data.")).to_be_visible()
         expect(page.locator("#map[data-ready] .badge").first).to_be_visible()
+        check_the_overview_on_a_phone(page)
         page.goto(f"{server.site}/?keyword_group=asthma")
         alarm = page.get_by_role("link", name="Asthma in London").first.get_attribute("href")
         page.goto(f"{server.site}/?kind=topic")

@@ -14,7 +14,7 @@ def test_analyse_prints_the_events_and_a_second_run_changes_nothing(installation
     command = ["analyse", files["posts"], "--keywords", files["keywords"], "--news", files["news"]]
     printed = installation.run(*command)
     assert "2021-03-21  Flood in Leeds" in printed
-    assert "News: Canal bank collapses" in printed
+    assert "“Canal bank collapses in Leeds” (news)." in printed
     exported = installation.run("export_events", "--format", "json")
     assert installation.run(*command) == printed
     assert installation.run("export_events") == exported

@@ -31,6 +31,11 @@ def majority(places: pl.DataFrame) -> Majority | None:
     return None
 
 
+def enough_of(posts: int) -> float:
+    """Return how many of so many posts tie them to a place: a tenth, and at least three."""
+    return max(_MIN_POSTS, _MIN_SHARE * posts)
+
+
 def witnesses(posts: pl.DataFrame) -> pl.DataFrame:
     """Return the located posts that may speak for all of these: three or more, or else none.
 
@@ -63,7 +68,7 @@ def elsewhere(sent: pl.DataFrame, geotagger: Geotagger) -> Majority | None:
     # A county is a region of its own, though it lies in England.
     region = pl.when(pl.col("precision") == Precision.REGION.value).then("id").otherwise("region")
     found = majority(far.with_columns(region=region))
-    if found is None or found.posts < max(_MIN_POSTS, _MIN_SHARE * len(sent)):
+    if found is None or found.posts < enough_of(len(sent)):
         return None
     sent_from_it = sent.filter(pl.any_horizontal(pl.col(_LEVELS) == found.place_id))
     return found if 2 * len(sent_from_it) <= len(sent) else None

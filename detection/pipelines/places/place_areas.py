@@ -1,6 +1,6 @@
 """Areas for a town, a region or a country, for events that lie in none of the counted areas."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import polars as pl
 import shapely
@@ -34,6 +34,21 @@ def area_of(place_id: int) -> Area:
         return area
     shape = outlines.outline(place_id, world(), _land())
     return Area.objects.get_or_create(**key, defaults={"shape": shape.wkb_hex})[0]
+
+
+def place_called(full_name: str) -> int | None:
+    """Return the id of the place of `world()` that has exactly this full name."""
+    name = full_name.partition(", ")[0]
+    # Countries and regions come before towns, so they win over a town of the same full name.
+    namesakes = world().places.filter(pl.col("name").str.replace_all(",", "") == name)["id"]
+    return next((each for each in namesakes if world().label(each) == full_name), None)
+
+
+@lru_cache(maxsize=500)
+def outline_of(full_name: str) -> shapely.MultiPolygon | None:
+    """Return the rough shape of the place with this full name, if the gazetteer has it."""
+    place_id = place_called(full_name)
+    return None if place_id is None else outlines.outline(place_id, world(), _land())
 
 
 @cache

@@ -118,7 +118,7 @@ class Describer:
         event.posts_per_author = severity.posts_per_author(len(originals), authors, unsigned)
         event.voice_count = posts.voice_count
         event.set_aside = verdict.set_aside(posts.voices)
-        event.area = self._area(originals)
+        event.area, event.neighbour_ids = self._areas(originals)
         event.scope = Event.Scope.NATIONWIDE if event.area.is_everywhere else Event.Scope.LOCAL
         event.post_digest, event.settings = tally.digest, self.settings
         topic.hours = tally.hours
@@ -140,16 +140,22 @@ class Describer:
         event.standing = Event.Standing.EVENT if is_event else Event.Standing.ALARM
         event.merged_into = None
 
-    def _area(self, posts: pl.DataFrame) -> Area:
-        """The current area with most of the located posts, or else the place that has."""
+    def _areas(self, posts: pl.DataFrame) -> tuple[Area, list[int]]:
+        """Return its area, and the ids of the other areas in which it also has many witnesses.
+
+        Its area is the current one with most of the located posts, or else the place that has.
+        """
         posts = subject.witnesses(posts)
         if posts.is_empty():
-            return self._everywhere
+            return self._everywhere, []
         ids = with_areas(posts, self._locator)["area_id"]
         tally = ids.filter(ids != self._everywhere.id).value_counts(sort=True)
         if len(tally) and 2 * tally["count"][0] > len(posts):
-            return Area.objects.defer("shape").get(id=tally["area_id"][0])
-        return area_for_posts(posts) or self._everywhere
+            area = Area.objects.defer("shape").get(id=tally["area_id"][0])
+        else:
+            area = area_for_posts(posts) or self._everywhere
+        many = tally.filter(pl.col("count") >= subject.enough_of(len(posts)))["area_id"]
+        return area, sorted(set(many) - {area.id})
 
     @cached_property
     def _locator(self) -> Locator:

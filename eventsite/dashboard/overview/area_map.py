@@ -1,25 +1,29 @@
-"""What the map draws: the areas' shapes, and each area's strongest events."""
+"""What the map draws: each story at its place, over the areas' shapes."""
 
 import json
-from collections import defaultdict
 from typing import Any
 
 from django.conf import settings
 from django.contrib.gis.db.models import GeometryField
-from django.contrib.gis.db.models.functions import AsGeoJSON
+from django.contrib.gis.db.models.functions import AsGeoJSON, PointOnSurface
 from django.db.models import Func
 from django.db.models.functions import Coalesce
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from detection.models import Area, Event
+from detection.core.geo.place import Place
+from detection.core.geo.precision import LOCAL
+from detection.models import Area
 from detection.models.area import AreaQuerySet
 from detection.models.event import EventQuerySet
 from eventsite.dashboard.overview import levels
-from eventsite.dashboard.wording import days_between
+from eventsite.dashboard.overview.ranking import story_leads
+from eventsite.dashboard.wording import days_between, place_name
 
-LISTED = 3
+# How many stories a popup lists.
+LISTED = 5
 # Beyond this many areas, those with no event are not drawn.
 MAX_QUIET_AREAS = 1_000
 
@@ -38,52 +42,87 @@ def features(areas: AreaQuerySet) -> list[dict[str, Any]]:
     ]
 
 
-def map_data(events: EventQuerySet, *, with_quiet_areas: bool, focus: str = "") -> dict[str, Any]:
+def map_data(events: EventQuerySet, *, with_quiet_areas: bool) -> dict[str, Any]:
     """Return the map's settings and marks. The areas in use come in a request of their own."""
-    marks = _marks(events)
+    marks, unplaced = _marks(events)
     current = Area.objects.on_map()
     drawn = current.values_list("area_set", flat=True)[: MAX_QUIET_AREAS + 1]
     area_sets = list(drawn) if with_quiet_areas else []
     has_backdrop = 0 < len(area_sets) <= MAX_QUIET_AREAS
-    marked = Area.objects.filter(id__in=marks)
+    risen = {area for mark in marks for area in mark["areas"]}
+    marked = Area.objects.filter(id__in=risen).exclude(area_set=None)
     return {
         "marks": marks,
+        "unplaced": unplaced,
+        "listed": LISTED,
         "features": features(marked.exclude(id__in=current) if has_backdrop else marked),
         "backdrop": reverse("area_shapes", args=area_sets[:1]) if has_backdrop else None,
         "outlines": static("countries.json"),
         "tiles": settings.TILE_URL,
-        "focus": focus,
         "words": {
-            "list": _("List only this area"),
-            "quiet": _("No event among those chosen."),
+            "list": _("List only:"),
             "zoomIn": _("Zoom in"),
             "zoomOut": _("Zoom out"),
         },
     }
 
 
-def _marks(events: EventQuerySet) -> dict[int, dict[str, Any]]:
-    """An event that spreads over neighbouring areas counts in each."""
-    located = events.exclude(area__shape=None).strongest_first()
-    in_area, centres = defaultdict(list), set()
-    for pk, area, neighbours in located.values_list("id", "area", "neighbour_ids"):
-        centres.add(area)
-        for each in (area, *neighbours):
-            in_area[each].append(pk)
-    listed = Event.objects.filter(id__in={pk for ids in in_area.values() for pk in ids[:LISTED]})
+def _marks(events: EventQuerySet) -> tuple[list[dict[str, Any]], int]:
+    """Return a mark for each place that has stories, strongest first, and how many have none.
+
+    A story stands where its strongest event happened or, if that is not known, in its area.
+    """
     title = Coalesce("summary__title", "group__name", "area__name")
-    shown = {
-        pk: (severity, {"title": name, "days": days_between(start, end), "id": pk})
-        for pk, severity, name, start, end in listed.values_list(
-            "id", "severity", title, "start", "end"
+    leads = list(
+        story_leads(events)
+        .strongest_first()
+        .values(
+            "id", "severity", "start", "end", "area", "neighbour_ids", "summary__place", title=title
+        )
+    )
+    in_areas = _area_spots({lead["area"] for lead in leads if not lead["summary__place"]})
+    marks: dict[str, dict[str, Any]] = {}
+    unplaced = 0
+    for lead in leads:
+        place = lead["summary__place"]
+        if not (spot := _place_spot(Place(**place)) if place else in_areas.get(lead["area"])):
+            unplaced += 1
+            continue
+        blank = {"level": levels.level(lead["severity"]), "ids": [], "stories": [], "areas": []}
+        mark = marks.setdefault(spot["key"], spot | blank)
+        mark["ids"].append(lead["id"])
+        mark["areas"] = sorted({*mark["areas"], lead["area"], *lead["neighbour_ids"]})
+        if len(mark["stories"]) < LISTED:
+            days = days_between(lead["start"], lead["end"])
+            mark["stories"].append(
+                {"days": days} | {n: lead[n] for n in ("id", "title", "severity")}
+            )
+    return list(marks.values()), unplaced
+
+
+def _place_spot(place: Place) -> dict[str, Any]:
+    return {
+        "key": place.full_name,
+        "name": place_name(place),
+        "point": [place.lat, place.lon],
+        "outline": None if place.precision in LOCAL else _outline_address(place.full_name),
+    }
+
+
+def _area_spots(ids: set[int]) -> dict[int, dict[str, Any]]:
+    areas = Area.objects.filter(id__in=ids).exclude(shape=None)
+    return {
+        pk: {
+            "key": name,
+            "name": name,
+            "point": [point.y, point.x],
+            "outline": _outline_address(full_name) if full_name else None,
+        }
+        for pk, name, full_name, point in areas.values_list(
+            "id", "name", "place", PointOnSurface("shape")
         )
     }
-    return {
-        area: {
-            "count": len(ids),
-            "isNeighbour": area not in centres,
-            "level": levels.level(shown[ids[0]][0]),
-            "events": [shown[pk][1] for pk in ids[:LISTED]],
-        }
-        for area, ids in in_area.items()
-    }
+
+
+def _outline_address(full_name: str) -> str:
+    return f"{reverse('place_outline')}?{urlencode({'name': full_name})}"

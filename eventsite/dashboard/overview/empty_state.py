@@ -11,7 +11,7 @@ from eventsite.events.event_filter import EventFilter
 from eventsite.events.thresholds import current_method
 
 # These can hide an event that there is.
-_SEARCHES = ("q", "state", "new", "bbox", "min_severity")
+_SEARCHES = ("q", "state", "new", "unplaced", "bbox", "min_severity")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Case, F, Q, When, Window
-from django.db.models.functions import Coalesce, RowNumber
+from django.db.models.functions import Coalesce, FirstValue, RowNumber
 
 from detection.models import Event, Triage
 from detection.models.event import EventQuerySet
@@ -21,6 +21,7 @@ ORDERS = {
     "strongest": ("-severity", "-post_count", "id"),
     "newest": ("-end", "-severity", "id"),
 }
+_STORY = Coalesce("in_story__story_id", -F("id"))
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,20 @@ class Row:
     report: Report
     others: list[Event]  # Of the same story, among those chosen.
     is_current: bool
+
+    @property
+    def start(self) -> date:
+        return min(event.start for event in (self.report.event, *self.others))
+
+    @property
+    def end(self) -> date:
+        return max(event.end for event in (self.report.event, *self.others))
+
+
+def story_leads(events: EventQuerySet) -> EventQuerySet:
+    """Return the strongest of each story among these events, which speaks for the story."""
+    rank = Window(RowNumber(), partition_by=_STORY, order_by=ORDERS["strongest"])
+    return events.annotate(rank=rank).filter(rank=1)
 
 
 def ranked(events: EventQuerySet, order: str, today: date) -> EventQuerySet:
@@ -43,13 +58,15 @@ def ranked(events: EventQuerySet, order: str, today: date) -> EventQuerySet:
 def story_page(
     events: EventQuerySet, order: str, today: date, number: str | None
 ) -> tuple[Page[Any], list[Row]]:
-    """Return a page of stories, each led by its first event in this order."""
-    story = Coalesce("in_story__story_id", -F("id"))
+    """Return a page of stories, each ranked by its first event and led by its strongest."""
     leads = (
         ranked(events, order, today)
-        .annotate(place=Window(RowNumber(), partition_by=story, order_by=ORDERS[order]))
-        .filter(place=1)
-        .values_list("id", "is_current")
+        .annotate(
+            rank=Window(RowNumber(), partition_by=_STORY, order_by=ORDERS[order]),
+            lead=Window(FirstValue("id"), partition_by=_STORY, order_by=ORDERS["strongest"]),
+        )
+        .filter(rank=1)
+        .values_list("lead", "is_current")
     )
     page = Paginator(leads, ROWS_A_PAGE).get_page(number)
     is_current = dict(page)
@@ -57,7 +74,9 @@ def story_page(
     stories = {report.story_id for report in found.values()} - {None}
     others = defaultdict(list)
     members = events.filter(in_story__story__in=stories).exclude(id__in=found).strongest_first()
-    for event in members.select_related("group", "area", "in_story").defer("area__shape"):
+    for event in members.select_related("group", "area", "in_story", "summary").defer(
+        "area__shape", "summary__profile", "summary__lowest_ids"
+    ):
         others[event.in_story.story_id].append(event)
     rows = [
         Row(found[pk], others[found[pk].story_id or 0], is_current[pk])

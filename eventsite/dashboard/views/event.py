@@ -38,7 +38,7 @@ def show_event(
         "event": event,
         "report": report,
         "chart": event_chart(event),
-        "map": None if event.area.is_everywhere else map_data(only_this, with_quiet_areas=False),
+        "map": map_data(only_this, with_quiet_areas=False),
         "elsewhere": related.elsewhere(event),
         "past": related.past_here(event, user),
         "label_form": forms.LabelForm.of(event, user),

@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+import shapely
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from detection.models import Area, Event
+from detection.pipelines.places.place_areas import outline_of
 from eventsite.accounts.roles import person
 from eventsite.dashboard import choices
 from eventsite.dashboard.charts.sparklines import sparklines
@@ -26,7 +28,7 @@ ORDER_NAMES = {
     "newest": gettext_lazy("Newest first"),
 }
 # In the address but not in the form, which must pass them on.
-_CARRIED = ("order", "new", "bbox", "min_severity")
+_CARRIED = ("order", "new", "unplaced", "bbox", "min_severity")
 
 
 @require_safe
@@ -43,11 +45,16 @@ def overview(request: HttpRequest) -> HttpResponse:
     page, rows = ranking.story_page(events, order, status.today, query.get("page"))
     since, until, area = (event_filter.cleaned_data.get(n) for n in ("since", "until", "area"))
     is_empty = not rows and not event_filter.errors
+    area_names = choices.area_names()
+    places = choices.places(area_names)
+    if area and area.casefold() not in map(str.casefold, [*area_names, *places]):
+        places[area] = area
     context = {
         "status": status,
         "filter": event_filter,
         "carried": {name: query[name] for name in _CARRIED if name in query},
-        "area_names": choices.area_names(),
+        "area_names": area_names,
+        "places": places,
         "groups": choices.groups(),
         "periods": _periods(status),
         "is_narrowed": any(query[name] for name in query if name not in ("order", "page")),
@@ -60,10 +67,9 @@ def overview(request: HttpRequest) -> HttpResponse:
         "rows": rows,
         "sparklines": sparklines([row.report.event for row in rows]),
         "event_count": events.count(),
-        "everywhere_count": events.filter(area__shape=None).count(),
         "empty": empty_state.explain(event_filter, query, status) if is_empty else None,
         "level_names": levels.NAMES,
-        "map": area_map.map_data(events, with_quiet_areas=True, focus=area or ""),
+        "map": area_map.map_data(events, with_quiet_areas=True) | {"focus": area or ""},
         "timeline": timeline(on_any_day, status, since, until),
     }
     return render(
@@ -83,3 +89,11 @@ def _periods(status: DataStatus) -> list[tuple[str, str | None]]:
 @cache_control(private=True, no_cache=True)
 def area_shapes(request: HttpRequest, area_set: int) -> HttpResponse:
     return JsonResponse(area_map.features(Area.objects.filter(area_set=area_set)), safe=False)
+
+
+@require_safe
+@cache_control(private=True, max_age=86_400)
+def place_outline(request: HttpRequest) -> HttpResponse:
+    if (shape := outline_of(request.GET.get("name", ""))) is None:
+        raise Http404
+    return HttpResponse(shapely.to_geojson(shape), content_type="application/geo+json")

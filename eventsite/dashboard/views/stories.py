@@ -18,6 +18,7 @@ from detection.models import Event
 from detection.pipelines.review.triage import StaleEditError
 from eventsite.accounts.roles import person
 from eventsite.dashboard.event_page.related import nearby_stories, story_events
+from eventsite.dashboard.overview.area_map import map_data
 from eventsite.events.reports import reports, with_explanations
 from summaries.models import Story
 from summaries.pipelines import marks
@@ -36,7 +37,10 @@ def story_page(request: HttpRequest, story_id: int) -> HttpResponse:
     context = {
         "story": story,
         "reports": sorted(told, key=lambda report: report.event.start),
-        "posts": told[0].top_posts if told else [],
+        "lead": told[0] if told else None,
+        "map": map_data(
+            Event.objects.events().filter(in_story__story=story), with_quiet_areas=False
+        ),
         "articles": sorted(articles.values(), key=lambda article: article.published_at),
         "nearby": nearby_stories(story),
     }

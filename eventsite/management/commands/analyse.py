@@ -4,14 +4,11 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import F, Q
-from django.utils import timezone
-from django.utils.text import Truncator
 
 from detection.core.areas.hulls import Density
 from detection.core.errors import printable
 from detection.models import Area, Event
 from detection.sources.files.input_file import InputFile
-from eventsite.dashboard.wording import size_of
 from eventsite.events.reports import Report, reports, with_explanations
 from eventsite.management import steps
 from eventsite.management.base import (
@@ -87,11 +84,11 @@ def _describe(report: Report) -> list[str]:
     event = report.event
     days = f"{event.start}" + (f" to {event.end}" if event.end > event.start else "")
     others = report.story.event_count - 1 if report.story else 0
-    size = size_of(event, timezone.localdate())
+    place = report.place.full_name if report.place else "No particular place"
     return [
         f"{days}  {report.title}",
-        f"  {size}, severity {event.severity:.1f}"
+        f"  {report.summary}",
+        f"  {place}; severity {event.severity:.1f}"
         + (f"; {others} more in its story" if others else ""),
-        *(f'  Post: "{Truncator(post.text).chars(200)}"' for post in report.top_posts[:1]),
-        *(f"  News: {link.article.title}" for link in report.news[:1]),
+        *([f"  Terms: {', '.join(report.terms[:6])}"] if report.terms else []),
     ]

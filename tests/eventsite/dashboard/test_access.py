@@ -12,8 +12,8 @@ OPEN = {
         sign_in set_language healthz atom_feed first_admin demo_sign_in
     """,
     "viewer": """
-        overview area_shapes event event_posts brief heat_map series story password sign_out
-        export_events export_event export_event_posts
+        overview area_shapes place_outline event event_posts brief heat_map series story
+        password sign_out export_events export_event export_event_posts
         subscriptions subscribe_email subscribe_atom change_subscription remove_subscription
         subscribe_webhook test_subscription metrics
         api-events api-event api-event-posts api-event-places

@@ -46,7 +46,7 @@ def test_the_list_and_the_map_follow_the_filter(admin_client, event):
     for query, is_listed in IS_LISTED.items():
         page = admin_client.get(f"/?{query}").context
         assert [row.report.event for row in page["rows"]] == [event] * is_listed, query
-        assert list(page["map"]["marks"]) == [event.area_id] * is_listed, query
+        assert [mark["name"] for mark in page["map"]["marks"]] == ["Leeds"] * is_listed, query
 
 
 def test_search_ignores_headlines_that_are_not_shown(admin_client, admin_user, event):
@@ -91,8 +91,8 @@ def test_an_area_is_not_called_quiet_inside_a_wider_event(admin_client, event):
     assert admin_client.get("/?area=Cardiff").context["empty"].reason == "everywhere"
     Event.objects.filter(id=everywhere.id).update(area=event.area, neighbour_ids=[cardiff.id])
     assert listed(admin_client, "area=Cardiff") == [everywhere.id]
-    drawn = admin_client.get("/").context["map"]["marks"]
-    assert (drawn[cardiff.id]["count"], drawn[event.area_id]["count"]) == (1, 2)
+    (mark,) = admin_client.get("/?area=Cardiff").context["map"]["marks"]
+    assert set(mark["areas"]) == {cardiff.id, event.area_id}
 
 
 def test_trust_gives_the_latest_post_the_gaps_and_overdue_stages(event):
@@ -141,6 +141,7 @@ def test_a_topics_sparkline_adds_up_its_hours_by_local_day(event):
 
 
 def test_more_events_take_no_more_queries(admin_client, event):
+    copy_of(event)  # It has no summary, so the map looks up its area.
     admin_client.get("/")
     with CaptureQueriesContext(connection) as few:
         admin_client.get("/")

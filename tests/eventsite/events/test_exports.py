@@ -50,7 +50,7 @@ def test_every_format_has_the_same_events(event):
     assert [row["title"] for row in rows(data["csv"])] == titles
     assert [row[header.index("title")] for row in cells] == titles
     shapes = {f["properties"]["area"]["name"]: f["geometry"] for f in features}
-    assert (shapes["Everywhere"], shapes["Leeds"]["type"]) == (None, "MultiPolygon")
+    assert shapes["Leeds"]["type"] == "Point"
 
 
 @pytest.mark.parametrize("file_format", exports.EVENT_WRITERS)
