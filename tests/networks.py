@@ -59,6 +59,12 @@ class Jetstream:
     def account(self, did, status):
         self._add("account", did, {"did": did, "active": False, "status": status, "seq": 1})
 
+    def sync(self, did="did:plc:ann"):
+        self._add("sync", did, {"did": did, "rev": "3l", "seq": 1})
+
+    def resend(self, position):
+        self._add(*self.events[position][2:])
+
     def frame(self, event, is_v1):
         seq, seen, kind, did, body = event
         if is_v1:

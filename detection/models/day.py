@@ -9,8 +9,6 @@ from django.db import models
 from django.db.models import Count, Max, Min, Q, Sum
 from django.utils import timezone
 
-from detection.core.alarms.series import Calendar
-
 # Networks delete old posts all day long, and each has every later day scored again. So what they
 # change before this stretch, which ends at the latest collected day, waits for a thorough run.
 RECENT = timedelta(days=3)
@@ -49,11 +47,6 @@ class DayQuerySet(models.QuerySet["Day"]):
             waiting=Count("day", filter=Q(is_stale=True)),
         )
 
-    def calendar(self) -> Calendar | None:
-        """A day with nothing but retweets has nothing to count, so it is missing too."""
-        counted = dict(self.filter(post_count__gt=0).values_list("day", "post_count"))
-        return Calendar.of(counted) if counted else None
-
 
 class Day(models.Model):
     """A local day on which something was collected. A day with no row is missing, not zero."""
@@ -62,9 +55,13 @@ class Day(models.Model):
         COLLECTED = "collected"
         PARTIAL = "partial"
         UNFINISHED = "unfinished"
+        MISSING = "missing"  # Only a trickle came.
 
     day = models.DateField(primary_key=True)
     post_count = models.IntegerField(null=True, help_text="Without retweets; null until counted.")
+    posts_apart = models.JSONField(
+        default=dict, help_text="How many of those are of each source that is kept apart."
+    )
     coverage = models.TextField(
         choices=Coverage, default=Coverage.COLLECTED, db_default="collected"
     )

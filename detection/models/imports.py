@@ -23,6 +23,7 @@ class Import(models.Model):
     kind = models.TextField(choices=Kind)
     file = models.TextField()
     source = models.TextField(default=SHARED_SOURCE)
+    is_apart = models.BooleanField(default=False, help_text="Its source is not the main one.")
     person = models.TextField(help_text="Who was signed in, or who ran the command.")
     created_at = models.DateTimeField()
     stored = models.BigIntegerField(default=0)

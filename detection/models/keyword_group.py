@@ -7,6 +7,9 @@ from django.db.models.functions import Now
 
 from detection.core.filters.linear import Filter
 
+# What a group's `source` is, unless it is the copy for a source that is kept apart.
+MAIN_SOURCE = ""
+
 
 class Classifier(models.Model):
     """One version of a filter. Retraining adds a row, and never changes a row's weights."""
@@ -62,13 +65,31 @@ class KeywordGroupQuerySet(models.QuerySet["KeywordGroup"]):
         return self.watched().filter(event_type__filter_name=filter_name)
 
 
+class _Originals(models.Manager["KeywordGroup"]):
+    def get_queryset(self) -> KeywordGroupQuerySet:
+        return KeywordGroupQuerySet(self.model, using=self._db).filter(source=MAIN_SOURCE)
+
+    def watched(self) -> KeywordGroupQuerySet:
+        return self.get_queryset().watched()
+
+    def filtered_by(self, filter_name: str) -> KeywordGroupQuerySet:
+        return self.get_queryset().filtered_by(filter_name)
+
+
 class KeywordGroup(models.Model):
+    """People see and edit `objects`. Each source that is kept apart has its own copy of those."""
+
     event_type = models.ForeignKey(EventType, models.PROTECT)
-    name = models.TextField(unique=True)
+    name = models.TextField()
+    source = models.TextField(default=MAIN_SOURCE, db_default=MAIN_SOURCE)
     aliases = ArrayField(models.TextField())
     is_watched = models.BooleanField(default=True, help_text="A dropped group keeps its labels.")
 
-    objects = KeywordGroupQuerySet.as_manager()
+    objects = _Originals()
+    with_copies = KeywordGroupQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "source"], name="one_group_a_name")]
 
     def __str__(self) -> str:
         return self.name

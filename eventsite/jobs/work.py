@@ -34,10 +34,14 @@ class Task:
 
 def _import_posts(task: Task) -> Report:
     report = importing.import_posts(
-        task.file, now=task.now, on_rejected=task.rejected.add, person=task.job.user.username
+        task.file,
+        now=task.now,
+        on_rejected=task.rejected.add,
+        person=task.job.user.username,
+        source_name=task.job.options.get("source") or None,
     )
     counts = {name: count for name, count in vars(report).items() if isinstance(count, int)}
-    return counts | {"notes": remarks(report.contents)}
+    return counts | {"notes": [*report.notes, *remarks(report.contents)]}
 
 
 def _import_news(task: Task) -> Report:

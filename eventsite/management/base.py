@@ -92,6 +92,12 @@ def add_weeks_option(parser: ArgumentParser) -> None:
     )
 
 
+def add_source_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--source", metavar="NAME", help="count the posts apart, against their own baseline"
+    )
+
+
 def input_file(name: str, options: dict[str, Any]) -> InputFile:
     """Return the named file, where `-` is standard input. It lasts as long as the command."""
     path, at_exit = Path(name), options["at_exit"]

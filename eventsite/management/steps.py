@@ -27,7 +27,9 @@ from eventsite.management.base import counted, operator, say, with_progress
 _SHOWN_NAMES = 3
 
 
-def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
+def import_posts(
+    *files: InputFile, rejected_path: Path | None = None, source: str | None = None
+) -> None:
     """Import each file, folder or zip by itself. Their bad rows all go to one file."""
     name = f"{timezone.localtime():%Y-%m-%d_%H%M%S}_{os.getpid()}.csv"
     had_keywords = not keyword_groups.awaits_shipped()
@@ -35,11 +37,19 @@ def import_posts(*files: InputFile, rejected_path: Path | None = None) -> None:
         for file in files:
             with with_progress(file) as followed:
                 report = importing.import_posts(
-                    followed, now=timezone.now(), on_rejected=rejected.add, person=operator()
+                    followed,
+                    now=timezone.now(),
+                    on_rejected=rejected.add,
+                    person=operator(),
+                    source_name=source,
                 )
             say(
                 "\n  ".join(
-                    [printable(f"{file.name}: ") + _counts(report), *remarks(report.contents)]
+                    [
+                        printable(f"{file.name}: ") + _counts(report),
+                        *report.notes,
+                        *remarks(report.contents),
+                    ]
                 )
             )
     if not had_keywords and (shipped := KeywordGroup.objects.watched().count()):

@@ -34,6 +34,8 @@ class Subscription(models.Model):
     min_severity = models.FloatField(default=0)
     is_digest = models.BooleanField(default=False)
     language = models.TextField(default="en-gb")
+    is_gone = models.BooleanField(default=False, help_text="Its receiver answered 410 Gone.")
+    resumes_at = models.DateTimeField(null=True, help_text="Its receiver's `Retry-After`.")
 
     @property
     def destination(self) -> str:

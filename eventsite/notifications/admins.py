@@ -27,7 +27,9 @@ def queue_warnings(*, now: datetime) -> None:
 
 def routes(admin: User) -> list[Subscription | None]:
     """Return the admin's e-mail and webhook subscriptions. None is their account's address."""
-    subscriptions = list(admin.subscription_set.exclude(channel=Subscription.Channel.ATOM))
+    subscriptions = list(
+        admin.subscription_set.filter(is_gone=False).exclude(channel=Subscription.Channel.ATOM)
+    )
     by_address: dict[str, Subscription | None] = {admin.email.lower(): None} if admin.email else {}
     return list((by_address | {s.address.lower(): s for s in subscriptions}).values())
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from detection.core.errors import UserError, printable
 from detection.models import Event
+from detection.sources.http import web
 from eventsite.models import Notice, Subscription
 from eventsite.models.notice import NoticeQuerySet
 from eventsite.notifications import content, mail, webhook
@@ -19,12 +20,13 @@ from eventsite.notifications import content, mail, webhook
 logger = logging.getLogger(__name__)
 
 LONGEST_WAIT_MINUTES = 60
+LONGEST_ASKED_WAIT = timedelta(days=1)
 MAX_FAILURES = 78  # About three days.
 
 
 def deliver_due(*, now: datetime) -> None:
     """An address that fails is not tried again in this run, so that it holds nobody else up."""
-    due = Notice.objects.waiting().filter(due_at__lte=now)
+    due = Notice.objects.waiting().filter(due_at__lte=now).exclude(subscription__resumes_at__gt=now)
     while notice := _deliver_first(due, now=now):
         if notice.error:
             due = due.exclude(user=notice.user_id, subscription=notice.subscription_id)
@@ -35,7 +37,9 @@ def send_test(subscription: Subscription, *, now: datetime) -> str:
     notice = Notice(
         user=subscription.user, subscription=subscription, kind=Notice.Kind.TEST, created_at=now
     )
-    return _failure_of_sending(notice, [])
+    if not (failure := _failure_of_sending(notice, [], now)):
+        Subscription.objects.filter(id=subscription.id).update(is_gone=False, resumes_at=None)
+    return failure
 
 
 @transaction.atomic
@@ -48,7 +52,7 @@ def _deliver_first(notices: NoticeQuerySet, *, now: datetime) -> Notice | None:
     if not items and notice.kind in (Notice.Kind.STORY, Notice.Kind.DIGEST):
         notice.delete()
         return notice
-    notice.error = _failure_of_sending(notice, items)
+    notice.error = _failure_of_sending(notice, items, now)
     if notice.error:
         _put_off(notice, now)
     else:
@@ -66,7 +70,7 @@ def _still_standing(notice: Notice) -> list[content.Item]:
     return items
 
 
-def _failure_of_sending(notice: Notice, items: list[content.Item]) -> str:
+def _failure_of_sending(notice: Notice, items: list[content.Item], now: datetime) -> str:
     subscription = notice.subscription
     try:
         if subscription and subscription.channel == Subscription.Channel.WEBHOOK:
@@ -76,13 +80,28 @@ def _failure_of_sending(notice: Notice, items: list[content.Item]) -> str:
     except DatabaseError:
         raise
     except Exception as error:  # One notice that cannot be worded must not block the rest.
+        if subscription and isinstance(error, webhook.ReceiverError):
+            _heed(subscription, error, now)
         is_expected = isinstance(error, UserError)
         logger.warning("notice %s was not sent: %s", notice.id, error, exc_info=not is_expected)
         return printable(str(error) if is_expected else repr(error))[:500]
     return ""
 
 
+def _heed(subscription: Subscription, error: webhook.ReceiverError, now: datetime) -> None:
+    """Stop at 410, and pause for `Retry-After`, as the Standard Webhooks specification asks."""
+    asked = web.retry_after(error.reply.headers, now)
+    subscription.is_gone |= error.is_gone
+    subscription.resumes_at = asked and min(asked, now + LONGEST_ASKED_WAIT)
+    subscription.save(update_fields=["is_gone", "resumes_at"])
+    if error.is_gone:
+        waiting = subscription.notice_set.exclude(due_at=None).select_for_update(skip_locked=True)
+        Notice.objects.filter(id__in=waiting.values("id")).update(due_at=None, error=str(error))
+
+
 def _put_off(notice: Notice, now: datetime) -> None:
     wait = timedelta(minutes=min(2**notice.failures, LONGEST_WAIT_MINUTES))
     notice.failures += 1
-    notice.due_at = now + wait if notice.failures < MAX_FAILURES else None
+    subscription = notice.subscription or Subscription()
+    is_given_up = subscription.is_gone or notice.failures >= MAX_FAILURES
+    notice.due_at = None if is_given_up else max(now + wait, subscription.resumes_at or now)

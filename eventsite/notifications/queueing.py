@@ -19,7 +19,7 @@ FRESH = timedelta(days=3)
 
 def queue_stories(*, now: datetime) -> None:
     """Give each subscription one notice, or one place in its digest, for each story new to it."""
-    subscriptions = Subscription.objects.filter(user__is_active=True)
+    subscriptions = Subscription.objects.filter(user__is_active=True, is_gone=False)
     with locked(NOTICES):
         for subscription in subscriptions.exclude(channel=Subscription.Channel.ATOM):
             for story_id, event_ids in _untold(subscription, now).items():

@@ -20,6 +20,13 @@ DEADLINE_SECONDS = 15
 _QUOTING_POSTS = ("top_posts", "gist_top_posts")
 
 
+class ReceiverError(UserError):
+    def __init__(self, reply: web.Reply) -> None:
+        self.reply, self.is_gone = reply, reply.status == 410
+        stopped = ", so nothing more is sent until a test succeeds" if self.is_gone else ""
+        super().__init__(f"the receiver answered {reply.status}{stopped}")
+
+
 def send(notice: Notice, items: list[Item], subscription: Subscription) -> None:
     body = JSONRenderer().render(_payload(notice, items))
     timestamp = str(int(time.time()))
@@ -38,7 +45,7 @@ def send(notice: Notice, items: list[Item], subscription: Subscription) -> None:
         max_bytes=0,
     )
     if not 200 <= reply.status < 300:
-        raise UserError(f"the receiver answered {reply.status}")
+        raise ReceiverError(reply)
 
 
 def signature(secret: str, notice_id: str, timestamp: str, body: bytes) -> str:

@@ -130,7 +130,7 @@ def _neighbours(event: Event, area: Area) -> list[int]:
 def _sizes(event: Event, area: Area, days: tuple[date, date]) -> dict[int, int]:
     """Return each group's posts in the area from one day to another."""
     counts = DailyCount.objects.filter(
-        group__in=KeywordGroup.objects.all(),
+        group__in=KeywordGroup.with_copies.filter(source=event.group.source if event.group else ""),
         area__in=[area.id, *_neighbours(event, area)],
         day__range=days,
     )

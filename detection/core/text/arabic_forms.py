@@ -26,6 +26,15 @@ def table(words: pl.Series) -> pl.DataFrame:
     return forms.with_columns(form=folded(forms["form"])).unique()
 
 
+def commonest(word: str) -> list[str]:
+    """Return the word with the article, "and", "in" and "for", for a search by whole words."""
+    if not "ء" <= word[0] <= "ي":
+        return []
+    bare = word[2:] if word.startswith("ال") and len(word) > 4 else word
+    prefixes = (["ال"] if bare == word else []) + ["وال", "بال", "لل"]
+    return [prefix + bare for prefix in prefixes] + ["و" + word, "ب" + word]
+
+
 def _attached(word: str) -> Iterator[str]:
     """Yield the word with everything that can be attached to it."""
     if not "ء" <= word[0] <= "ي":

@@ -30,15 +30,17 @@ def score_days(
 ) -> dict[int, WatchedDay]:
     """Store the scores from that day or earlier on, and return those days by their ordinals."""
     shape = len(watched.groups), len(watched.areas)
-    earlier = Checkpoint.objects.filter(block__lte=block_of(needed_from))
+    # A source that is kept apart has none, and is scored from its first day.
+    checkpoints = Checkpoint.objects.none() if watched.is_apart else Checkpoint.objects.all()
+    earlier = checkpoints.filter(block__lte=block_of(needed_from))
     first = earlier.aggregate(latest=Max("block", default=0))["latest"]
     watch = Watch(shape[0], shape[1] - 1)
     if first:
         memory.restore(watch, {part.name: part.array for part in earlier.filter(block=first)})
-    Checkpoint.objects.exclude(
+    checkpoints.exclude(
         block__in=[b for b in watched.blocks[-_CHECKPOINTS:] if b <= first]
     ).delete()
-    ScoreBlock.objects.filter(block__gte=first).delete()
+    ScoreBlock.objects.filter(group__in=watched.group_ids, block__gte=first).delete()
 
     collected, zones = _collected(watched, today), _zones(watched)
     covered = watched.calendar.first_day, date.fromordinal(int(watched.ordinals[-1]))
@@ -47,7 +49,7 @@ def score_days(
     for block in (block for block in watched.blocks if block >= first):
         if block - 1 not in watched.blocks:
             watch = Watch(shape[0], shape[1] - 1)
-        if block > first and block in watched.blocks[-_CHECKPOINTS:]:
+        if not watched.is_apart and block > first and block in watched.blocks[-_CHECKPOINTS:]:
             for name, array in memory.dump(watch):
                 Checkpoint.objects.create(block=block, name=name, array=array)
         ordinals = block_ordinals(block)
@@ -81,6 +83,8 @@ def _collected(watched: Watched, today: Today | None) -> Collected:
     groups = list(range(len(watched.groups)))
     matched = watched.counts(groups, [len(watched.areas) - 1], watched.ordinals)[:, 0]
     collected = collection.collected(calendar.volume, matched, length)
+    if watched.is_apart:
+        return collected
     is_short = collection.apply_records(collected, sources)
     partial = [days[column] for column in np.flatnonzero(is_short | (collected.held_to > 1))]
     Day.objects.filter(day__in=partial, coverage=Day.Coverage.COLLECTED).update(

@@ -7,7 +7,7 @@ from itertools import groupby
 import polars as pl
 from django.conf import settings
 
-from detection.models import Area, DailyCount, Day, Installation
+from detection.models import Area, DailyCount, Day, Import, Installation
 from detection.models.day import local_days, span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
@@ -89,6 +89,8 @@ def _count(run: list[date]) -> None:
     DailyCount.objects.filter(day__range=(run[0], run[-1])).delete()
     bulk.execute(_COUNT_MATCHES, {**keys, **bounds, "start": starts[0], "stop": stops[-1]})
     bulk.execute(_COUNT_POSTS, bounds)
+    if Import.objects.filter(is_apart=True).exists():
+        bulk.execute(_COUNT_POSTS_APART, bounds)
 
 
 def _runs(days: list[date]) -> Iterator[list[date]]:
@@ -117,6 +119,20 @@ _COUNT_POSTS = """
     UPDATE detection_day SET post_count = (
         SELECT count(*) FROM detection_post
         WHERE created_at >= stale.start AND created_at < stale.stop AND NOT is_retweet
+    )
+    FROM unnest(%(days)s::date[], %(starts)s::timestamptz[], %(stops)s::timestamptz[])
+        AS stale (day, start, stop)
+    WHERE detection_day.day = stale.day
+"""
+
+_COUNT_POSTS_APART = """
+    UPDATE detection_day SET posts_apart = (
+        SELECT coalesce(jsonb_object_agg(source, posts), '{}') FROM (
+            SELECT source, count(*) AS posts
+            FROM detection_post p JOIN detection_import i ON i.id = p.import_id AND is_apart
+            WHERE p.created_at >= stale.start AND p.created_at < stale.stop AND NOT is_retweet
+            GROUP BY source
+        ) AS counted
     )
     FROM unnest(%(days)s::date[], %(starts)s::timestamptz[], %(stops)s::timestamptz[])
         AS stale (day, start, stop)

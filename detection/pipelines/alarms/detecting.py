@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import date, datetime, timedelta
 
+import numpy as np
+
 from detection.core.alarms import succession
 from detection.core.calibrated import memory
 from detection.core.method import Method
@@ -12,6 +14,7 @@ from detection.models.day import local_day
 from detection.models.erasure import first_kept_day
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.pipelines.alarms import calibrated_events, counts, ears_run, series_limit
+from detection.pipelines.alarms.calendars import load_calendars
 from detection.pipelines.alarms.today import load_today
 from detection.pipelines.alarms.watched import Watched, load_watched
 from detection.pipelines.db.locks import Lock, locked
@@ -56,14 +59,16 @@ def _find(
 ) -> tuple[list[Event], date]:
     """Return, as unsaved events, the alarms that end on or after a day, and that day."""
     before = installation.method, installation.definitions
-    calendar = Day.objects.calendar()
-    watched = calendar and load_watched(calendar, installation, steady)
+    calendars, trickles = load_calendars()
+    watched = next((load_watched(each, installation, steady) for each in calendars.values()), None)
+    # Only later days show that a day was a trickle.
+    missing = Day.objects.filter(coverage=Day.Coverage.MISSING).values_list("day", flat=True)
+    changed_days = [*changed_days, *trickles.symmetric_difference(missing)]
     installation.method = settings
     installation.save(update_fields=["method", "definitions"])
     Day.objects.exclude(coverage=Day.Coverage.COLLECTED).update(coverage=Day.Coverage.COLLECTED)
-    is_today_open = Day.objects.filter(day=today, post_count__gt=0).update(
-        coverage=Day.Coverage.UNFINISHED
-    )
+    Day.objects.filter(day__in=trickles).update(coverage=Day.Coverage.MISSING)
+    Day.objects.filter(day=today, post_count__gt=0).update(coverage=Day.Coverage.UNFINISHED)
     if watched and before == (settings, installation.definitions):
         reach_days = (calibrated_events if method.is_best else ears_run).REACH_BACK_DAYS
         ending_from = min(changed_days) - timedelta(reach_days)
@@ -73,13 +78,22 @@ def _find(
         ScoreBlock.objects.all().delete()
     if not (watched and watched.groups):
         return [], ending_from
+    sources = (watched.of_source(*source) for source in calendars.items())
+    return [e for each in sources for e in _find_in(each, method, ending_from, today)], ending_from
+
+
+def _find_in(watched: Watched, method: Method, ending_from: date, today: date) -> list[Event]:
+    """Return one source's alarms. Only the main source's unfinished day is judged by the hour."""
+    if watched.is_apart and watched.ordinals[-1] < ending_from.toordinal():
+        return []
+    is_today_open = not watched.is_apart and watched.is_collected(np.array(today.toordinal()))
     if method.is_best:
         series_limit.check()
         so_far = load_today(watched, today) if is_today_open else None
         found = calibrated_events.find_events(watched, method, ending_from, so_far)
     else:
         found = ears_run.find_events(watched, method, ending_from)
-    return [*found, *_beyond_judging(watched, method, found, ending_from)], ending_from
+    return [*found, *_beyond_judging(watched, method, found, ending_from)]
 
 
 def _beyond_judging(

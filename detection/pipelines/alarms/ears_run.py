@@ -22,7 +22,9 @@ _RUN_UP_DAYS = ears.BASELINE_DAYS + ears.C2_LAG_DAYS + 2
 
 def find_events(watched: Watched, method: Method, ending_from: date) -> list[Event]:
     """Store the scores from that day on, and return the alarms as unsaved events."""
-    ScoreBlock.objects.filter(block__gte=block_of(ending_from)).delete()
+    ScoreBlock.objects.filter(
+        group__in=watched.group_ids, block__gte=block_of(ending_from)
+    ).delete()
     first_column = _first_column_needed(watched, block_of(ending_from))
     events = []
     for position, group in enumerate(watched.groups):

@@ -17,6 +17,7 @@ from detection.models.erasure import first_kept_day
 from detection.pipelines.alarms.watched import Watched
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import PostSet
+from detection.pipelines.imports.file_sources import IN_SOURCE, members
 
 _RHYTHM_DAYS = 7
 _STEP = timedelta(minutes=15)
@@ -86,7 +87,7 @@ def _posts_between(
 ) -> dict[int | None, int]:
     """Return the posts in these stretches for each group's id and, under None, all posts."""
     rows = bulk.read(
-        """
+        f"""
         SELECT group_id, sum(posts)
         FROM unnest(%(starts)s::timestamptz[], %(stops)s::timestamptz[]) AS stretch (start, stop),
         LATERAL (
@@ -96,11 +97,12 @@ def _posts_between(
             GROUP BY group_id
             UNION ALL
             SELECT null, count(*) FROM detection_post
-            WHERE created_at >= start AND created_at < stop AND NOT is_retweet
+            WHERE created_at >= start AND created_at < stop AND NOT is_retweet AND {IN_SOURCE}
         ) AS counted
         GROUP BY group_id
         """,
-        {"starts": starts, "stops": stops, "groups": watched.group_ids, "areas": watched.area_ids},
+        {"starts": starts, "stops": stops, "groups": watched.group_ids, "areas": watched.area_ids}
+        | members(watched.source),
         {"group_id": pl.Int64, "posts": pl.Int64},
     )
     return dict(rows.iter_rows())

@@ -1,7 +1,7 @@
 """What a detection run looks at: the groups, areas and days, and the counts that are valid."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from detection.core.alarms.series import Calendar, ScoredSeries
 from detection.models import Area, Classifier, Installation, KeywordGroup
 from detection.models.erasure import first_kept_day
+from detection.models.keyword_group import MAIN_SOURCE
 from detection.models.score import BLOCK_DAYS, block_of
 from detection.pipelines.db import bulk
 
@@ -28,6 +29,18 @@ class Watched:
     groups: list[KeywordGroup]
     areas: list[Area]  # `Everywhere` is last.
     valid_from: NDArray[np.int64]  # For each group and area, a day's ordinal.
+    source: str = MAIN_SOURCE
+
+    def of_source(self, source: str, calendar: Calendar) -> "Watched":
+        """Return the same series as this source has them."""
+        groups = KeywordGroup.with_copies.filter(source=source).select_related("event_type")
+        copies = {group.name: group for group in groups}
+        own = [copies[group.name] for group in self.groups]
+        return replace(self, calendar=calendar, groups=own, source=source)
+
+    @property
+    def is_apart(self) -> bool:
+        return self.source != MAIN_SOURCE
 
     @cached_property
     def group_ids(self) -> list[int]:

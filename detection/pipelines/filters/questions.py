@@ -99,7 +99,7 @@ def _apply(correction: Correction) -> None:
         score = classifiers.in_use(name).as_filter().score(tokenise(pl.Series([post.text])))
         keep = bool(linear.keeps(score)[0])
     misjudged = Match.objects.filter(
-        group__in=list(KeywordGroup.objects.filtered_by(name).values_list("id", flat=True)),
+        group__in=list(KeywordGroup.with_copies.filtered_by(name).values_list("id", flat=True)),
         area__in=matches.key_ranges()["areas"],
         created_at=post.created_at,
         post_id=post.id,

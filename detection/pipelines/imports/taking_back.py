@@ -6,6 +6,7 @@ from datetime import date, datetime
 import polars as pl
 from django.db.models import Exists, OuterRef
 
+from detection.core.sameness import REACH
 from detection.models import (
     Area,
     AreaSet,
@@ -22,7 +23,7 @@ from detection.models.day import local_day, span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
 from detection.pipelines.imports import records
-from detection.pipelines.keywords import keyword_groups
+from detection.pipelines.keywords import group_copies, keyword_groups
 from detection.pipelines.posts import ingest, post_store, removal
 
 
@@ -37,7 +38,7 @@ def count_posts(record: Import) -> tuple[int, int]:
 
 def remove_posts(record: Import, now: datetime) -> None:
     """Remove, without barring them, the posts that nobody else delivered. Detection must follow."""
-    has_changed = False
+    has_changed, has_sources = False, Import.objects.filter(is_apart=True).exists()
     for own in _own_posts(record):
         heirs = records.heirs(record, own)
         _hand_over(own.join(heirs, on="id"))
@@ -45,8 +46,10 @@ def remove_posts(record: Import, now: datetime) -> None:
         variants = records.variants_of(gone["id"])
         removal.remove(gone)
         ingest.restore(variants)
-        has_changed |= len(gone) > 0
+        has_changed |= len(gone) > 0 or has_sources
     if has_changed and record.first_at and record.last_at:
+        # A post that stays may now be another source's.
+        group_copies.sort_matches(record.first_at - REACH, record.last_at + REACH)
         _judge_afresh(record, local_day(record.first_at), local_day(record.last_at))
     if not Day.objects.exists():
         _start_over(now)

@@ -14,7 +14,7 @@ from detection.pipelines.alarms import series_limit
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.filters import classifiers, corrections
 from detection.pipelines.filters.shipped_filters import ILLNESS
-from detection.pipelines.keywords import matches
+from detection.pipelines.keywords import group_copies, matches
 from detection.sources.examples import read_examples
 from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import GroupDefinition, read_keywords, shipped_groups
@@ -78,6 +78,7 @@ def unload_shipped() -> None:
     if loaders.exists() and {(group.name, *group.aliases) for group in watched} == as_shipped:
         for group in watched:
             _stop(group, None)
+        group_copies.update()
         loaders.update(loaded_groups=False)
         Installation.objects.update(has_unloaded_groups=True)
 
@@ -89,6 +90,7 @@ def _rematching() -> Iterator[list[KeywordGroup]]:
     with locked(Lock.POSTS):
         before = _fingerprints()
         yield changed
+        group_copies.update()
         changed += [group for group, after in _fingerprints().items() if after != before.get(group)]
         if any(group.is_watched for group in changed):
             series_limit.check()

@@ -11,6 +11,7 @@ from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
 from detection.pipelines.db.read_ahead import work_beside
 from detection.pipelines.filters import classifiers
+from detection.pipelines.keywords import group_copies
 from detection.pipelines.places.locator import load_locator
 from detection.pipelines.posts import post_store
 from detection.sources.tables.times import INSTANT
@@ -37,7 +38,7 @@ def key_ranges() -> dict[str, list[int]]:
     A query by time alone names them all, because they come before time in the only index.
     """
     return {
-        "groups": list(KeywordGroup.objects.watched().values_list("id", flat=True)),
+        "groups": list(KeywordGroup.with_copies.watched().values_list("id", flat=True)),
         "areas": list(Area.objects.current().values_list("id", flat=True)),
     }
 
@@ -48,15 +49,18 @@ def store(matches: pl.DataFrame) -> None:
 
 def rematch(groups: Sequence[KeywordGroup]) -> None:
     """Match these groups against every stored post, in place of the matches that they had."""
-    Match.objects.filter(group__in=groups).delete()
+    Match.objects.filter(group__in=group_copies.of([group.id for group in groups])).delete()
     if watched := [group for group in groups if group.is_watched]:
         annotator = load_annotator(watched)
         columns = ["created_at", "id", "author", "lon", "lat", "precision", "is_retweet", "text"]
         for found in work_beside(annotator.annotate, post_store.batches(columns)):
             store(found)
+        group_copies.sort_matches(None, None)
     _mark_all_changed()
     for name, group_ids in _by_filter(watched).items():
-        bulk.execute(_OVERRULE, {**key_ranges(), "groups": group_ids, "name": name})
+        bulk.execute(
+            _OVERRULE, {**key_ranges(), "groups": group_copies.of(group_ids), "name": name}
+        )
 
 
 def relocate(old_ranges: dict[str, list[int]]) -> None:

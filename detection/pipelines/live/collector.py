@@ -27,6 +27,7 @@ from detection.sources.live.delivery import Delivery, RefusalError, Service
 logger = logging.getLogger(__name__)
 
 _LONGEST_ASKED_WAIT_SECONDS = 3_600
+_MOST_POLLS_TO_WAIT = 10  # Any longer, and the collector would seem silent.
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,16 @@ class Collector:
                 source = Source.objects.enabled().filter(id=self._source_id).first()
             if not source:
                 return self._pace.look_for_changes
-            self._collect(source)
+            pages = self._collect(source)
         except SupersededError:
             return self._pace.first_retry
         except Exception as error:
             return self._back_off(source, error)
-        return self._pace.poll
+        return self._pace.poll * _polls_to_wait(source, pages)
 
-    def _collect(self, source: Source) -> None:
+    def _collect(self, source: Source) -> int:
+        """Return how many pages of posts came."""
+        pages = 0
         service = Service(source.url, AllowedHost.names(), source.token, self._pace.patience)
         scope = load_scope(source)
         _ask_for_deletes(source, service, scope)
@@ -82,8 +85,10 @@ class Collector:
                 receiving.note_heard(source, timezone.now())
                 self._retry_seconds = self._pace.first_retry
                 receiving.refuse_if_full(source)
+                pages += delivery.posts is not None
                 if self.stop.is_set():
-                    return
+                    break
+        return pages
 
     def _deliveries(self, source: Source, service: Service, now: datetime) -> Generator[Delivery]:
         position = source.cursor, source.complete_to
@@ -114,6 +119,15 @@ class Collector:
             asked = (error.retry_at - timezone.now()).total_seconds()
             return seconds + min(max(asked, 0), _LONGEST_ASKED_WAIT_SECONDS)
         return seconds
+
+
+def _polls_to_wait(source: Source, pages: int) -> float:
+    """Keep within Mastodon's limit on paging, which the collectors of one instance share."""
+    if source.kind != Source.Kind.MASTODON:
+        return 1
+    requests = pages + max(len(source.hashtags), 1)  # Each timeline ends with an empty page.
+    sharing = Source.objects.enabled().filter(url=source.url).count()
+    return min(max(requests * sharing / mastodon.PAGES_A_MINUTE, 1), _MOST_POLLS_TO_WAIT)
 
 
 def _ask_for_deletes(source: Source, service: Service, scope: Scope) -> None:

@@ -11,6 +11,7 @@ from detection.models.day import local_day, span
 from detection.models.post import FOLLOWED
 from detection.models.source import Recheck, Source
 from detection.pipelines.db.locks import Lock, locked
+from detection.pipelines.live import resyncs
 from detection.pipelines.live.scope import Scope, load_scope
 from detection.pipelines.live.tally import Tally
 from detection.pipelines.posts import barring, removal
@@ -39,6 +40,7 @@ def receive(source: Source, delivery: Delivery, scope: Scope, *, now: datetime) 
         same = Source.objects.filter(configured_at=source.configured_at, cursor=source.cursor)
         if not same.select_for_update().filter(id=source.id):
             raise SupersededError
+        tally.add("deleted", local_day(now), resyncs.void(source, delivery, now=now))
         _advance(source, delivery)
         if delivery.posts is not None:
             _store(source, delivery.posts, scope, tally, now)
@@ -119,8 +121,10 @@ def _store(source: Source, posts: pl.DataFrame, scope: Scope, tally: Tally, now:
     )
     is_good = pl.col("problem").is_null() & pl.col("external_id").is_not_null()
     posts, edited = _unseen(sift("rejected", posts, posts.filter(is_good)))
+    is_survivor = resyncs.is_survivor(source)
+    survivors, posts = posts.filter(is_survivor), posts.filter(~is_survivor)
     posts = sift("backdated", posts, posts.filter(is_timely))
-    posts = pl.concat([sift("out_of_scope", posts, scope(posts)), edited])
+    posts = pl.concat([sift("out_of_scope", posts, scope(posts)), edited, survivors])
     if _ingest(source, posts, tally).stored and "local_id" in posts.columns:
         _plan_rechecks(source, posts, now)
 

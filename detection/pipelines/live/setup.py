@@ -80,12 +80,14 @@ def x_query(source: Source) -> str:
         return source.query
     words = [w for w in source.keywords if w not in SENTIMENT_ALIASES and not w.startswith(EXCEPT)]
     names = list(region.load_scope(source.places).keywords) if source.places else []
-    # Each place's English and Arabic names come first, then its towns, as many as fit.
+    forms = x.other_forms(words)
+    # Each place's English and Arabic names come first. Its towns and the forms share what is left.
     while True:
-        query = x.make_query(words, names, source.languages)
-        if len(query) <= x.MAX_QUERY_CHARACTERS or len(names) <= 2 * len(source.places):
+        query = x.make_query([*words, *forms], names, source.languages)
+        towns = len(names) - 2 * len(source.places)
+        if len(query) <= x.MAX_QUERY_CHARACTERS or (towns <= 0 and not forms):
             return query
-        names.pop()
+        (names if towns > len(forms) else forms).pop()
 
 
 def _checked(source: Source, old_url: str = "") -> Source:

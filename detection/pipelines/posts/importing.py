@@ -1,14 +1,15 @@
 """Importing a file, a folder or a zip of posts."""
 
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 
 import polars as pl
 
 from detection.models import Import, ImportedFile
+from detection.models.day import local_days
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.db.read_ahead import gathered
-from detection.pipelines.imports import records
+from detection.pipelines.imports import file_sources, records
 from detection.pipelines.keywords.keyword_groups import awaits_shipped
 from detection.pipelines.posts import barring, rejected_files, removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
@@ -24,14 +25,21 @@ class FileReport(ImportReport):
     import_id: int = 0
     rejected: int = 0
     withdrawn: int = 0  # Stored posts that were erased, since a file deletes them.
+    notes: list[str] = field(default_factory=list)  # On its source.
     contents: Contents = field(default_factory=Contents)
 
 
 def import_posts(
-    source: InputFile, *, now: datetime, on_rejected: OnRejected, person: str = ""
+    source: InputFile,
+    *,
+    now: datetime,
+    on_rejected: OnRejected,
+    person: str = "",
+    source_name: str | None = None,
 ) -> FileReport:
     """Store the new posts and their matches: all of them or, if a file cannot be read, none.
 
+    With no `source_name`, a file that is plainly of another collection is kept apart.
     `on_rejected` is called in another thread.
     """
     contents = Contents()
@@ -41,9 +49,20 @@ def import_posts(
         records.recording(Import.Kind.POSTS, source.name, person=person, now=now) as record,
     ):
         record.loaded_groups = awaits_shipped()
-        counts = asdict(ingest((pl.concat(run, rechunk=True) for run in runs), record=record))
+        file_sources.name_source(record, source_name)
+        history, days = file_sources.History.load(), set[date]()
+        report = ingest(
+            (pl.concat(run, rechunk=True) for run in runs),
+            record=record,
+            on_stored=lambda posts: days.update(local_days(posts["created_at"]).unique()),
+        )
+        counts, notes = asdict(report), []
         record.stored, record.repeated = counts["stored"], counts["repeated"]
         record.rejected = contents.rejected
+        if source_name is None:
+            originals = report.stored - report.retweets
+            notes = file_sources.judge(record, history, originals, report.matches, days)
+        notes += file_sources.keep_apart(record)
         notices = [f.findings.withdrawn for f in contents.files if f.findings.withdrawn is not None]
         if not contents.accepted and not notices:
             raise source.error(why_no_posts(contents))
@@ -55,6 +74,7 @@ def import_posts(
     return FileReport(
         **counts,
         import_id=record.id,
+        notes=notes,
         rejected=contents.rejected,
         withdrawn=withdrawn,
         contents=contents,

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Collection, Mapping
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from functools import cache
 
 import httpx
@@ -26,6 +28,16 @@ class Reply:
     headers: httpx.Headers
     body: bytes
     url: str  # After redirects, and without any password.
+
+
+def retry_after(headers: Mapping[str, str], now: datetime) -> datetime | None:
+    """Return the time that `Retry-After` gives, in seconds or as a date (RFC 9110, 10.2.3)."""
+    with suppress(ValueError, OverflowError):
+        if (after := headers.get("retry-after", "")).isdigit():
+            return now + timedelta(seconds=int(after))
+        time = parsedate_to_datetime(after)
+        return time if time.tzinfo else time.replace(tzinfo=UTC)
+    return None
 
 
 def request(

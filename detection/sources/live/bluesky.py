@@ -54,6 +54,7 @@ class _Frame(msgspec.Struct):
     payload: "_Frame | None" = None
     commit: "_Frame | None" = None
     account: _Account | None = None
+    sync: dict[str, object] | None = None
     seq: int | None = None
     time: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     time_us: Annotated[int, msgspec.Meta(ge=0, le=10**16)] | None = None
@@ -158,7 +159,9 @@ def _event(raw: bytes) -> _Event | None:
 
 
 def _delivery(events: list[_Event], before: datetime | None, missed: Missed | None) -> Delivery:
-    created, deleted, gone = [], [], []
+    """A `#sync`, which only v2 sends, voids all that came from its account before it."""
+    created: list[_Event] = []
+    deleted, gone, voided = [], [], []
     for event in events:
         body = event.body
         commit = body.commit or body
@@ -168,6 +171,9 @@ def _delivery(events: list[_Event], before: datetime | None, missed: Missed | No
             created.append(event)
         elif body.account and not body.account.active and body.account.status in _GONE:
             gone.append(body.did)
+        elif body.sync is not None:
+            voided.append(body.did)
+            created = [earlier for earlier in created if earlier.body.did != body.did]
     before = before or _EPOCH
     return Delivery(
         cursor={"seq": None if events[-1].body.time_us else events[-1].body.seq},
@@ -182,4 +188,5 @@ def _delivery(events: list[_Event], before: datetime | None, missed: Missed | No
         missed=missed,
         deleted=deleted,
         deleted_authors=gone,
+        voided_authors=voided,
     )

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple, TypeVar
 
 import httpx
@@ -38,6 +37,7 @@ class Delivery:
     missed: Missed | None = None
     deleted: Sequence[str] = ()
     deleted_authors: Sequence[str] = ()
+    voided_authors: Sequence[str] = ()  # Their earlier posts stand only if they come again.
     billed: int = 0
 
 
@@ -113,11 +113,9 @@ def decode(data: bytes, shape: type[T]) -> T:
 
 def _retry_time(headers: Mapping[str, str]) -> datetime | None:
     """Read the standard header, X's epoch seconds or Mastodon's ISO 8601."""
+    if asked := web.retry_after(headers, datetime.now(UTC)):
+        return asked
     with suppress(ValueError, OverflowError, OSError):
-        if after := headers.get("retry-after"):
-            if not after.isdigit():
-                return parsedate_to_datetime(after).astimezone(UTC)
-            return datetime.fromtimestamp(datetime.now(UTC).timestamp() + int(after), UTC)
         if reset := headers.get("x-rate-limit-reset"):
             return datetime.fromtimestamp(int(reset), UTC)
         if reset := headers.get("x-ratelimit-reset"):

@@ -22,6 +22,8 @@ from detection.sources.tables.bad_rows import flag
 
 PAGE = 40
 LOOKUP_PAGE = 20
+# An instance allows each address or user 300 requests with `min_id` in 15 minutes. Some are spared.
+PAGES_A_MINUTE = 18
 # A status can show up just after one with a later id, so each poll reads this many again.
 OVERLAP_POSTS = 10
 # After a shorter break, posts that are not there any more were deleted, not expired.

@@ -3,14 +3,17 @@
 Results come newest first, so the search takes a window of time and finishes it before the next.
 """
 
+import re
 from collections.abc import Callable, Generator, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import zip_longest
 from typing import Annotated
 
 import msgspec
 import polars as pl
 
 from detection.core.errors import UserError
+from detection.core.text import arabic_forms
 from detection.sources.http.guard import WebError
 from detection.sources.live.delivery import Cursor, Delivery, Missed, Service, decode, read_posts
 
@@ -66,6 +69,19 @@ def make_query(keywords: Sequence[str], places: Sequence[str], languages: Sequen
         raise UserError("X cannot search by language alone; give keywords, places or a query")
     choices = (_phrases(keywords), _phrases(places), [f"lang:{code}" for code in languages])
     return " ".join([*(f"({' OR '.join(each)})" for each in choices if each), "-is:retweet"])
+
+
+def other_forms(words: Sequence[str]) -> list[str]:
+    """Return what our matcher finds and X, which matches whole tokens, would not: likeliest first.
+
+    X splits at punctuation, so a word finds its hashtag, but a phrase does not find #sorethroat.
+    """
+    each = []
+    for first, *rest in filter(None, (re.findall(r"[^\s'’_-]+", word) for word in words)):
+        joined = ["".join([first, *rest])] if rest and first.isascii() else []
+        each.append(joined + [" ".join([form, *rest]) for form in arabic_forms.commonest(first)])
+    forms = dict.fromkeys(form for tier in zip_longest(*each) for form in tier if form)
+    return [form for form in forms if form not in words]
 
 
 def _phrases(words: Iterable[str]) -> list[str]:

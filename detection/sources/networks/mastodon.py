@@ -10,6 +10,8 @@ from detection.sources.networks.row import JsonPart, Row
 
 _BREAKS = re.compile(r"(?i)<br\s*/?>|</li>")
 _BLOCK_ENDS = re.compile(r"(?i)</(?:p|blockquote|pre|h[1-6])>")
+# The link that stands for a quoted post, for clients that cannot show one.
+_QUOTE_LINK = re.compile(r'class="quote-inline">.{0,80}?R[ET]:.{0,2000}?</a>', re.DOTALL)
 _TAGS = re.compile(r"<[^<>]*>")
 # People label a profile's fields as they like.
 _LOCATION_LABEL = re.compile(
@@ -66,4 +68,5 @@ def status(record: bytes | Raw) -> list[Row]:
 
 def as_text(markup: str) -> str:
     """Servers reduce a status to a few tags, in which `<` and `>` are always escaped."""
+    markup = _QUOTE_LINK.sub(">", markup, count=1)
     return html.unescape(_TAGS.sub("", _BLOCK_ENDS.sub("\n\n", _BREAKS.sub("\n", markup))))

@@ -14,6 +14,7 @@ from eventsite.management import steps
 from eventsite.management.base import (
     DatabaseCommand,
     add_reading_options,
+    add_source_option,
     input_file,
     is_address,
     news_source,
@@ -47,6 +48,7 @@ class Command(DatabaseCommand):
         )
         parser.add_argument("--name-field", metavar="F", help="the field that names the areas")
         parser.add_argument("--top", type=int, default=10, help="events to print (default: 10)")
+        add_source_option(parser)
         add_reading_options(parser, of_posts=True)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
@@ -66,7 +68,9 @@ class Command(DatabaseCommand):
             steps.import_areas(boundaries, name_field=options["name_field"])
         for name in options["news"]:
             steps.import_news(news_source(name, options | {"column": None}))
-        steps.import_posts(*(input_file(name, options) for name in options["posts"]))
+        steps.import_posts(
+            *(input_file(name, options) for name in options["posts"]), source=options["source"]
+        )
         if not Area.objects.on_map().exists():
             steps.build_areas(Density())
         elif not options["areas"]:

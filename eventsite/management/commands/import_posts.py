@@ -11,6 +11,7 @@ from eventsite.management import steps
 from eventsite.management.base import (
     DatabaseCommand,
     add_reading_options,
+    add_source_option,
     input_file,
     say,
     with_progress,
@@ -35,6 +36,7 @@ class Command(DatabaseCommand):
             metavar="FILE",
             help="a new CSV file for bad rows (default: in the home's rejected folder)",
         )
+        add_source_option(parser)
         add_reading_options(parser, of_posts=True)
 
     def needs_database(self, options: dict[str, Any]) -> bool:
@@ -46,7 +48,7 @@ class Command(DatabaseCommand):
             raise UserError(f"{path} exists; give --rejected a new name")
         files = (input_file(name, options) for name in options["files"])
         if not options["dry_run"]:
-            steps.import_posts(*files, rejected_path=path)
+            steps.import_posts(*files, rejected_path=path, source=options["source"])
             return
         with steps.reported(RejectedRows(path)) as rejected:
             for file in files:

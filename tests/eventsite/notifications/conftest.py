@@ -11,8 +11,8 @@ from tests import local_server, mail_server
 @pytest.fixture
 def receiver(db):
     """A webhook's receiver, which answers with its `status`."""
-    with local_server.serving(lambda request: (server.status, {}, b"thanks")) as server:
-        server.status = 200
+    with local_server.serving(lambda request: (server.status, server.asks, b"thanks")) as server:
+        server.status, server.asks = 200, {}
         server.notices = lambda: [json.loads(request.body) for request in server.requests]
         AllowedHost.objects.create(name=server.host)
         yield server

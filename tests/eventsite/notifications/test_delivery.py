@@ -112,3 +112,30 @@ def test_two_senders_at_once_share_the_notices(transactional_db, subscribe, rece
     sent = Notice.objects.exclude(sent_at=None)
     assert sorted(n["id"] for n in receiver.notices()) == sorted(str(n.id) for n in sent)
     assert len(sent) == 2
+
+
+def test_a_receiver_that_is_gone_gets_nothing_more_until_a_test_succeeds(subscribe, receiver):
+    subscription, receiver.status = subscribe(), 410
+    make_event()
+    make_event("flu")
+    announce(now=NOW)
+    make_event("cough")
+    announce(now=NOW + timedelta(hours=2))
+    assert (len(receiver.requests), Notice.objects.abandoned().count()) == (1, 2)
+    receiver.status = 200
+    delivery.send_test(subscription, now=NOW)
+    announce(now=NOW + timedelta(hours=3))
+    assert [notice["type"] for notice in receiver.notices()] == ["story", "test", "story"]
+
+
+@pytest.mark.parametrize("after", ["7200", "Sat, 01 Jan 2022 02:00:00 GMT"])
+def test_a_receiver_is_left_alone_for_as_long_as_it_asks(subscribe, receiver, after):
+    subscribe()
+    make_event()
+    make_event("flu")
+    receiver.status, receiver.asks, tries = 429, {"Retry-After": after}, []
+    for minutes in (0, 119, 120):
+        announce(now=NOW + timedelta(minutes=minutes))
+        receiver.status = 200
+        tries.append(len(receiver.requests))
+    assert tries == [1, 1, 3]

@@ -38,6 +38,13 @@ class TableForm(UploadForm):
 class PostsForm(UploadForm):
     """How the file is read is chosen on its preview."""
 
+    source = forms.CharField(
+        label=gettext_lazy("Source"),
+        help_text=gettext_lazy("Name one only if these posts were collected in another way."),
+        max_length=40,
+        required=False,
+    )
+
 
 class KeywordFileForm(TableForm):
     replace = forms.BooleanField(

@@ -157,3 +157,19 @@ def test_a_delivery_from_a_stale_cursor_is_refused(network):
     attempts(source)
     with pytest.raises(receiving.SupersededError):
         receiving.receive(stale, Delivery({"seq": 0}), None, now=START)
+
+
+@pytest.mark.parametrize("is_split", [False, True], ids=["one delivery", "two"])
+def test_a_sync_leaves_only_the_posts_that_are_sent_again(network, is_split):
+    network.post("flood that survives")
+    network.post("flood removed")
+    network.post("flood of another", "did:plc:bob")
+    source = add("bluesky", network)
+    attempts(source)
+    network.time += timedelta(days=3)
+    network.post("flood removed at once")
+    network.sync()
+    attempts(source, int(is_split))
+    network.resend(0)
+    attempts(source)
+    assert texts() == ["flood of another", "flood that survives"]

@@ -130,3 +130,25 @@ def test_a_token_is_sent_and_never_repeated(network, caplog):
     assert "no to Bearer [token]" in source.error
     assert "401" in caplog.text
     assert TOKEN not in caplog.text
+
+
+def test_quiet_hashtags_stay_within_300_paging_requests_in_15_minutes(network):
+    tags = [f"tag{letter}" for letter in "abcdefghijkl"]
+    for minutes in (5, 4):
+        network.post(" ".join(f"#{tag}" for tag in tags), created_at=ago(minutes=minutes))
+    source = add("mastodon", network, hashtags=tags)
+    attempts(source)
+    network.requests.clear()
+    (wait,) = attempts(source, poll=60)
+    paging = sum(bool(request.one("min_id")) for request in network.requests)
+    assert 200 < paging * 15 * 60 / wait <= 300
+
+
+def test_a_quote_post_loses_the_link_that_stands_for_the_quoted_one(network):
+    source = add("mastodon", network)
+    attempts(source)
+    link = '<a href="https://example.org/1"><span class="invisible">https://</span>example.org</a>'
+    network.post("")["content"] = f'<p class="quote-inline">RE: {link}</p><p>flood, RE: us</p>'
+    network.post(f'flood too<span class="quote-inline"><br><br>RE: {link}</span>')
+    attempts(source)
+    assert texts() == ["flood too", "flood, RE: us"]

@@ -97,3 +97,9 @@ def test_a_compliance_job_finds_the_deleted_posts(network, source):
     attempts(source, 2)
     assert texts() == floods(3)[1:]
     assert sum(request.method == "POST" for request in network.requests) == 1
+
+
+def test_the_search_has_the_joined_and_attached_forms_that_are_tokens_of_their_own(network):
+    words = ["sore throat", "سعال"]
+    query = setup.x_query(add("x", network, token=TOKEN, monthly_cap_usd=1, keywords=words))
+    assert all(f'"{form}"' in query for form in (*words, "sorethroat", "السعال", "وسعال"))
