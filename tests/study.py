@@ -51,9 +51,14 @@ def burst(number, how_many=40, cause="flooded, the canal bank gave way by", **fi
     named = [
         row
         for n in range(how_many // 2)
-        for row in posts_on(number, 1, f"{cause} lock{n}", **fields)
+        for row in posts_on(number, 1, f"{cause} lock{n}x{next(_serial)}", **fields)
     ]
     return named + posts_on(number, how_many - len(named), **fields)
+
+
+def argument(number, how_many=40):
+    """Replies with no author: a strong rise, which is set aside as perhaps one person's."""
+    return posts_on(number, how_many, "@ann it is flooded", author="")
 
 
 def news_on(number):

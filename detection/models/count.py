@@ -13,3 +13,6 @@ class DailyCount(models.Model):
     area = models.ForeignKey("Area", models.DO_NOTHING, db_constraint=False, db_index=False)
     day = models.DateField(db_index=True)
     post_count = models.IntegerField()
+    voice_count = models.IntegerField(
+        null=True, help_text="Each author, copied text and campaign once. If null, the posts."
+    )

@@ -62,6 +62,9 @@ class Day(models.Model):
     posts_apart = models.JSONField(
         default=dict, help_text="How many of those are of each source that is kept apart."
     )
+    voice_count = models.IntegerField(
+        null=True, help_text="The main source's posts less repeats. If null, all of them."
+    )
     coverage = models.TextField(
         choices=Coverage, default=Coverage.COLLECTED, db_default="collected"
     )

@@ -52,6 +52,8 @@ class Event(models.Model):
         FEW_PEOPLE = "few_people", _("A few accounts wrote most of the rise")
         COPIES = "copies", _("Most of the rise is copied text")
         CAMPAIGN = "campaign", _("Most of the rise is a coordinated campaign")
+        UNSIGNED = "unsigned", _("One or two people may have written these unsigned posts")
+        NO_SUBJECT = "no_subject", _("The rise is weak, and its posts share only the keyword")
         LOCAL = "local", _("Local events account for the rise")
         NATIONWIDE = "nationwide", _("It is part of a rise everywhere")
 

@@ -126,9 +126,24 @@ class _History:
         else:
             usual = median(self.others[recent]) + 0.5
             change = median([0, change, math.log((self.others[today] + 0.5) / usual)])
+            if change > bar:
+                change = min(change, self._most_shared_rise(size))
         change *= max(1 - 4 / (usual * size * change**2), 0) if change else 0
         self.levels.append(self.usual_level() * math.exp(change))
         return change
+
+    def _most_shared_rise(self, size: float) -> float:
+        """Return the most, in logs, by which the matching posts can have risen with the others.
+
+        It is log((sqrt(today's) + 1)² / usual): two Poisson deviations are allowed. Of several
+        groups, the one that rose most is left out. So a flood of spam on other subjects, from
+        however many accounts, excuses nothing.
+        """
+        each = np.median(self.parts[:-1, self._last(_RECENT_DAYS)], axis=1) * size
+        now = self.parts[:-1, len(self.levels)] * size
+        witnesses = np.argsort(now - each, kind="stable")[: max(len(now) - 1, 1)]
+        usual, most = each[witnesses].sum(), (math.sqrt(now[witnesses].sum()) + 1) ** 2
+        return max(math.log(most / usual), 0) if usual else math.inf
 
     def _keyword_change(self, change: float) -> float:
         """Return the part of a change in a source collected by keyword that is not an event's."""

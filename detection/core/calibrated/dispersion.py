@@ -29,19 +29,21 @@ class Dispersion:
         self.days[series] = self.squared_days[series] = freedom
         self.products[series] = self.last_error[series] = 0
 
-    def estimate(self, ready: Array) -> tuple[Array, Array]:
+    def estimate(self, ready: Array, lends: Array | bool = True) -> tuple[Array, Array]:
         """Return variance / mean, at least 1, and its degrees of freedom.
 
         It is usual + gain (own - usual), where `usual` is that of series of its size and gain =
         scatter / (scatter + noise): empirical Bayes. So a sparse or young series borrows what it
-        cannot learn.
+        cannot learn, from those that `lends` marks.
         """
         mean, own = self.expected / self.days, self.squares / self.expected
         days = self.days**2 / self.squared_days
         size = np.where(ready, np.searchsorted(_SIZE_CLASSES, np.log(mean)) + 1, 0)
 
         def class_sum(values: Array) -> Array:
-            return np.bincount(size.ravel(), values.ravel())[size]
+            lent = values * lends
+            sums: Array = np.bincount(size.ravel(), lent.ravel())[size] + values - lent
+            return sums
 
         members = class_sum(np.ones(size.shape))
         usual = np.maximum(class_sum(own * days) / class_sum(days), 1)

@@ -19,6 +19,7 @@ class Run:
     first: int
     last: int
     risen_days: list[int]
+    count: float
     expected_count: float
     signal: Signal
 
@@ -77,8 +78,9 @@ def _run(days: Mapping[int, WatchedDay], first: int, last: int, signal: Signal) 
     span = [day for day in range(first, last + 1) if day in days]
     risen = [day for day in span if _deviate(days, day, signal) > _RISEN]
     areas = [signal.area, *signal.neighbours]
-    expected = np.nansum([days[day].figures[1, signal.group, areas] for day in span])
-    return Run(first, last, risen or [last], float(expected), signal)
+    figures = [days[day].figures[:2, signal.group, areas] for day in span]
+    count, expected = np.nansum(figures, axis=(0, 2))
+    return Run(first, last, risen or [last], float(count), float(expected), signal)
 
 
 def _deviate(days: Mapping[int, WatchedDay], day: int, signal: Signal) -> float:

@@ -144,7 +144,7 @@ class Tracker:
     ) -> _Outlook:
         """The module's mean and variance, then moved by the error that companions foretell."""
         exposure = collected.exposure * self.peers.drift
-        usual_dispersion, freedom = self.dispersion.estimate(self.ready)
+        usual_dispersion, freedom = self.dispersion.estimate(self.ready, self._is_heard)
         candidates = self.level.candidates()
         level, level_exposure = self.level.blend(candidates)
         like = (day + (occasion.days_ahead if occasion else 0)) % 7
@@ -175,6 +175,12 @@ class Tracker:
             holiday=holiday,
         )
 
+    @property
+    def _is_heard(self) -> Array:
+        """False for a group that has never had a post, from which the others learn nothing."""
+        has_posts: Array = self.level.posts[-1] > 0
+        return has_posts | (has_posts.any(axis=1, keepdims=True) & bool(self.max_shared_rise))
+
     def _shared_shift(
         self, posts: Array, expected: Array, dispersion: Array
     ) -> tuple[Array, Array]:
@@ -182,8 +188,11 @@ class Tracker:
         if not self.max_shared_rise:
             return np.ones(posts.shape), np.zeros(posts.shape)
         shift, doubt = self.peers.shift(posts, expected, dispersion, self.max_shared_rise)
-        if len(posts) >= _MIN_GROUPS_FOR_AREA_SHIFT:
-            across = Peers(posts.shape[1]).shift(posts.T, (expected * shift).T, dispersion.T)
+        if self._is_heard.any(axis=1).sum() >= _MIN_GROUPS_FOR_AREA_SHIFT:
+            # Summed over many quiet groups, the half post that each level assumes would be missed.
+            seen = self.level.posts[-1]
+            due = expected * shift * seen / (seen + 0.5)
+            across = Peers(posts.shape[1]).shift((posts * (seen > 0)).T, due.T, dispersion.T)
             return shift * across[0].T, doubt + across[1].T
         return shift, doubt
 
@@ -199,12 +208,13 @@ class Tracker:
         goes_on = z * np.sign(self.streak) > 2
         weight = learns * np.interp(unusual, _DOUBTED_BY_LEVEL, (1, 0))
         ordinary = learns * ~goes_on * np.interp(unusual, _DOUBTED_BY_DISPERSION, (1, 0))
-        error = (posts - mean) * _CLIP / np.maximum(abs(z), _CLIP)
+        # The factor is exactly 1 on an ordinary day, so a series with no post learns exactly 0.
+        error = (posts - mean) * (_CLIP / np.maximum(abs(z), _CLIP))
         # In a long tail, three deviates are many standard deviations, which one day must not teach.
         error = np.minimum(error, _CLIP * deviation + _CLIP_POSTS)
         clipped = mean + error
 
-        self.null.learn(scores[0], mean, learns & ~goes_on)
+        self.null.learn(scores[0], mean, learns & ~goes_on & self._is_heard)
         self.dispersion.learn(error / deviation, o.dispersion, mean, ordinary)
         due = o.level * o.exposure * o.holiday
         self.week.learn(o.weekday, clipped * o.ordinary_shift / o.shift, due, weight)

@@ -38,7 +38,6 @@ class Signal:
     probability: float
     false_events_per_month: float
     severity: float
-    needed_share: float  # Of its excess posts, for it to be as strong as an event.
     neighbours: tuple[int, ...] = ()
     set_aside: str = ""
 
@@ -70,14 +69,12 @@ class _Budget:
     ) -> Signal:
         """severity = excess / max(deviation, 1); false events = chance * tests * days a month."""
         chance, excess = evidence.chance_of(score), float(posts - of.mean)
-        needed = of.count_at(of.deviate(np.array(posts)) * self.limit / score) - of.mean
         return Signal(
             *cell,
             days=int(evidence.WINDOWS_DAYS[window]),
             probability=chance,
             false_events_per_month=chance * max(self.tests, 1) * evidence.DAYS_IN_MONTH,
             severity=excess / max(float(np.sqrt(of.variance)), 1),
-            needed_share=float(needed) / excess,
         )
 
 

@@ -15,6 +15,8 @@ from detection.core.text.tokens import tokenise
 MIN_WORDS = 8
 _RUN_WORDS = 4
 _COPIED_SHARE = 0.6
+# A signature is in so many texts that are each posted by so many people, and in few others.
+_SIGNED_TEXTS, _SIGNERS, _SIGNED_SHARE = 3, 3, 1 / 3
 _MIX = np.int64(0x2545F4914F6CDD1D)
 
 
@@ -54,8 +56,48 @@ def copies(texts: pl.Series) -> Numbers:
     and 60% of them (shingles: Broder 1997). So a petition is known with a name filled in or a
     comment added. Each text is held against one other: the first to use most of its runs.
     """
+    words, scopes = _Words.of(tokenise(texts)), np.zeros(len(texts), np.int64)
+    return _copies(words, _shared_runs(words, scopes), scopes)
+
+
+def copies_and_signatures(
+    texts: pl.Series, people: Numbers, scopes: Numbers
+) -> tuple[Numbers, Numbers]:
+    """Return `copies`, and a number that the texts with one signature share, or else -1.
+
+    A campaign hands out many texts that end alike, in a slogan or a leader's name. So a signature
+    is a run of 4 words in 3 or more texts that 3 or more people have each posted, if those are a
+    third of all the texts that hold it. Texts of different scopes are never compared.
+    """
     words = _Words.of(tokenise(texts))
-    runs = words.runs(_RUN_WORDS).filter(pl.len().over("run") > 1)
+    runs = _shared_runs(words, scopes)
+    text = _copies(words, runs, scopes)
+    posted = pl.DataFrame({"text": text, "person": people}).unique()["text"].to_numpy()
+    is_handed_out = np.bincount(posted, minlength=len(text)) >= _SIGNERS
+    holders = text[runs["row"].to_numpy()]
+    held = pl.DataFrame({"run": runs["run"], "text": holders, "out": is_handed_out[holders]})
+    signed = (
+        held.filter(pl.col("run").is_in(pl.col("run").filter("out").implode()))
+        .unique()
+        .with_columns(texts=pl.len().over("run"), out=pl.sum("out").over("run"))
+        .filter(pl.col("out") >= _SIGNED_TEXTS, pl.col("out") >= _SIGNED_SHARE * pl.col("texts"))
+        .sort("texts", "run", descending=True)
+        .unique("text", keep="first")
+    )
+    signature = np.full(len(text), -1)
+    signature[signed["text"].to_numpy()] = signed["run"].rank("dense").to_numpy()
+    return text, signature[text]
+
+
+def _shared_runs(words: _Words, scopes: Numbers) -> pl.DataFrame:
+    """Return the runs that occur twice in a scope, under hashes that differ between scopes."""
+    runs = words.runs(_RUN_WORDS)
+    scoped = runs["run"].to_numpy() + scopes[runs["row"].to_numpy()]
+    return runs.with_columns(run=scoped).filter(pl.len().over("run") > 1)
+
+
+def _copies(words: _Words, runs: pl.DataFrame, scopes: Numbers) -> Numbers:
+    size = len(words.lengths)
     sources = (
         runs.select("row", source=pl.min("row").over("run"))
         .filter(pl.col("source") < pl.col("row"))
@@ -67,16 +109,16 @@ def copies(texts: pl.Series) -> Numbers:
     )
     is_covered = np.zeros(len(words.row), bool)
     is_covered[taken["start"].to_numpy()[:, None] + np.arange(_RUN_WORDS)] = True
-    covered = np.bincount(words.row[is_covered], minlength=len(texts))
+    covered = np.bincount(words.row[is_covered], minlength=size)
     is_copy = covered >= np.maximum(_COPIED_SHARE * words.lengths, MIN_WORDS)
-    alike = pl.DataFrame({"row": np.arange(len(texts)), "wording": _wordings(words)}).drop_nulls()
+    alike = pl.DataFrame({"row": np.arange(size), "wording": _wordings(words), "scope": scopes})
     pairs = pl.concat(
         [
             sources.filter(is_copy[sources["row"].to_numpy()]),
-            alike.select("row", source=pl.min("row").over("wording")),
+            alike.drop_nulls().select("row", source=pl.min("row").over("wording", "scope")),
         ]
     )
-    graph = coo_array((np.ones(len(pairs)), pairs.to_numpy().T), shape=(len(texts),) * 2)
+    graph = coo_array((np.ones(len(pairs)), pairs.to_numpy().T), shape=(size, size))
     return np.asarray(connected_components(graph, directed=False)[1], np.int64)
 
 

@@ -1,10 +1,9 @@
-"""The calibrated detector's alarms as events: with EARS's figures, and counted in people."""
+"""The calibrated detector's alarms as events, with EARS's figures."""
 
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 
 import numpy as np
-import polars as pl
 from django.db.models import Min
 
 from detection.core.alarms.ears_alarms import ears_figures, tidy
@@ -12,16 +11,14 @@ from detection.core.alarms.series import ScoredSeries
 from detection.core.calibrated import evidence
 from detection.core.calibrated.runs import Run, find_runs
 from detection.core.method import Method
-from detection.core.text import voices
 from detection.models import Event
-from detection.pipelines.alarms import calibrated_run
+from detection.pipelines.alarms import calibrated_run, set_asides
 from detection.pipelines.alarms.today import Today, burst_rates
 from detection.pipelines.alarms.watched import Watched
-from detection.pipelines.events.posts import PostSet, add_tallies
+from detection.pipelines.events.posts import add_tallies
 
 # A changed day's longest window can reach an alarm that ended this long before.
 REACH_BACK_DAYS = evidence.LONGEST_DAYS + 1
-_USUAL_VOICES_DAYS = 14
 
 
 def find_events(
@@ -40,9 +37,7 @@ def find_events(
     rising = [event for event in events if today and event.end == today.day]
     for event, rate in zip(rising, burst_rates(watched, rising, workload), strict=True):
         event.false_events_per_month = min(event.false_events_per_month or 0, rate)
-    for event in events:
-        if (event.false_events_per_month or 0) <= workload and not event.set_aside:
-            event.standing = Event.Standing.EVENT
+    set_asides.decide(events, workload, ending_from)
     return events
 
 
@@ -64,6 +59,7 @@ def _events(watched: Watched, group: int, runs: list[Run]) -> list[Event]:
                 start=start,
                 end=end,
                 risen_days=[date.fromordinal(day) for day in run.risen_days],
+                voice_count=round(run.count),
                 expected_count=tidy(run.expected_count),
                 severity=tidy(signal.severity),
                 probability=float(f"{signal.probability:.6g}"),
@@ -73,29 +69,4 @@ def _events(watched: Watched, group: int, runs: list[Run]) -> list[Event]:
             )
         )
     add_tallies(watched.group_ids[group], events)
-    for event, run in zip(events, runs, strict=True):
-        _count_people(event, run.signal.needed_share)
     return events
-
-
-def _count_people(event: Event, needed_share: float) -> None:
-    """Set the alarm aside if its posts have far fewer voices than the series' posts usually do."""
-
-    def read(first: date, last: date, size: float) -> pl.DataFrame:
-        sample = PostSet.of_event(event, first, last).sample(voices.SAMPLE_POSTS, of=size)
-        return sample.read("created_at", "author", "text")
-
-    def is_inflated(share: float) -> bool:
-        return voices.is_inflated(event.post_count, event.expected_count, share, needed_share)
-
-    posts = read(event.start, event.end, event.post_count)
-    during = voices.Voices.of(posts)
-    event.voice_count = round(event.post_count * during.share)
-    if voices.may_be_too_few_people(posts, during):
-        event.set_aside = during.main_cause
-    elif is_inflated(during.share):
-        daily = event.expected_count / ((event.end - event.start).days + 1)
-        first, last = event.start - timedelta(_USUAL_VOICES_DAYS), event.start - timedelta(1)
-        usual = voices.Voices.of(read(first, last, daily * _USUAL_VOICES_DAYS))
-        if is_inflated(during.cautious_share / usual.cautious_share):
-            event.set_aside = during.main_cause

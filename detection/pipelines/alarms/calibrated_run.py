@@ -53,7 +53,7 @@ def score_days(
             for name, array in memory.dump(watch):
                 Checkpoint.objects.create(block=block, name=name, array=array)
         ordinals = block_ordinals(block)
-        counts = watched.counts(list(range(shape[0])), list(range(shape[1])), ordinals)
+        counts = watched.voices(list(range(shape[0])), list(range(shape[1])), ordinals)
         figures = np.full((*shape, 4, BLOCK_DAYS), np.nan)
         for n in np.flatnonzero(np.isin(ordinals, watched.ordinals)):
             day = int(ordinals[n])
@@ -81,8 +81,8 @@ def _collected(watched: Watched, today: Today | None) -> Collected:
     if today:
         length[calendar.column(today.day)] = today.share
     groups = list(range(len(watched.groups)))
-    matched = watched.counts(groups, [len(watched.areas) - 1], watched.ordinals)[:, 0]
-    collected = collection.collected(calendar.volume, matched, length)
+    matched = watched.voices(groups, [len(watched.areas) - 1], watched.ordinals)[:, 0]
+    collected = collection.collected(watched.volume_in_voices, matched, length)
     if watched.is_apart:
         return collected
     is_short = collection.apply_records(collected, sources)

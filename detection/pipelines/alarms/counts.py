@@ -10,6 +10,7 @@ from django.conf import settings
 from detection.models import Area, DailyCount, Day, Import, Installation
 from detection.models.day import local_days, span
 from detection.models.erasure import first_kept_day
+from detection.pipelines.alarms import voice_counts
 from detection.pipelines.db import bulk
 from detection.pipelines.keywords import matches
 from detection.sources.tables.times import INSTANT
@@ -70,6 +71,7 @@ def recount() -> list[date]:
     kept_from = first_kept_day()
     for run in _runs([day for day in days if day >= kept_from]):
         _count(run)
+    voice_counts.estimate_purged_days()
     Day.objects.filter(is_stale=True).update(is_stale=False)
     return days
 
@@ -91,6 +93,7 @@ def _count(run: list[date]) -> None:
     bulk.execute(_COUNT_POSTS, bounds)
     if Import.objects.filter(is_apart=True).exists():
         bulk.execute(_COUNT_POSTS_APART, bounds)
+    voice_counts.count(run)
 
 
 def _runs(days: list[date]) -> Iterator[list[date]]:

@@ -12,6 +12,7 @@ from detection.core.method import Method
 from detection.models import Day, Event, Installation
 from detection.models.day import local_day
 from detection.models.erasure import first_kept_day
+from detection.models.overrule import Overrule
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.pipelines.alarms import calibrated_events, counts, ears_run, series_limit
 from detection.pipelines.alarms.calendars import load_calendars
@@ -22,6 +23,9 @@ from detection.pipelines.events import posts as event_posts
 from detection.pipelines.events.reconcile import reconcile
 from detection.pipelines.places import local_holidays
 from detection.pipelines.review import overrules
+
+# Counted in voices, an alarm that was set aside for one of these may be no rise at all.
+_OF_POSTS = (Event.SetAside.FEW_PEOPLE, Event.SetAside.COPIES, Event.SetAside.CAMPAIGN)
 
 
 def detect_events(method: Method, *, now: datetime, is_thorough: bool = True) -> None:
@@ -99,21 +103,26 @@ def _find_in(watched: Watched, method: Method, ending_from: date, today: date) -
 def _beyond_judging(
     watched: Watched, method: Method, found: list[Event], ending_from: date
 ) -> Iterator[Event]:
-    """Yield the stored alarms whose baselines were purged before their groups or areas changed.
+    """Yield the stored alarms that the detector did not find, and yet has no say on.
 
-    Nothing can judge them again, so each stands for as long as half of its excess does.
+    An annotator made them events, or their baselines were purged before their groups or areas
+    changed. Each stands for as long as half of its excess does.
     """
-    if first_kept_day() == date.min:
-        return
+    overruled = set(Overrule.objects.values_list("event", flat=True))
     areas = {area.name: position for position, area in enumerate(watched.areas)}
     stored = Event.objects.alarms().filter(
         group__in=watched.group_ids, start__gte=first_kept_day(), end__gte=ending_from
     )
+    if first_kept_day() == date.min:
+        stored = stored.filter(id__in=overruled)
     for event in stored.select_related("area").defer("area__shape"):
         group = watched.group_ids.index(event.keyword_group.id)
         # An area that is gone is judged by the youngest of those that replaced it.
         area = areas.get(event.area.name, int(watched.valid_from[group].argmax()))
-        if not watched.is_warming_up(group, area, event.start, method.history_days) or any(
+        is_beyond = (event.id in overruled and event.set_aside in _OF_POSTS) or (
+            watched.is_warming_up(group, area, event.start, method.history_days)
+        )
+        if not is_beyond or any(
             (other.group_id, other.area.name) == (event.group_id, event.area.name)
             and succession.overlap(other, event)
             for other in found

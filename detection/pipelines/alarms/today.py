@@ -11,6 +11,7 @@ from scipy.special import ndtr
 
 from detection.core.calibrated import evidence, hourly, rhythm
 from detection.core.calibrated.tails import Array
+from detection.core.text.voices import Voices
 from detection.models import Event, Post
 from detection.models.day import span
 from detection.models.erasure import first_kept_day
@@ -72,13 +73,19 @@ def burst_rates(watched: Watched, alarms: list[Event], workload: float) -> list[
 
 
 def _hours(watched: Watched, alarm: Event) -> Array:
-    """Return the alarm's series by the hour on the clock, up to the end of its last day."""
+    """Return the alarm's series by the hour on the clock, up to the end of its last day.
+
+    That day is in voices, so that no account or campaign makes a burst.
+    """
     first = max(alarm.end - timedelta(hourly.HISTORY_DAYS), first_kept_day())
-    times = PostSet.of_event(alarm, first).times()
+    earlier = PostSet.of_event(alarm, first, alarm.end - timedelta(1)).times()
+    latest = PostSet.of_event(alarm, alarm.end).read("created_at", "author", "text")
+    times = pl.concat([earlier, latest["created_at"]])
+    weights = np.append(np.ones(len(earlier)), Voices.of(latest).weights)
     clock = times.dt.convert_time_zone(timezone.get_default_timezone_name())
     hours = ((clock.dt.date() - first).dt.total_days() * 24 + clock.dt.hour()).to_numpy()
     days = np.arange(first.toordinal(), alarm.end.toordinal() + 1)
-    counts = np.bincount(hours, minlength=24 * len(days))
+    counts = np.bincount(hours, weights, minlength=24 * len(days)).round()
     return np.where(np.repeat(watched.is_collected(days), 24), counts, np.nan)
 
 

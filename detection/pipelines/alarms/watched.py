@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from django.db.models import F
 from numpy.typing import NDArray
 
 from detection.core.alarms.series import Calendar, ScoredSeries
-from detection.models import Area, Classifier, Installation, KeywordGroup
+from detection.models import Area, Classifier, Day, Installation, KeywordGroup
 from detection.models.erasure import first_kept_day
 from detection.models.keyword_group import MAIN_SOURCE
 from detection.models.score import BLOCK_DAYS, block_of
@@ -59,11 +60,35 @@ class Watched:
     def counts(
         self, groups: list[int], areas: list[int], ordinals: NDArray[np.int64]
     ) -> NDArray[np.float64]:
-        """Return counts by group, area (both given by position) and consecutive day, or NaN."""
+        """Return posts by group, area (both given by position) and consecutive day, or NaN."""
+        return self._read("post_count", groups, areas, ordinals)
+
+    def voices(
+        self, groups: list[int], areas: list[int], ordinals: NDArray[np.int64]
+    ) -> NDArray[np.float64]:
+        """As `counts`, but in voices."""
+        return self._read("coalesce(voice_count, post_count)", groups, areas, ordinals)
+
+    @cached_property
+    def volume_in_voices(self) -> NDArray[np.float64]:
+        """As the calendar's volume, but without what loud accounts and matching copies add."""
+        volume = self.calendar.volume.copy()
+        if self.is_apart:
+            return volume
+        days = Day.objects.filter(voice_count__lt=F("post_count"))
+        for day, voices in days.values_list("day", "voice_count"):
+            column = self.calendar.column(day)
+            if 0 <= column < len(volume) and not np.isnan(volume[column]):
+                volume[column] = voices
+        return volume
+
+    def _read(
+        self, figure: str, groups: list[int], areas: list[int], ordinals: NDArray[np.int64]
+    ) -> NDArray[np.float64]:
         ids = [self.group_ids[n] for n in groups], [self.area_ids[n] for n in areas]
         rows = bulk.read(
-            """
-            SELECT group_id, area_id, day - %(first)s, post_count FROM detection_dailycount
+            f"""
+            SELECT group_id, area_id, day - %(first)s, {figure} FROM detection_dailycount
             WHERE group_id = ANY(%(groups)s::bigint[]) AND area_id = ANY(%(areas)s::bigint[])
                 AND day BETWEEN %(first)s AND %(last)s
             """,

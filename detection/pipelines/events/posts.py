@@ -17,6 +17,7 @@ from detection.models.day import span
 from detection.models.erasure import RemovedPost
 from detection.models.topic import ClusterPost
 from detection.pipelines.db import bulk
+from detection.pipelines.keywords import matches
 from detection.pipelines.posts import post_store
 
 PostRows = QuerySet[Any, dict[str, Any]]
@@ -48,6 +49,13 @@ class PostSet:
     ) -> "PostSet":
         areas = member_area_ids(area, neighbour_ids)
         return cls(Match.objects.filter(group=group_id, area__in=areas), *span(first, last))
+
+    @classmethod
+    def of_all_series(cls, first: date, last: date) -> "PostSet":
+        """A post comes once for each group that it matches."""
+        keys = matches.key_ranges()
+        members = Match.objects.filter(group__in=keys["groups"], area__in=keys["areas"])
+        return cls(members, *span(first, last))
 
     @classmethod
     def of_cluster(cls, cluster: int, first: date, last: date) -> "PostSet":

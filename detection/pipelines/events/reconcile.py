@@ -26,6 +26,7 @@ def reconcile(found: list[Event], *, ending_from: date, starting_from: date, now
     """
     stored = _stored(ending_from, starting_from)
     before = {event.id: _findings(event) for event in stored}
+    were_events = [e for e in stored if e.standing == Event.Standing.EVENT or _has_spread(e)]
     found_in = _by_series([event for event in found if event.start >= starting_from])
     stored_in = _by_series(stored)
     new = [
@@ -35,12 +36,14 @@ def reconcile(found: list[Event], *, ending_from: date, starting_from: date, now
     ]
     for event in new:
         event.created_at = event.updated_at = now
+    Event.objects.bulk_create(new, batch_size=1000)
+    _withdraw_into_wider(were_events, [*stored, *new])
     changed = [event for event in stored if _findings(event) != before[event.id]]
     for event in changed:
         event.revision += 1
         event.updated_at = now
     Event.objects.bulk_create(
-        new + changed,
+        changed,
         update_conflicts=True,
         unique_fields=["id"],
         update_fields=[*_FINDINGS, "revision", "updated_at"],
@@ -66,7 +69,7 @@ def lasting_first(events: EventQuerySet) -> EventQuerySet:
 
 def _stored(ending_from: date, starting_from: date) -> list[Event]:
     alarms = Event.objects.of_keywords().filter(end__gte=ending_from, start__gte=starting_from)
-    return list(lasting_first(alarms).select_related("area").defer("area__shape"))
+    return list(lasting_first(alarms).select_related("area", "merged_into").defer("area__shape"))
 
 
 def _by_series(events: list[Event]) -> dict[tuple[int | None, str], list[Event]]:
@@ -91,6 +94,35 @@ def _carry_on(alarms: list[Event], stored: list[Event]) -> list[Event]:
         event.standing, event.is_provisional = Event.Standing.WITHDRAWN, False
         event.merged_into = next((e for e in standing if succession.overlap(e, event)), None)
     return [alarm for alarm, event in pairs if event is None]
+
+
+def _has_spread(event: Event) -> bool:
+    return event.merged_into is not None and _holds(event.merged_into, event)
+
+
+def _holds(wider: Event, event: Event) -> bool:
+    return event.scope != Event.Scope.NATIONWIDE and (
+        wider.scope == Event.Scope.NATIONWIDE or event.area_id in wider.neighbour_ids
+    )
+
+
+def _withdraw_into_wider(were_events: list[Event], alarms: list[Event]) -> None:
+    """Merge each event that is now only part of a rise everywhere, or of a cluster, into that."""
+    standing = defaultdict(list)
+    for alarm in sorted(alarms, key=lambda a: (a.scope == Event.Scope.NATIONWIDE, a.start)):
+        if alarm.standing == Event.Standing.EVENT:
+            standing[alarm.group_id].append(alarm)
+    for event in were_events:
+        is_gone = event.standing == Event.Standing.WITHDRAWN and not event.merged_into_id
+        is_part = event.standing == Event.Standing.ALARM and (
+            event.set_aside == Event.SetAside.NATIONWIDE
+        )
+        wider = (e for e in standing[event.group_id] if _holds(e, event))
+        if (is_gone or is_part) and (
+            into := next((e for e in wider if succession.overlap(e, event)), None)
+        ):
+            event.standing, event.is_provisional = Event.Standing.WITHDRAWN, False
+            event.merged_into = into
 
 
 def _findings(event: Event) -> dict[str, object]:

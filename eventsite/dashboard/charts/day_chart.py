@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 import numpy as np
+from django.conf import settings
 from numpy.typing import NDArray
 
 from detection.models import Area, Day, Event
@@ -36,6 +37,10 @@ class Chart:
     expected_path: str
     threshold_path: str
     gridlines: list[tuple[int, float]]  # Count and y.
+
+    @property
+    def is_in_voices(self) -> bool:
+        return bool(settings.METHOD.is_best)
 
     @property
     def last_day(self) -> date:

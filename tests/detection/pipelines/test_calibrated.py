@@ -12,7 +12,7 @@ from detection.pipelines.alarms import series_limit
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.alarms.series_days import series_days
 from detection.pipelines.review.overrules import set_overruled
-from tests.study import CARDIFF, NOW, background, burst, day, posts_on
+from tests.study import CARDIFF, NOW, argument, background, burst, day, posts_on
 
 COPIED = "Our street is flooded so sign the petition for new defences today"
 STRICT = Method(false_events_per_month=0.1)
@@ -49,17 +49,22 @@ def watching(study):
     study.watch()
 
 
-def test_copied_text_is_an_event_under_paper_and_set_aside_until_overruled(study):
+def test_copied_text_is_an_event_under_paper_and_no_rise_in_voices(study):
     detect(study, background(range(20)) + posts_on(19, 40, COPIED), Method("paper"))
     assert [alarm.standing for alarm in study.alarms()] == ["event"]
     detect(study, [])
+    assert not Event.objects.alarms().exists()
+
+
+def test_an_alarm_is_set_aside_until_overruled(study):
+    detect(study, background(range(19)) + background([19], matches=0) + argument(19))
     (alarm,) = study.alarms()
-    assert (alarm.standing, alarm.set_aside, alarm.voice_count) == ("alarm", "copies", 3)
+    assert (alarm.standing, alarm.set_aside) == ("alarm", "unsigned")
     assert not Event.objects.events().exists()
 
     user = User.objects.create(username="ann")
     set_overruled(alarm, user.id, True, now=NOW)
-    detect(study, background([20]) + posts_on(20, 40, COPIED))
+    detect(study, background([20], matches=0) + argument(20))
     assert [(e.id, e.end) for e in Event.objects.events()] == [(alarm.id, day(20))]
     set_overruled(alarm, user.id, False, now=NOW)
     assert not Event.objects.events().exists()

@@ -43,9 +43,7 @@ def test_a_local_spike_is_one_event_which_keeps_the_figures_of_ears(study):
     assert [(a.standing, a.set_aside) for a in study.alarms("Everywhere")] == [("alarm", "local")]
 
 
-@pytest.mark.parametrize("method", ["best", "paper"])
-def test_one_busy_author_raises_an_alarm_but_no_event(study, settings, method):
-    settings.METHOD = Method(method)
+def test_under_paper_one_busy_author_raises_an_alarm_but_no_event(study, paper):
     study.analyse(background(range(15)) + burst(14, author="spammer"))
     (alarm,) = study.alarms()
     assert (alarm.standing, alarm.set_aside, alarm.posts_per_author) == ("alarm", "few_people", 14)

@@ -4,12 +4,12 @@ from django.template import RequestContext, Template
 from detection.core.method import Method
 from detection.models import Event
 from detection.pipelines.alarms.detecting import detect_events
-from tests.study import NOW, background, burst
+from tests.study import NOW, argument, background, burst
 
 
 @pytest.fixture
 def alarm(study):
-    study.analyse(background(range(20)) + burst(19, author="bot"))
+    study.analyse(background(range(19)) + background([19], matches=0) + argument(19, 42))
     return study.alarms()[0]
 
 
@@ -35,7 +35,7 @@ def test_it_says_why_in_words_and_by_the_rules_of_the_method_used(alarm, why):
     words = why(alarm)
     assert "There were 42 posts, where 2" in words
     assert "less than once a century" in words
-    assert "Set aside: A few accounts wrote most of the rise." in words
+    assert "Set aside: One or two people may have written these unsigned posts." in words
     detect_events(Method("paper", min_mu_max=50), now=NOW)
     words = why(alarm)
     assert "too weak to be an event" in words
@@ -53,3 +53,8 @@ def test_only_an_annotator_overrules_and_it_is_on_record(alarm, signed_in, clien
     assert list(Event.objects.events().filter(kind="alarm")) == [alarm]
     assert [action.user for action in alarm.actions.all()] == [client.user]
     assert "Set it aside again" in why(alarm)
+
+
+def test_it_gives_the_count_that_was_judged_when_one_account_repeats_itself(study, why):
+    study.analyse(background(range(20)) + burst(19) + burst(19, 100, author="bot"))
+    assert "the 142 posts count as 43, where 2" in why(study.alarms()[0])

@@ -36,10 +36,11 @@ def test_what_is_planted_comes_out_of_the_pipeline(study, tmp_path):
             start__lte=peak,
             end__gte=peak,
         )
+        if {"authors", "is_copied"} & set(planted):
+            assert not alarms.events().exists()
+            continue
         (report,) = reports(with_explanations(alarms))
-        assert report.event.standing == (
-            "alarm" if {"authors", "is_copied"} & set(planted) else "event"
-        )
+        assert report.event.standing == "event"
         linked = {link.article.title for link in report.news}
         assert linked <= set(planted["headlines"])
         assert bool(linked) == bool(planted["headlines"]), planted["middles"]

@@ -95,3 +95,14 @@ def test_a_restored_memory_scores_exactly_as_the_original():
             memory.restore(copy, dict(memory.dump(watch)))
         last = [w.step(n, counts[..., n], steady.on(n), ZONES, 1).figures for w in (watch, copy)]
     np.testing.assert_array_equal(*last)
+
+
+@pytest.mark.parametrize("groups", [3, 12])
+def test_groups_that_have_no_posts_change_no_areas_score(groups):
+    def scores(empty):
+        counts = grids(np.concatenate([usual(2, groups), usual(0, empty)]))[..., :20]
+        watch, steady = Watch(len(counts), AREAS), Collected.steady(20)
+        days = [watch.step(n, counts[..., n], steady.on(n), ZONES, 1) for n in range(20)]
+        return np.array([day.figures[1:4, :groups, :-1] for day in days[14:]])
+
+    np.testing.assert_allclose(scores(100), scores(0), atol=0.02, equal_nan=False)

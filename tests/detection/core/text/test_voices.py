@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from detection.core.text.copies import copies, wordings
 from detection.core.text.tokens import tokenise
-from detection.core.text.voices import Voices, is_inflated, may_be_too_few_people
+from detection.core.text.voices import Voices
 
 PETITION = "Sign the petition to stop the closure of our local hospital ward now"
 WORDS = [a + b for a in "bcdfghklmn" for b in ("ab", "ed", "ig", "op", "um")]
@@ -45,11 +45,10 @@ def test_thirty_accounts(text, expected, cause):
     assert cause in (None, found.main_cause)
 
 
-def test_an_author_is_one_voice_and_two_people_are_too_few():
+def test_an_author_is_one_voice():
     written = posts([own_words(n) for n in range(30)], [1, 2] * 15)
     found = Voices.of(written)
     assert (found.count, found.main_cause) == (2, "few_people")
-    assert may_be_too_few_people(written, found)
 
 
 @pytest.mark.parametrize("position", range(14))
@@ -91,18 +90,26 @@ def test_no_text_and_no_person_has_more_than_one_voice(pairs):
 )
 def test_whether_posts_without_authors_may_be_too_few_people(texts, minutes_apart, expected):
     written = posts(texts, [None] * len(texts), minutes_apart)
-    assert may_be_too_few_people(written, Voices.of(written)) == expected
+    assert (Voices.of(written).at_fewest(written).count < 3) == expected
 
 
-@pytest.mark.parametrize(
-    ("share", "needed_share", "expected"),
-    [
-        # 110 posts against 10 expected. A share of 0.4 leaves 34 of the 100 extra.
-        pytest.param(0.4, 0.3, False, id="enough is left"),
-        pytest.param(0.4, 0.9, True, id="too little is left"),
-        pytest.param(0.6, 0.9, False, id="most is left"),
-        pytest.param(0.2, 0.01, True, id="a large campaign has stragglers"),
-    ],
-)
-def test_whether_a_rise_is_inflated(share, needed_share, expected):
-    assert is_inflated(110, 10, share, needed_share) == expected
+def test_texts_that_are_handed_out_with_one_signature_are_one_campaign():
+    signed = [f"{own_words(n)}\nThe Movement for Clean Rivers" for n in range(6)]
+    found = Voices.of(posts(signed[:3] * 3 + signed[3:] + [own_words(9)]))
+    assert (found.count, len(set(found.text))) == (2, 7)
+
+
+def test_a_campaign_cannot_take_a_phrase_that_many_use_on_their_own():
+    texts = [f"{own_words(n)} heavy snow in Leeds" for n in range(23)]
+    assert Voices.of(posts(texts[:3] * 50 + texts[3:])).count == 23
+
+
+def test_copies_and_hashtags_join_posts_only_within_a_scope():
+    texts = [PETITION] * 5 + [f"{own_words(n)} #a #b #c" for n in range(5)]
+    assert Voices.of(posts(texts * 2), np.repeat([7, 8], 10)).count == 4
+
+
+def test_a_bot_that_copies_everyone_silences_nobody():
+    texts = [own_words(n) for n in range(30)]
+    # Each keeps 1 / (1 + 3 / 90) of a voice, and the bot has the rest.
+    assert Voices.of(posts(texts * 4, [*range(1, 31)] + [99] * 90)).count == 30
