@@ -9,6 +9,7 @@ from typing import IO
 STRAY = "\ufdd0"
 ERRORS = "eventsite.mark"
 _CUT = "\ufffd"
+_EMOJI_START = 0xF0
 _ENOUGH_CHARACTERS = 2_000
 
 
@@ -16,7 +17,8 @@ def _mark(error: UnicodeError) -> tuple[str, int]:
     """The start of a character, such as half an emoji, leaves the rest of its text sound."""
     if not isinstance(error, UnicodeDecodeError):
         raise error
-    return _CUT if error.end - error.start > 1 else STRAY, error.end
+    is_cut = error.end - error.start > 1 or error.object[error.start] == _EMOJI_START
+    return _CUT if is_cut else STRAY, error.end
 
 
 codecs.register_error(ERRORS, _mark)

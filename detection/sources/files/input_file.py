@@ -25,6 +25,10 @@ Axes = Literal["as-named", "swapped"]
 Chosen = Mapping[str, Sequence[str]]
 Watcher = Callable[[float], None]
 
+_USUAL_ENCODINGS = (
+    "(often cp1256 for Arabic, cp1251 for Russian, gb18030 for Chinese and cp1252 for Western "
+    "European) with --encoding cp1252"
+)
 _BUFFER_BYTES = 1 << 16
 _PACKED_SUFFIX = r"\.(?:gz|bz2|xz)$"
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -126,10 +130,9 @@ class InputFile:
                     yield io.TextIOWrapper(data, self.encoding, newline="")
             except UnicodeError as error:
                 is_wide = self.head().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-                advice = "--encoding utf-16" if is_wide else "--encoding cp1252"
+                advice = "with --encoding utf-16" if is_wide else _USUAL_ENCODINGS
                 raise self.error(
-                    f"not {self.encoding} text. "
-                    f"Save it as UTF-8, or name its encoding with {advice}"
+                    f"not {self.encoding} text. Save it as UTF-8, or name its encoding {advice}"
                 ) from error
 
     def _allow_stray_bytes(self) -> None:

@@ -118,7 +118,7 @@ def _time(words: str, cells: pl.Series) -> Merit:
     has_hour = _mostly(cells.str.contains(":|^[0-9]{10}"))
     is_written = not _mostly(cells.str.contains("^[0-9.]+$"))
     is_named = _has(_POSTING, words)
-    return is_about_post, is_named or is_written, has_hour, is_named, cells.n_unique()
+    return is_about_post, is_named or is_written, has_hour, is_written, is_named, cells.n_unique()
 
 
 def _time_of_day(words: str, cells: pl.Series) -> Merit:
@@ -129,11 +129,13 @@ def _time_of_day(words: str, cells: pl.Series) -> Merit:
 def _text(words: str, cells: pl.Series) -> Merit:
     prose = cells.filter(~cells.str.contains(rf"{objects.PRINTED}|^\[.*\]$|^https?://\S*$|^<a "))
     # A Chinese or Japanese character says about as much as a short word.
-    lengths = prose.unique().str.count_matches(r"[\p{Han}\p{Hiragana}\p{Thai}]|\p{L}+").clip(0, 30)
-    if not lengths.sum():
+    word = r"[\p{Han}\p{Hiragana}\p{Thai}]|\p{L}[^\s\p{Han}\p{Hiragana}\p{Thai}]*"
+    lengths = prose.unique().str.count_matches(word).clip(0, 30)
+    if not (total := int(lengths.sum())):
         return None
-    weight = 3 if _has(_TEXT, words) else 1
-    return not _has(_OF_OTHERS, words) or _has(_TEXT, words), weight * int(lengths.sum())
+    is_named = _has(_TEXT, words)
+    is_wordy = is_named or total > 2 * len(lengths)
+    return is_named or not _has(_OF_OTHERS, words), is_wordy, total * (3 if is_named else 1)
 
 
 def _url(words: str, cells: pl.Series) -> Merit:

@@ -1,6 +1,7 @@
 """A table's first rows, under its own names for its columns."""
 
 from dataclasses import dataclass
+from statistics import median
 
 import polars as pl
 
@@ -28,18 +29,13 @@ class Sample:
 
 
 def take(file: InputFile) -> Sample:
-    """The header is the first row that is as full as most, unless it has a time in it."""
+    """A first row that has a time in it is no header."""
     form = recognise(file)
     rows = _READERS[form](file.unwatched(), _ROWS) if form in _READERS else []
     width, has_header = csv_rows.usual_width(rows), True
     if rows and form in (Format.CSV, Format.XLSX):
-        filled = sorted(sum(map(bool, row)) for row in rows)[len(rows) // 2]
-        rows = rows[
-            next(
-                n for n, row in enumerate(rows) if sum(map(bool, row)) >= min(filled, width) * 0.6
-            ) :
-        ]
-        has_header = not are_times(pl.Series(rows[0][:_MAX_COLUMNS])).any()
+        rows = rows[_header_row(rows) :]
+        has_header = not _has_time(rows[0])
     header = (rows.pop(0) if rows and has_header else numbers(width))[:_MAX_COLUMNS]
     columns: dict[str, pl.Series] = {}
     for place, name in enumerate(header):
@@ -50,12 +46,23 @@ def take(file: InputFile) -> Sample:
     return Sample(header, dict(list(columns.items())[:_MAX_COLUMNS]), has_header)
 
 
+def _header_row(rows: list[list[str]]) -> int:
+    """A title above the header fills few cells. So may a header, if it leaves columns unnamed."""
+    filled = [sum(map(bool, row)) for row in rows]
+    full = next(n for n, cells in enumerate(filled) if cells >= 0.6 * median(filled))
+    return full - 1 if full and filled[full - 1] > 1 and _has_time(rows[full]) else full
+
+
+def _has_time(row: list[str]) -> bool:
+    return are_times(pl.Series(row[:_MAX_COLUMNS])).any()
+
+
 def are_times(cells: pl.Series) -> pl.Series:
     """Return whether each cell is a date, with its day and month in either order."""
     texts = respelt(cells.str.head(100)).str.replace(
         r"^[0-9]{1,2}[/.-][0-9]{1,2}[/.-](?:[0-9]{4}|[0-9]{2})\b", "2021-01-01"
     )
     # A zone's name may be unknown, and a short number is likelier a count than a day.
-    texts = texts.str.replace(r"(:[0-9]{2}) [A-Z]{3}.*", "$1")
+    texts = texts.str.replace(r"(:[0-9]{2}) [A-Z][A-Za-z. ]{2,}$", "$1")
     texts = texts.set(~texts.str.contains(r"[0-9].{5,}[0-9]|[0-9]{4}.{4}|.{4}[0-9]{4}"), None)
     return parse_times(texts, "UTC").dt.year().is_between(1990, 2100).fill_null(False)

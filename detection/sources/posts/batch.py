@@ -93,13 +93,13 @@ def _prepared(batch: pl.DataFrame) -> pl.DataFrame:
     """Settle each field that more than one column can give."""
     filled = (name for name in COLUMNS.optional if batch[name].count())
     batch = batch.with_columns(cells.known(pl.col(name)).alias(name) for name in filled)
-    if batch["author"].str.starts_with("x").any():
-        batch = batch.with_columns(ids.unwrapped(pl.col("author")))
+    if batch["id"].str.contains("^x[0-9]{6}").any():  # R guards its authors' ids alike.
+        batch = batch.with_columns(ids.unwrapped(batch["author"]))
     # Reddit gives one name to all the accounts that are gone.
-    batch = batch.with_columns(pl.col("author").replace("[deleted]", None))
+    batch = batch.with_columns(pl.when(pl.col("author") != "[deleted]").then("author"))
     author = pl.coalesce(ids.sound(pl.col("author")), "author_name", "author")
     batch = with_time_of_day(batch).with_columns(
-        id=ids.unwrapped(cells.unguarded(pl.coalesce("id_str", "id"))),
+        id=ids.unwrapped(batch["id_str"].fill_null(batch["id"])),
         text=pl.coalesce("full_text", "text"),
         author=unless_ascii(author).str.normalize("NFC").fill_null(author),
     )

@@ -26,6 +26,9 @@ def with_numbers(batch: pl.DataFrame) -> pl.DataFrame:
         numbers = pl.col("box_by_axis").str.extract_all(_NUMBER)
         corners = numbers.list.gather([0, 4, 1, 5, 2, 6, 3, 7], null_on_oob=True).list.join(" ")
         batch = batch.with_columns(box=pl.coalesce("box", corners.replace("", None)))
+    x, y = (batch[name].cast(pl.Float64, strict=False) for name in ("lon", "lat"))
+    if (x.is_finite().sum(), y.is_finite().sum()) == (batch["lon"].count(), batch["lat"].count()):
+        return batch.with_columns(x=x, y=y)  # Plain numbers, as nearly always.
     return batch.with_columns(x=_degrees("lon", "EW"), y=_degrees("lat", "NS"))
 
 

@@ -2,13 +2,18 @@
 
 import polars as pl
 
+from detection.sources.tables import cells
+
 _SCIENTIFIC = r"^[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}$"
 _LONG = r"^[0-9]{16,}$"
 
 
-def unwrapped(cell: pl.Expr) -> pl.Expr:
-    """Return an id without its guard against rounding: `'12`, `="12"` or R's `x12`."""
-    return cell.str.replace(r"""^(?:'([0-9]+)|="([0-9]+)"|x([0-9]{6,}))$""", "$1$2$3")
+def unwrapped(ids: pl.Series) -> pl.Series:
+    """Return ids without their guard against rounding: `'12`, `="12"` or R's `x12`."""
+    if not ids.str.contains("^['=x]").any():
+        return ids
+    bare = ids.str.replace(r"""^'?(?:([0-9]+)|="([0-9]+)"|x([0-9]{6,}))$""", "$1$2$3")
+    return pl.select(cells.unguarded(pl.lit(bare))).to_series()
 
 
 def sound(cell: pl.Expr) -> pl.Expr:

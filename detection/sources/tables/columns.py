@@ -50,9 +50,13 @@ class Columns:
 
     @property
     def are_numbered(self) -> bool:
-        """Whether the user has given every required column by its number, from 1."""
+        """Whether the user has given every required column by a number."""
         given = [self.chosen.get(name) for name in self.required]
         return all(cells and all(map(str.isdecimal, cells)) for cells in given)
+
+    def count_from_one(self, first_row: Sequence[str]) -> bool:
+        """Whether those numbers are places, and not names, such as pandas gives to columns."""
+        return self.are_numbered and not "".join(first_row).isdecimal()
 
     def as_chosen(self, file: InputFile) -> "Columns":
         for name in file.columns.keys() - self.names:
@@ -127,7 +131,7 @@ class Columns:
     def refuse_unknown_choices(self, file: InputFile, header: Sequence[str]) -> None:
         folded = _by_fold(header)
         for cell in (cell for cells in self.chosen.values() for cell in cells):
-            if not _chosen(cell, header, folded) and fold(cell.partition(".")[0]) not in folded:
+            if not _chosen(cell, header, folded):
                 cause = f'no column "{cell}". It has {listed(header)}'
                 raise file.error(printable(cause), OtherContentError)
 

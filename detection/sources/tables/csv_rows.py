@@ -36,7 +36,7 @@ class _Header:
 def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[pl.DataFrame]:
     """Yield at least one batch, with `row`, `line`, `problem` and the columns that were found."""
     with file.open_text() as text:
-        header = _numbered(file) if columns.are_numbered else _find_header(file, text, columns)
+        header = _numbered(file, columns) or _find_header(file, text, columns)
         if columns.missing(header.cells):
             raise columns.not_found(file, header.cells, "It")
         positions = columns.adopt(file, header.cells)
@@ -80,9 +80,13 @@ def usual_width(rows: list[list[str]]) -> int:
     return max(widths, key=lambda width: (widths[width], width > 1, -width), default=0)
 
 
-def _numbered(file: InputFile) -> _Header:
+def _numbered(file: InputFile, columns: Columns) -> _Header | None:
+    """Return a header of numbers, if the user's choices say that the file has none."""
+    if not columns.are_numbered:
+        return None
     separator, rows = _first_rows(file.unwatched(), limits.HEADER_ROW)
-    return _Header(0, numbers(usual_width(rows)), separator)
+    is_bare = rows and columns.count_from_one(rows[0])
+    return _Header(0, numbers(usual_width(rows)), separator) if is_bare else None
 
 
 def _records(

@@ -69,7 +69,8 @@ def first_rows(file: InputFile, size: int) -> list[list[str]]:
         values = _parse(next(batches), Columns(()))[0]
     if values and isinstance(values[0], dict):
         longest = max(_lists(values[0]), key=len, default=[])
-        values = longest if len(values) == 1 and len(longest) > 1 else values
+        if len(values) == 1 and (len(longest) > 1 or len(_keys(longest)) >= len(values[0])):
+            values = longest
     rows = [objects.flat(one) for one in values[:size] if isinstance(one, dict)]
     keys = list(dict.fromkeys(chain.from_iterable(rows)))
     columns = [_texts(rows, key).fill_null("").str.strip_prefix(_NESTED) for key in keys]
@@ -118,8 +119,9 @@ def _keys(values: list[object]) -> list[str]:
 
 def _texts(rows: list[Object], key: str) -> pl.Series:
     texts = list(map(dict.get, rows, repeat(key)))
-    if not set(map(type, texts)) <= {str, type(None)}:
-        texts = [None if value is None else _text(value) for value in texts]
+    if kinds := set(map(type, texts)) - {str, type(None)}:
+        as_text = _text if kinds & {list, dict} else str
+        texts = [None if value is None else as_text(value) for value in texts]
     try:
         return pl.Series(key, texts, pl.String)
     except (UnicodeError, TypeError):  # Half an emoji.

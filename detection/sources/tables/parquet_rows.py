@@ -1,7 +1,7 @@
 """Parquet."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import polars as pl
 
@@ -24,9 +24,11 @@ def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[p
 
 def first_rows(file: InputFile, size: int) -> list[list[str]]:
     with _scanned(file) as (table, _):
-        leaves = dict(_all_leaves(table))
-        rows = table.head(size).select(**leaves).collect().fill_null("")
-    return [list(leaves), *map(list, rows.iter_rows())]
+        start, columns = table.head(size).collect(), {}
+        for name, cell in _all_leaves(table):
+            with suppress(*_FAILURES):  # Bytes that are no text, such as a geometry.
+                columns[name] = start.select(cell.fill_null("")).to_series()
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 
 @contextmanager

@@ -33,9 +33,11 @@ def read_batches(file: InputFile, columns: Columns) -> Iterator[pl.DataFrame]:
     if (reader := _READERS.get(form := recognise(file))) is not None:
         columns, found = columns.as_chosen(file), file.findings
         for batch in reader(file, columns, BATCH_CHARACTERS):
-            if not found.sources:
-                columns.refuse_unknown_choices(file, found.header)
+            is_first = not found.sources
             fields = as_fields(batch, columns, found, all_names=form is Format.JSON)
+            if is_first and len(batch):
+                inner = (cell for cells in found.sources.values() for cell in cells)
+                columns.refuse_unknown_choices(file, list(dict.fromkeys([*found.header, *inner])))
             yield bad_rows.flag_stray_bytes(file, fields)
         return
     for number, member in enumerate(members(file)):
@@ -95,16 +97,22 @@ def _combined(name: str, parts: Sequence[pl.Expr], columns: Columns) -> pl.Expr:
 def tidied(batch: pl.DataFrame, columns: Columns) -> pl.DataFrame:
     """Return every column trimmed, and null where absent or empty."""
     present = set(batch.columns)
+    # PostgreSQL refuses text that holds a NUL.
+    batch = batch.with_columns(
+        batch[name].str.replace_all("\0", "", literal=True)
+        for name in present.intersection(columns.names)
+        if batch[name].str.contains("\0", literal=True).any()
+    )
     marks = (name for name in bad_rows.MARKS if name in present)
     return batch.select(
         *marks,
         *(
-            _trimmed(pl.col(name)) if name in present else pl.lit(None, pl.String).alias(name)
+            (_trimmed(batch[name]) if name in present else pl.lit(None, pl.String)).alias(name)
             for name in columns.names
         ),
     )
 
 
-def _trimmed(cell: pl.Expr) -> pl.Expr:
-    # PostgreSQL refuses text that holds a NUL.
-    return cell.str.replace_all("\0", "", literal=True).str.strip_chars().replace("", None)
+def _trimmed(column: pl.Series) -> pl.Expr:
+    trimmed = pl.lit(column.str.strip_chars())
+    return pl.when(trimmed != "").then(trimmed)

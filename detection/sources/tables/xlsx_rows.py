@@ -27,7 +27,11 @@ def read(file: InputFile, columns: Columns, batch_characters: int) -> Iterator[p
     for name, sheet in _sheets(file):
         starts = _starts(sheet, limits.HEADER_ROW)
         found = next((n for n, cells in enumerate(starts) if not columns.missing(cells)), None)
-        if columns.are_numbered and not columns.missing(numbers(sheet.width)):
+        if (
+            starts
+            and columns.count_from_one(starts[0])
+            and not columns.missing(numbers(sheet.width))
+        ):
             starts, found = [numbers(sheet.width)], -1
         if found is None:
             tried += [

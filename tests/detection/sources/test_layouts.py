@@ -199,7 +199,7 @@ def test_columns_can_be_nested_joined_or_left_out(write):
 
 @pytest.mark.parametrize(
     ("columns", "cause"),
-    [({"txet": ["text"]}, 'no field "txet"'), ({"author": ["who"]}, 'no column "who"')],
+    [({"txet": ["text"]}, 'no field "txet"'), ({"author": ["text.who"]}, 'no column "text.who"')],
 )
 def test_a_mistyped_choice_is_refused(write, columns, cause):
     with pytest.raises(UserError, match=cause):
@@ -214,9 +214,20 @@ def test_a_mistyped_choice_is_refused(write, columns, cause):
         "2021-06-01 10:01;14/05/2021 09:30;note;all better now",
         "Tag,Uhrzeit,Beitrag\n13.05.2021,09:30,off sick | with flu\n14.05.2021,09:30,better now",
         f"1|{ISO}|off sick | with flu\n2|{ISO}|all better now",
+        f"1467810369,{ISO},off sick | with flu\n1467810672,{ISO},all better now",
+        f",0,1\n0,{ISO},off sick | with flu\n1,{ISO},all better now",
+        f",,When,What\n1,a,{ISO},off sick | with flu\n2,b,{ISO},all better now",
         json_lines({"items": [{"m": {"t": UNIX, "w": w}} for w in ("off sick | with flu", "ok")]}),
     ],
-    ids=["a title and two times", "a separate time", "no header", "nested"],
+    ids=[
+        "a title and two times",
+        "a separate time",
+        "no header",
+        "ids like times",
+        "pandas",
+        "unnamed columns",
+        "nested",
+    ],
 )
 def test_a_refusal_prints_options_that_read_the_file(write, content):
     with pytest.raises(UserError) as refusal:

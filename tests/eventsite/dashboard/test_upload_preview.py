@@ -28,7 +28,7 @@ def send(client, page, **fields):
 
 def test_choices_are_asked_for_by_field_and_remembered(admin_client, upload):
     page = upload(TABLE.encode("cp1252"))
-    assert "name its encoding with the field “Encoding”" in page.text
+    assert "with the field “Encoding”" in page.text
     page = send(admin_client, page, encoding="cp1252")
     assert [menu["field"] for menu in page.context["menus"]] == ["created_at", "text", ""]
     assert "say which with the field “Order of dates”" in page.text
