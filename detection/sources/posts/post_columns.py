@@ -8,6 +8,7 @@ import polars as pl
 from detection.sources.tables import cells
 from detection.sources.tables.bad_rows import about, flag
 from detection.sources.tables.columns import Columns, ToolLayout
+from detection.sources.tables.times import from_serial
 
 
 def _inside_objects(names: str) -> str:
@@ -95,7 +96,7 @@ def with_time_of_day(batch: pl.DataFrame) -> pl.DataFrame:
     is_bad = lacks_time & ~is_split & ~is_whole
     return flag(batch, (is_bad, about("time", "is not a time of day, such as 09:30"))).with_columns(
         created_at=pl.when(lacks_time & is_split)
-        .then(date + " " + time)
+        .then(pl.coalesce(from_serial(date).dt.strftime("%F"), date) + " " + time)
         .when(lacks_time & is_whole)
         .then(time)
         .otherwise("created_at")

@@ -202,7 +202,7 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
     text = pl.col("text")
     readings = [
         *_formats_likeliest_first(texts, time_zone),
-        _from_serial(text).dt.replace_time_zone(
+        from_serial(text).dt.replace_time_zone(
             time_zone, ambiguous="earliest", non_existent="null"
         ),
         pl.from_epoch(text.str.extract(_UNIX_SECONDS).cast(int), "s"),
@@ -238,7 +238,7 @@ def _formats_likeliest_first(texts: pl.Series, time_zone: str) -> list[pl.Expr]:
     return [readings.pop(next(fits, 0)), *readings]
 
 
-def _from_serial(text: pl.Expr) -> pl.Expr:
+def from_serial(text: pl.Expr) -> pl.Expr:
     """Read a spreadsheet's date that lost its format: days since 30 December 1899."""
     days = text.str.extract(r"^([345][0-9]{4}(?:[.,][0-9]+)?)$").str.replace(",", ".").cast(float)
     return pl.from_epoch(((days - _SERIAL_OF_1970) * 86_400).round().cast(int), "s")

@@ -145,8 +145,9 @@ def test_a_column_of_zones_settles_times_that_have_no_offset(write, time, zone):
 
 
 @pytest.mark.parametrize("time", ["0930", "930", "930.0", "093000", "0.3958333", str(UNIX)])
-def test_a_time_in_bare_figures_is_not_midnight(write, time):
-    holds(only_post(write(f"date,time,text\n2021-05-13,{time},a")), created_at=TIME)
+@pytest.mark.parametrize("date", ["2021-05-13", "44329"])
+def test_a_time_in_bare_figures_is_not_midnight(write, date, time):
+    holds(only_post(write(f"date,time,text\n{date},{time},a")), created_at=TIME)
 
 
 @pytest.mark.parametrize(

@@ -128,6 +128,7 @@ def page(request: HtmxRequest, job_id: int) -> HttpResponse:
         "rows": shown.rows,
         "error": on_page(shown.error),
         "rejections": list(map(on_page, shown.rejections)),
+        "is_guessed": not is_sent and options.get("columns"),
         "is_remembered": options.get("is_remembered"),
     }
     return render(request, "settings/upload_preview.html", context)
