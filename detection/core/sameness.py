@@ -75,7 +75,9 @@ def rereadings(posts: pl.DataFrame, stored: pl.DataFrame, time_zone: str) -> pl.
     text, time = pl.col("text"), pl.col("created_at")
     local, seconds, always = time.dt.convert_time_zone(time_zone), time.dt.epoch("s"), pl.lit(True)
     plain = opening(text.str.replace_all(_ESCAPE + r"|[^\x00-\x7f]", "") + "x")
+    name = pl.col("external_id")
     wordings = [
+        (name, name.str.strip_prefix("x"), name.str.starts_with("x")),  # R's guard was kept.
         (opening(text), opening(text), always),
         (opening(text.str.replace(r"^[^\n]*\n", "")), opening(text), always),
         (opening(text.str.extract(r"^[^\n]*", 0)), opening(text), always),

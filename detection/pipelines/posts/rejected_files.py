@@ -53,7 +53,8 @@ def _is_erased(rows: pl.DataFrame, posts: pl.DataFrame | None) -> pl.Series:
     pieces = pl.col("unread").fill_null("").str.extract_all(_PIECE)
     names = rows.select(pl.concat_list("id", "author", pieces).alias("name")).with_row_index()
     written = cells.unguarded(pl.col("name").str.strip_chars().str.normalize("NFC"))
-    names = names.explode("name").with_columns(ids.unwrapped(written)).drop_nulls()
+    names = names.explode("name").with_columns(written).drop_nulls()
+    names = pl.concat([names, names.with_columns(ids.unwrapped(names["name"]))])
     is_post = barring.is_barred(
         Erasure.Kind.NAME, barring.digests(barring.shown_ids(names["name"]))
     )
