@@ -1,5 +1,6 @@
 """A keywords file: `type,group,alias`, one alias a row."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
@@ -8,10 +9,11 @@ from detection.core.errors import UserError, printable
 from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.languages import folders
 from detection.core.text.tokens import plain, split
+from detection.sources import topic_sheet
 from detection.sources.files.input_file import InputFile
 from detection.sources.tables import cells, reading
 from detection.sources.tables.bad_rows import about, all_good, flag
-from detection.sources.tables.columns import Columns
+from detection.sources.tables.columns import Columns, MissingColumnsError
 
 COLUMNS = Columns(
     required=("type", "group", "alias"),
@@ -29,10 +31,20 @@ class GroupDefinition:
 
 def read_keywords(file: InputFile) -> list[GroupDefinition]:
     """Return the file's groups, in lower case. One bad row refuses the whole file."""
-    groups = _grouped(all_good(file, _checked(reading.read_whole(file, COLUMNS))))
+    groups = _grouped(all_good(file, _checked(_rows(file))))
     if not groups:
         raise file.error("no keywords below the header")
     return groups
+
+
+def _rows(file: InputFile) -> pl.DataFrame:
+    try:
+        return reading.read_whole(file, COLUMNS)
+    except MissingColumnsError:
+        with suppress(MissingColumnsError):
+            if not file.columns:
+                return topic_sheet.read_aliases(file.unwatched())
+        raise
 
 
 def shipped_groups() -> list[GroupDefinition]:
