@@ -5,7 +5,10 @@ const palette = getComputedStyle(document.documentElement);
 const read = () => JSON.parse(document.getElementById("map-data").textContent);
 const settings = read();
 const BADGE = 26;
-const STEPS_ASIDE = [0, 16, 32, 48];
+// Where a region's label may stand, in pixels from its centre, the nearest first.
+const STEPS_ASIDE = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5]
+  .flatMap((row) => [0, 1, -1, 2, -2, 3, -3, 4, -4].map((column) => [24 * column, 16 * row]))
+  .sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
 const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font: `600 12px ${palette.fontFamily}` });
 
 function element(tag, properties, ...children) {
@@ -70,17 +73,18 @@ function roomFor(mark, { x, y }) {
 }
 
 // Groups the marks so that no badge covers another. Towns go first, strongest first, and one with no
-// room joins the badge in its way. A region's label stands for no spot, so it first tries to step aside.
+// room joins the badge in its way. A region's label stands for no spot, so it steps aside or, in a
+// crowd, joins another region's.
 function group(marks) {
   const groups = [];
   for (const mark of marks.toSorted((a, b) => Boolean(a.outline) - Boolean(b.outline))) {
     const inTheWay = (spot) => groups.find(({ room }) => overlap(room, roomFor(mark, spot)));
     const own = map.project(mark.point);
     const away = inTheWay(own)?.marks[0].point[0] < mark.point[0] ? -1 : 1;
-    const spots = mark.outline ? STEPS_ASIDE.map((step) => own.add([0, step * away])) : [own];
+    const spots = mark.outline ? STEPS_ASIDE.map(([x, y]) => own.add([x, y * away])) : [own];
     const free = spots.find((spot) => !inTheWay(spot));
     if (free) groups.push({ marks: [mark], point: map.unproject(free), room: roomFor(mark, free) });
-    else inTheWay(own).marks.push(mark);
+    else (spots.map(inTheWay).find(({ marks }) => marks[0].outline) ?? inTheWay(own)).marks.push(mark);
   }
   return groups;
 }
