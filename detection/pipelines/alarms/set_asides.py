@@ -96,9 +96,10 @@ def _context(alarm: Event) -> pl.DataFrame:
     """
     days = alarm.start - timedelta(_CONTEXT_DAYS), alarm.end
     everywhere = Area.objects.everywhere()
-    counts = DailyCount.objects.filter(day__range=days, area=everywhere)
+    source = alarm.keyword_group.source
+    counts = DailyCount.objects.filter(day__range=days, area=everywhere, group__source=source)
     size = counts.aggregate(posts=Sum("post_count", default=0))["posts"]
-    sample = PostSet.of_all_series(*days).sample(_CONTEXT_POSTS, of=size)
+    sample = PostSet.of_all_series(source, *days).sample(_CONTEXT_POSTS, of=size)
     own = PostSet.of_series(alarm.keyword_group.id, everywhere, *days)
     ids = own.sample(_CONTEXT_POSTS, of=size).keys().values_list("post_id", flat=True)
     posts = sample.read("created_at", "id", "author", "text").unique("id", maintain_order=True)

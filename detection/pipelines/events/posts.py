@@ -12,7 +12,7 @@ from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 
 from detection.core.alarms import severity
-from detection.models import Area, Event, Match, Post, TopicPost
+from detection.models import Area, Event, KeywordGroup, Match, Post, TopicPost
 from detection.models.day import span
 from detection.models.erasure import RemovedPost
 from detection.models.topic import ClusterPost
@@ -51,10 +51,13 @@ class PostSet:
         return cls(Match.objects.filter(group=group_id, area__in=areas), *span(first, last))
 
     @classmethod
-    def of_all_series(cls, first: date, last: date) -> "PostSet":
+    def of_all_series(cls, source: str, first: date, last: date) -> "PostSet":
         """A post comes once for each group that it matches."""
-        keys = matches.key_ranges()
-        members = Match.objects.filter(group__in=keys["groups"], area__in=keys["areas"])
+        groups = KeywordGroup.with_copies.watched().filter(source=source)
+        members = Match.objects.filter(
+            group__in=list(groups.values_list("id", flat=True)),
+            area__in=matches.key_ranges()["areas"],
+        )
         return cls(members, *span(first, last))
 
     @classmethod
