@@ -17,6 +17,7 @@ from detection.models import (
     Event,
     Import,
     Installation,
+    Overrule,
     Post,
 )
 from detection.models.day import local_day, span
@@ -100,6 +101,7 @@ def _judge_afresh(record: Import, first: date, last: date) -> None:
     Installation.objects.update(method={})
     # Detection brings back those that still hold, but gives an earlier event first claim.
     later = Event.objects.of_keywords().filter(id__gt=record.last_event_id, group__isnull=False)
+    later = later.exclude(id__in=Overrule.objects.values("event"))
     has_days = Exists(Day.objects.filter(day__range=(OuterRef("start"), OuterRef("end"))))
     for events in (later, Event.objects.topics().filter(~has_days)):
         events.alarms().filter(start__gte=first_kept_day()).update(
