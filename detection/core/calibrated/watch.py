@@ -25,6 +25,8 @@ _LOOKS_AT_UNFINISHED_DAY = 3
 WEAK_TIMES, _WEAK_CHANCE = 10, 0.005
 # During a rise everywhere, an area is an event of its own if it has risen this much more.
 _HOT_SPOT = 2
+# However few posts have a place, each accounts for at most so many that have none.
+_MOST_UNPLACED = 3
 _MANY_AREAS, _MANY_AREAS_SHARE = 5, 1 / 3
 
 
@@ -177,7 +179,8 @@ def _apportion(
     risen = sorted({area for s in events for area in (s.area, *s.neighbours)})
     # Posts with no place rise along with those that have one.
     excess = (posts - mean)[risen].sum()
-    excess += np.clip(posts[-1] - mean[-1], 0, max(excess * mean[-1] / mean[:-1].sum(), 0))
+    unplaced = min(mean[-1] / mean[:-1].sum(), _MOST_UNPLACED)
+    excess += np.clip(posts[-1] - mean[-1], 0, max(excess * unplaced, 0))
     rest = nation.forecast_at(window, 0, group).deviate(posts.sum() - excess) / nation.scale
     is_widespread = len(events) >= max(_MANY_AREAS, _MANY_AREAS_SHARE * (len(posts) - 1))
     if rest <= budget.limit and not is_widespread:

@@ -106,3 +106,11 @@ def test_groups_that_have_no_posts_change_no_areas_score(groups):
         return np.array([day.figures[1:4, :groups, :-1] for day in days[14:]])
 
     np.testing.assert_allclose(scores(100), scores(0), atol=0.02, equal_nan=False)
+
+
+def test_a_few_placed_posts_do_not_account_for_a_great_rise_in_those_with_no_place():
+    counts, watch, steady = np.zeros((20, 1, AREAS + 1)), Watch(1, AREAS), Collected.steady(20)
+    counts[:, 0, EVERYWHERE] = 50
+    counts[19, 0, [3, EVERYWHERE]] = 10, 400
+    days = [watch.step(n, counts[n], steady.on(n), ZONES, WORKLOAD) for n in range(20)]
+    assert {s.area: s.set_aside for s in days[19].signals}[EVERYWHERE] == ""
