@@ -44,7 +44,9 @@ def read_places(file: InputFile) -> pl.DataFrame:
         raise file.error("no places in it")
     none = pl.lit(None, pl.String)
     rows = AxisJudge(file).mended(
-        coordinates.with_numbers(rows.with_columns(coordinates=none, place=none))
+        coordinates.with_numbers(
+            rows.with_columns(coordinates=none, lat_lon=none, box_by_axis=none, place=none)
+        )
     )
     stated = pl.col("precision").str.to_lowercase().fill_null(Precision.NEIGHBOURHOOD.value)
     x, y, kind = pl.col("x"), pl.col("y"), stated.replace_strict(_PRECISIONS, default=None)
