@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.contrib.gis.geos import Point
 
+from detection.core.aliases import without_language
 from detection.models import Area, KeywordGroup, Match, Post
 
 BATCH_POSTS = 2_000
@@ -19,7 +20,7 @@ def import_plainly(path: Path, limit: int) -> None:
     It does less than `import_posts`: no filter, sentiment, hashtags, checks or de-duplication.
     """
     patterns = [
-        (group.id, re.compile(rf"\b(?:{'|'.join(map(re.escape, group.aliases))})\b", re.IGNORECASE))
+        (group.id, re.compile(rf"\b(?:{'|'.join(_words(group))})\b", re.IGNORECASE))
         for group in KeywordGroup.objects.all()
     ]
     shapes = [(area.id, area.shape) for area in Area.objects.current() if area.shape]
@@ -56,3 +57,9 @@ def import_plainly(path: Path, limit: int) -> None:
                 ]
             Post.objects.bulk_create(posts)
             Match.objects.bulk_create(matches)
+
+
+def _words(group: KeywordGroup) -> list[str]:
+    """Only English and Arabic, so that more languages do not flatter the product."""
+    kept = [a for a in group.aliases if a.startswith(("en:", "ar:")) or a == without_language(a)]
+    return [re.escape(without_language(alias)) for alias in kept]

@@ -13,6 +13,7 @@ from detection.models import Stage
 from detection.models.day import local_day, span
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.filters import questions
+from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.topics.updating import detect_topics
 from eventsite.events.thresholds import current_method
 from eventsite.notifications.stage import announce
@@ -41,6 +42,7 @@ class Results(dict[str, Exception | None]):
 
 def _detect(run: Run) -> None:
     clear_traces(is_thorough=run.is_thorough)
+    keyword_groups.update_matches()
     questions.apply_waiting()
     detect_events(run.method, now=run.now, is_thorough=run.is_thorough)
 

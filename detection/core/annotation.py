@@ -20,7 +20,7 @@ class Annotator:
     def annotate(self, posts: pl.DataFrame) -> pl.DataFrame:
         """Return `MATCH_COLUMNS` for each post and group that it mentions. Retweets have none."""
         originals = posts.filter(~pl.col("is_retweet")).with_row_index("row")
-        matches, tokens = self.matcher.match_and_tokenise(originals["text"])
+        matches, tokens = self.matcher.match_and_tokenise(originals["text"], originals["lang"])
         kept = pl.repeat(True, len(matches), eager=True)
         for noise_filter, group_ids in self.filtered_groups:
             judged = matches["group_id"].is_in(group_ids).arg_true()

@@ -5,9 +5,15 @@ import secrets
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
+from detection.core import keywords
+
 
 def new_author_key() -> bytes:
     return secrets.token_bytes(32)
+
+
+def matcher_version() -> int:
+    return keywords.VERSION
 
 
 class Installation(models.Model):
@@ -27,6 +33,9 @@ class Installation(models.Model):
     )
     has_unloaded_groups = models.BooleanField(
         default=False, help_text="Undoing dropped the shipped groups; new posts bring them back."
+    )
+    matcher_version = models.IntegerField(
+        default=matcher_version, help_text="The version of the matcher that made the matches."
     )
 
     @classmethod

@@ -1,13 +1,15 @@
-"""A keywords file: `type,group,alias`, one alias a row."""
+"""A keywords file: `type,group,alias` and an optional `lang`, one alias a row."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
 
+from detection.core.aliases import EXCEPT, LANGUAGE, SENTIMENT, in_language
 from detection.core.errors import UserError, printable
-from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
-from detection.core.languages import folders
+from detection.core.keywords import SENTIMENT_ALIASES
+from detection.core.languages import folders, identify
+from detection.core.text.scripts import UNSPACED
 from detection.core.text.tokens import plain, split
 from detection.sources import topic_sheet
 from detection.sources.files.input_file import InputFile
@@ -17,9 +19,18 @@ from detection.sources.tables.columns import Columns, MissingColumnsError
 
 COLUMNS = Columns(
     required=("type", "group", "alias"),
-    other_names={"type": ("event_type",), "group": ("keyword_group",), "alias": ("keyword",)},
+    optional=("lang",),
+    other_names={
+        "type": ("event_type",),
+        "group": ("keyword_group",),
+        "alias": ("keyword",),
+        "lang": ("language",),
+    },
 )
 MAX_CHARACTERS = 100
+_BAD_WILDCARD = r"\w\*+\w|\*\*|(?:^|[^\w*])\w{0,2}\*(?:\w{0,2}\*?)(?:$|[^\w*])"
+# Operators are in capitals, as search engines have them. In lower case they are words.
+_OR, _OTHER_OPERATOR = r"\s+OR\s+", r"\s(?:AND|NOT|NEAR)\s|\s-\w"
 
 
 @dataclass(frozen=True)
@@ -50,19 +61,16 @@ def _rows(file: InputFile) -> pl.DataFrame:
 def shipped_groups() -> list[GroupDefinition]:
     """Return the groups that come with the program, with their aliases in every language."""
     languages = folders.supported()
-    return [
-        GroupDefinition(
-            group.event_type,
-            name,
-            [
-                a
-                for each in languages.values()
-                if name in each.groups
-                for a in each.groups[name].aliases
-            ],
+    groups = []
+    for name, group in languages[folders.ENGLISH].groups.items():
+        aliases = (
+            in_language(alias, code)
+            for code, language in languages.items()
+            if name in language.groups
+            for alias in language.groups[name].aliases
         )
-        for name, group in languages[folders.ENGLISH].groups.items()
-    ]
+        groups.append(GroupDefinition(group.event_type, name, list(dict.fromkeys(aliases))))
+    return groups
 
 
 def checked_group(event_type: str, name: str, aliases: list[str]) -> GroupDefinition:
@@ -76,7 +84,7 @@ def checked_group(event_type: str, name: str, aliases: list[str]) -> GroupDefini
 
 
 def _checked(rows: pl.DataFrame) -> pl.DataFrame:
-    rows = rows.with_columns(
+    rows = _with_language(_one_choice_a_row(rows)).with_columns(
         cells.unguarded(pl.col(COLUMNS.required))
         .str.normalize("NFKC")
         .str.to_lowercase()
@@ -98,11 +106,19 @@ def _checked(rows: pl.DataFrame) -> pl.DataFrame:
             about("alias", "is a spreadsheet's error; type an exception as '-hay fever"),
         ),
         (
-            alias.str.starts_with("sentiment:") & ~alias.is_in(SENTIMENT_ALIASES.keys()),
+            alias.str.starts_with(SENTIMENT) & ~alias.is_in(SENTIMENT_ALIASES.keys()),
             about("alias", f"is not {' or '.join(SENTIMENT_ALIASES)}"),
         ),
         (alias.str.contains("[,;|،؛]"), about("alias", "is a list; give each alias its own row")),
-        (alias.str.contains(r"\*"), about("alias", "has a wildcard; list each form of the word")),
+        (
+            alias.str.contains(_BAD_WILDCARD) & ~alias.str.contains(UNSPACED),
+            about("alias", "has a wildcard that is not at an end of a word of 3 letters or more"),
+        ),
+        (pl.col("is_query"), about("alias", "is a search query; give each alias its own row")),
+        (
+            pl.col("lang").is_not_null() & pl.col("code").is_null(),
+            about("lang", "is not one language's code, such as fr"),
+        ),
         (
             alias.str.contains(r"@\w|://|www\."),
             about("alias", "is a mention or a link, which are not searched"),
@@ -119,7 +135,37 @@ def _checked(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _one_choice_a_row(rows: pl.DataFrame) -> pl.DataFrame:
+    """Read `measles OR "scarlet fever"` as two aliases, and flag any other query as `is_query`."""
+    alias = pl.col("alias")
+    is_choice = alias.str.contains(_OR)
+    choices = alias.str.replace(r"^\(([^()]*)\)$", "${1}").str.replace_all(_OR, "\x1f")
+    is_nested = is_choice & choices.str.contains(r"[()]|^-")
+    is_shouted = ~alias.str.contains(r"\p{Ll}") & ~is_choice
+    return rows.with_columns(
+        alias=pl.when(is_choice)
+        .then(choices.str.replace_all('["“”]', ""))
+        .otherwise(alias)
+        .str.split("\x1f"),
+        is_query=is_nested | (alias.str.contains(_OTHER_OPERATOR) & ~is_shouted),
+    ).explode("alias")
+
+
+def _with_language(rows: pl.DataFrame) -> pl.DataFrame:
+    """Add `code`, from the alias's own "fr:" or else from `lang`."""
+    alias = pl.col("alias")
+    given = pl.col("lang") if "lang" in rows else pl.lit(None, pl.String)
+    rows = rows.with_columns(
+        alias.str.replace(LANGUAGE, "${2}"), lang=pl.coalesce(alias.str.extract(LANGUAGE), given)
+    )
+    codes = identify.tagged(rows["lang"])
+    is_usable = (codes.list.len() == 1) & (codes.list.first() + ":x").str.contains(LANGUAGE)
+    return rows.with_columns(code=pl.when(is_usable).then(codes.list.first()))
+
+
 def _grouped(rows: pl.DataFrame) -> list[GroupDefinition]:
+    stored = [in_language(a, code) if code else a for a, code in rows["alias", "code"].iter_rows()]
+    rows = rows.with_columns(alias=pl.Series(stored, dtype=pl.String))
     aliases = pl.col("alias").unique(maintain_order=True)
     groups = rows.group_by("type", "group", maintain_order=True).agg(aliases)
     return [GroupDefinition(*group) for group in groups.iter_rows()]

@@ -7,6 +7,7 @@ from typing import IO, Any
 import polars as pl
 import shapely
 
+from detection.core.aliases import LANGUAGE
 from detection.core.annotation import with_areas
 from detection.core.geo.precision import LOCAL
 from detection.models import Area, Event, KeywordGroup
@@ -73,18 +74,15 @@ def write_keywords(out: IO[bytes]) -> None:
     """Write the groups being watched or, if there never were any, the shipped ones."""
     groups = KeywordGroup.objects.watched().order_by("id")
     rows = list(groups.values_list("event_type__name", "name", "aliases"))
+    if awaits_shipped():
+        rows = [(group.event_type, group.name, group.aliases) for group in shipped_groups()]
     schema = {"type": pl.String(), "group": pl.String(), "alias": pl.List(pl.String)}
-    stored = pl.DataFrame(rows, schema, orient="row").explode("alias")
-    write_csv(
-        stored
-        if not awaits_shipped()
-        else pl.DataFrame(
-            [(g.event_type, g.name, a) for g in shipped_groups() for a in g.aliases],
-            schema=stored.columns,
-            orient="row",
-        ),
-        out,
+    alias = pl.col("alias")
+    table = pl.DataFrame(rows, schema, orient="row").explode("alias")
+    table = table.with_columns(
+        alias.str.replace(LANGUAGE, "${2}"), lang=alias.str.extract(LANGUAGE)
     )
+    write_csv(table if table["lang"].count() else table.drop("lang"), out)
 
 
 def _records(told: list[Report]) -> list[Record]:

@@ -7,13 +7,13 @@ from typing import Any
 
 from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
-from detection.models import KeywordGroup
+from detection.core.languages import shares
 from detection.pipelines.filters import retraining
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas, placing
 from detection.pipelines.posts import importing
 from detection.sources.files.input_file import InputFile
-from detection.sources.keywords import GroupDefinition, shipped_groups
+from detection.sources.keywords import GroupDefinition
 from eventsite.events.thresholds import current_method
 from eventsite.imports import undoing
 from eventsite.imports.import_preview import remarks
@@ -41,7 +41,8 @@ def _import_posts(task: Task) -> Report:
         source_name=task.job.options.get("source") or None,
     )
     counts = {name: count for name, count in vars(report).items() if isinstance(count, int)}
-    return counts | {"notes": [*report.notes, *remarks(report.contents)]}
+    languages = [shares.note(report.languages)] if report.languages else []
+    return counts | {"notes": [*report.notes, *remarks(report.contents), *languages]}
 
 
 def _import_news(task: Task) -> Report:
@@ -66,11 +67,7 @@ def _import_keywords(task: Task) -> Report:
 
 
 def _add_shipped_groups(task: Task) -> Report:
-    """Groups that are already watched stay as they are."""
-    watched = set(KeywordGroup.objects.watched().values_list("name", flat=True))
-    missing = [d for d in shipped_groups() if d.name not in watched]
-    keyword_groups.save_groups(missing, user_id=task.job.user_id)
-    return {"groups": len(missing)}
+    return {"groups": keyword_groups.add_shipped(user_id=task.job.user_id)}
 
 
 def _save_group(task: Task) -> Report:

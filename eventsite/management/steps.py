@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from detection.core.areas.hulls import Density
 from detection.core.errors import printable
+from detection.core.languages import shares
 from detection.models import Area, Day, Event, KeywordGroup
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.places import areas
@@ -80,6 +81,8 @@ def _counts(report: importing.FileReport) -> str:
             "\n  Keyword matches: {matches:,}, of which a filter dropped {dropped:,}. "
             "Not placed: {unlocated:,}. Retweets, not counted: {retweets:,}."
         )
+    if report.languages:
+        counts += f"\n  {shares.note(report.languages)}"
     if report.erased:
         counts += "\n  Left out because they were erased: {erased:,}."
     if report.expired:

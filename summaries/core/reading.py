@@ -1,4 +1,4 @@
-"""Texts as numbered stems, in English and Arabic, with each word's spelling kept to show."""
+"""Texts as numbered stems, in any supported language, with each word's spelling kept to show."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,24 +9,22 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csc_matrix, csr_matrix
 
-from detection.core.text import arabic, english, hashtags
+from detection.core.languages.words import Words
+from detection.core.text import hashtags
 from detection.core.text.numbered import Numbered
-from detection.core.text.stems import stems
+from detection.core.text.scripts import CHINESE_OR_JAPANESE
 from detection.core.text.tokens import WORD, as_written
-from summaries.core.terms.filler import FILLER
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Weights = NDArray[np.float64]
 
 MAX_CHARACTERS = 1_000
-JOINTS = " -'"
-SPACE, HYPHEN, APOSTROPHE = range(len(JOINTS))
+JOINTS = (" ", "-", "'", "")
+SPACE, HYPHEN, APOSTROPHE, UNSPACED = range(len(JOINTS))
 # A word keeps the hyphen or apostrophe that joins it to the last, and a number its separators.
 _JOINED_WORD = rf"(?:(?-u:\b)['’-])?(?:\d+(?:[.,]\d+)+|{WORD})"
 _MARK = r"[^\s'’\-]|\n"
-_STOP_WORDS = list(english.STOP_WORDS | arabic.STOP_WORDS)
-_FLAGS = ("is_word", "is_full", "is_content", "in_hashtag")
 _ACRONYMS = ["US", "WHO"]  # Stop words in any other case.
 
 
@@ -107,21 +105,34 @@ def read(texts: pl.Series) -> Reading:
     written = hashtags.split_by_use(vocabulary)
     words = _describe(vocabulary.with_columns(written=written))
     tokens = raw.expanded(Numbered.in_turn(words["written"], written.list.len()))
+    known = Words(tokens)
+    is_acronym = words["written"].is_in(_ACRONYMS)
+    stems = words["written"].zip_with(is_acronym, known.stems())
+    flags = {
+        name: words[name].to_numpy()[tokens.at]
+        for name in words.columns
+        if name.startswith(("is_", "in_"))
+    }
+    is_full = flags["is_long"] & (is_acronym.to_numpy()[tokens.at] | ~known.are("stop_words"))
+    is_run_on = flags["is_unspaced"] & np.roll(flags["is_unspaced"], 1)
     return Reading(
         size=len(texts),
-        stems=words["stem"].unique().sort().to_list(),
+        stems=stems.unique().sort().to_list(),
         row=tokens.rows,
-        stem=words["number"].to_numpy()[tokens.at],
+        stem=(stems.rank("dense").cast(pl.Int64) - 1).to_numpy()[tokens.at],
         written=words["written"].gather(tokens.at),
-        joint=words["joint"].to_numpy()[tokens.at],
-        **{flag: words[flag].to_numpy()[tokens.at] for flag in _FLAGS},
+        joint=np.where(is_run_on, UNSPACED, words["joint"].to_numpy()[tokens.at]),
+        is_word=flags["is_word"],
+        is_full=is_full,
+        is_content=is_full & flags["is_lettered"] & ~known.are("filler"),
+        in_hashtag=flags["in_hashtag"],
     )
 
 
 @lru_cache(maxsize=1_000)
 def stems_of(*phrases: str) -> frozenset[str]:
     """Return the stems of all the content words in these phrases."""
-    return frozenset(read(pl.Series([" . ".join(phrases)])).content()[0])
+    return frozenset().union(*read(pl.Series([*phrases, ""])).content())
 
 
 def _vocabulary(raw: Numbered) -> pl.DataFrame:
@@ -139,17 +150,11 @@ def _vocabulary(raw: Numbered) -> pl.DataFrame:
 
 
 def _describe(vocabulary: pl.DataFrame) -> pl.DataFrame:
-    written, folded = pl.col("written"), pl.col("folded")
-    is_acronym = written.is_in(_ACRONYMS)
-    words = vocabulary.explode("written").with_columns(
-        folded=pl.when(is_acronym).then(written).otherwise(arabic.fold(written.str.to_lowercase()))
-    )
-    return words.with_columns(
-        stem=stems(words["folded"]),
+    written = pl.col("written")
+    return vocabulary.explode("written").with_columns(
         is_word=written.str.contains(r"^[\p{L}\p{N}]"),
-        is_full=written.str.contains(r"^\p{L}.|^\p{N}") & ~folded.is_in(_STOP_WORDS),
+        is_long=written.str.contains(r"^\p{L}.|^[\p{N}\p{Han}]"),
+        is_lettered=written.str.contains(r"^\p{L}"),
+        is_unspaced=written.str.contains(f"^{CHINESE_OR_JAPANESE}"),
         in_hashtag=pl.col("raw").str.starts_with("#"),
-    ).with_columns(
-        is_content=pl.col("is_full") & written.str.contains(r"^\p{L}") & ~folded.is_in(FILLER),
-        number=pl.col("stem").rank("dense").cast(pl.Int64) - 1,
     )

@@ -9,10 +9,10 @@ from itertools import compress
 
 import polars as pl
 
+from detection.core.aliases import plain_words
 from detection.core.errors import UserError
 from detection.core.geo.place import Place, full_names_around
 from detection.core.geo.scope import look_up
-from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.core.method import Method
 from detection.models import Classifier, Event
 from detection.models.day import local_days, span
@@ -140,8 +140,7 @@ def _excess(event: Event) -> float:
 
 
 def _keywords(event: Event) -> list[str]:
-    names = [event.group.name, *event.group.aliases] if event.group else []
-    return [name for name in names if not (name.startswith(EXCEPT) or name in SENTIMENT_ALIASES)]
+    return [event.group.name, *plain_words(event.group.aliases)] if event.group else []
 
 
 def _area_name(event: Event) -> str:

@@ -44,6 +44,15 @@ class Language:
         return self._settings.get("stemmer")
 
     @property
+    def letters(self) -> str | None:
+        """A pattern for one of its letters, unless they are Latin."""
+        return self._settings.get("letters")
+
+    @property
+    def is_unspaced(self) -> bool:
+        return bool(self._settings.get("unspaced"))
+
+    @property
     def places(self) -> dict[str, Any]:
         """The words that bear on whether a name means a place."""
         return dict(self._settings.get("places", {}))
@@ -89,11 +98,6 @@ def supported() -> dict[str, Language]:
     folders = [path.parent for path in shipped.LANGUAGES.glob("*/language.toml")]
     folders.sort(key=lambda folder: (folder.name != ENGLISH, folder.name))
     return {folder.name: Language(folder) for folder in folders}
-
-
-def in_any(kind: WordList) -> list[str]:
-    """Return the words that any language lists."""
-    return [word for language in supported().values() for word in language.words(kind)]
 
 
 def group_name(group: str, code: str) -> str:

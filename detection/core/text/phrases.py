@@ -5,20 +5,24 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from detection.core.text import arabic_forms
+from detection.core.aliases import WILDCARD
+from detection.core.text import arabic_forms, scripts
 from detection.core.text.numbered import Numbered
 from detection.core.text.stems import folded
 from detection.core.text.tokens import one_a_row
+
+_MAX_PARTICLES = 2
 
 
 class PhraseFinder:
     """Tries a phrase only where its rarest word stands, so common words in it cost nothing.
 
-    An Arabic word is found in any spelling, and through what is attached to it.
+    An Arabic word is found in any spelling, and through what is attached to it, and a Korean one
+    before its particles. A token may start or end with a wildcard.
     """
 
     def __init__(self, phrases: pl.DataFrame) -> None:
-        """`phrases` has `group_id`, `tokens` and `excepted`."""
+        """`phrases` has `group_id`, `lang`, `tokens` and `excepted`."""
         self._phrases = phrases
         self._places = one_a_row(phrases["tokens"]).select(
             "token",
@@ -26,9 +30,10 @@ class PhraseFinder:
             place=pl.int_range(pl.len()).over("row"),
             length=pl.len().over("row").cast(pl.Int64),
         )
+        self._tokens = self._places["token"].unique().implode()
 
     def find(self, tokens: Numbered) -> pl.DataFrame:
-        """Return `row` and `group_id` of each phrase that is not within its group's exceptions."""
+        """Return `row`, `group_id`, `lang` and `words` of each phrase outside the exceptions."""
         fitting = self._readings(tokens.distinct).join(self._places, on="token")
         tried = _tried(tokens, _anchors(tokens, fitting))
         found = (
@@ -37,21 +42,43 @@ class PhraseFinder:
             .filter(pl.len().over("phrase", "start") == pl.col("length"))
         )
         return (
-            found.with_columns(self._phrases.select("group_id", "excepted")[found["phrase"]])
+            found.with_columns(
+                self._phrases.select("group_id", "lang", "excepted")[found["phrase"]]
+            )
             .filter(~pl.col("excepted").any().over("group_id", "position"))
-            .select(pl.col("row").cast(pl.UInt32), "group_id")
+            .with_columns(words=pl.lit(tokens.distinct).gather("word"))
+            .group_by("phrase", "start")
+            .agg(pl.first("row").cast(pl.UInt32), pl.first("group_id", "lang"), "words")
+            .drop("phrase", "start")
         )
 
     def _readings(self, distinct: pl.Series) -> pl.DataFrame:
         """Return each `word`'s number with each `token` of a phrase that it can stand for."""
         words = pl.DataFrame({"word": np.arange(len(distinct)), "token": distinct})
-        is_arabic = distinct.str.contains(r"\p{Arabic}")
-        if not is_arabic.any():
-            return words
-        forms = words.filter(is_arabic).select("word", form=folded(distinct.filter(is_arabic)))
-        return pl.concat(
-            [words.filter(~is_arabic), forms.join(self._arabic_forms, on="form").drop("form")]
-        )
+        token = pl.col("token")
+        readings = [words]
+        if len(in_arabic := words.filter(token.str.contains(r"\p{Arabic}"))):
+            forms = in_arabic.select("word", form=folded(in_arabic["token"]))
+            readings.append(forms.join(self._arabic_forms, on="form").drop("form"))
+        korean = words.filter(token.str.contains(r"\p{Hangul}"))
+        for _ in range(_MAX_PARTICLES):
+            korean = korean.with_columns(scripts.without_particle(token))
+            readings.append(korean)
+        if self._wildcards:
+            # A space marks each edge of a word, so that one search finds all three kinds.
+            held = (" " + token + " ").str.extract_many(list(self._wildcards), overlapping=True)
+            found = words.with_columns(token=held).explode("token").drop_nulls()
+            readings.append(found.with_columns(token.replace(self._wildcards)))
+        return pl.concat(readings).filter(token.is_in(self._tokens)).unique()
+
+    @cached_property
+    def _wildcards(self) -> dict[str, str]:
+        """Map what a word must hold to the token with a wildcard that it then stands for."""
+        return {
+            f" {token} ".replace(f" {WILDCARD}", "").replace(f"{WILDCARD} ", ""): token
+            for token in self._places["token"].unique()
+            if WILDCARD in token
+        }
 
     @cached_property
     def _arabic_forms(self) -> pl.DataFrame:

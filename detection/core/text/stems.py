@@ -1,13 +1,22 @@
-"""Light stems of English and Arabic words. Give these distinct tokens, not whole texts."""
+"""Folded spellings, and the English and Arabic stems that the filters were trained on."""
 
 import polars as pl
 import Stemmer
 
 from detection.core.text import arabic, english
+from detection.core.text.scripts import unaccented
+from detection.core.text.tokens import unless_ascii
 
 
 def folded(tokens: pl.Series) -> pl.Series:
     return pl.select(arabic.fold(pl.lit(tokens))).to_series()
+
+
+def searchable(texts: pl.Series) -> pl.Series:
+    """Return words or whole texts without case, accents, styled letters or Arabic variants."""
+    text = pl.lit(texts)
+    tidy = arabic.tidy(unless_ascii(text).str.normalize("NFKC")).fill_null(text)
+    return folded(unaccented(pl.select(tidy.str.to_lowercase()).to_series()))
 
 
 def stems(tokens: pl.Series) -> pl.Series:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from detection.core.text import arabic
+from detection.core.text import arabic, scripts
 from detection.core.text.numbered import Numbered
 
 LINK = "🔗"
@@ -22,7 +22,7 @@ _MENTION = rf"@\w+(?:[\w-]*(?:{_HOST}))?"
 _ENTITY = (
     r"&(?:amp;)*(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#[0-9]+|#x[0-9a-fA-F]+);"
 )
-_TOKEN = rf"{WORD}|{EMOJI}|[@.,;:!?\n]"
+_TOKEN = rf"{WORD}|{EMOJI}|[@.,;:!?\n。、]"
 
 
 def unless_ascii(text: pl.Expr) -> pl.Expr:
@@ -65,10 +65,11 @@ def as_written(texts: pl.Series, word: str = WORD, *marks: str) -> Numbered:
     """Return each `plain` text's hashtags and words in their own case, and any of these marks.
 
     `word` may join `WORD`s, as at an apostrophe. No pattern may match a space.
+    Chinese and Japanese are cut into words.
     """
     pattern = "|".join([HASHTAG, word, *marks])
     cut = pieces(texts)
-    return cut.expanded(Numbered.of(cut.distinct.str.extract_all(pattern)))
+    return scripts.segmented(cut.expanded(Numbered.of(cut.distinct.str.extract_all(pattern))))
 
 
 def tokens_in(plain_pieces: Numbered) -> Numbered:

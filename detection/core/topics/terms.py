@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest
 
-from detection.core.languages import folders
+from detection.core.languages.words import Words, event_words, stems
 from detection.core.text import hashtags
 from detection.core.text.numbered import Numbered
-from detection.core.text.stems import content_stems
+from detection.core.text.scripts import CHINESE_OR_JAPANESE
 from detection.core.text.tokens import as_written
 from detection.core.topics.sparse import Flags, Ints, from_cells, row_best
 
@@ -43,11 +43,13 @@ def bags(texts: pl.Series) -> Bags:
     words = _words(texts)
     tokens, lengths = words.distinct, np.diff(words.edges)
     uses = from_cells(words.rows, words.at, (len(texts), len(tokens)))
+    is_full = ~Words(words).are("stop_words")
+    full = from_cells(words.rows[is_full], words.at[is_full], (len(texts), len(tokens)))
     terms = terms_of(tokens)
     terms = terms.with_columns(column=columns(terms["term"]))
     shape = len(tokens), COLUMNS
     held, tagged = (
-        (uses @ from_cells(part["row"].to_numpy(), part["column"].to_numpy(), shape)).sign()
+        (full @ from_cells(part["row"].to_numpy(), part["column"].to_numpy(), shape)).sign()
         for part in (terms, terms.filter("is_hashtag"))
     )
     _, commonest = row_best(uses, uses.data)
@@ -65,24 +67,26 @@ def terms_of(tokens: pl.Series) -> pl.DataFrame:
     """Return `row`, `term`, `is_hashtag` and a `word` fit to show, for each term of each token.
 
     #امطار_الكويت gives its words. So does #HighParkFire, and itself too, to meet #highparkfire.
-    A word of one or two letters is a stop word in nearly every language, so it gives no term.
+    A word of one or two letters is a stop word in nearly every language, so it gives no term,
+    unless it is Chinese or Japanese. Other stop words depend on the text, and are the caller's.
     """
     token, word = pl.col("token"), pl.col("word")
     numbered = tokens.to_frame("token").with_row_index("row")
     is_tag = token.str.starts_with("#")
     tags = numbered.filter(is_tag).with_columns(word=hashtags.words(token))
     run_on = tags.filter(word.list.len() > 1, ~token.str.contains("_"))
+    parts = tags.select("row", "word", is_hashtag=word.list.len() == 1).explode("word").drop_nulls()
+    is_stop = pl.Series(Words(Numbered.of(tags["word"])).are("stop_words"))
     words = pl.concat(
         [
             numbered.filter(~is_tag).select("row", word=token, is_hashtag=False),
-            tags.select("row", "word", is_hashtag=word.list.len() == 1).explode("word"),
+            parts.filter(pl.col("is_hashtag") | ~pl.lit(is_stop)),
             run_on.select("row", word=token.str.strip_prefix("#"), is_hashtag=True),
         ]
     )
-    words = words.filter(word.str.len_chars() > 2).with_columns(word.str.to_lowercase())
-    accented = pl.when(word.str.contains("[à-ž]")).then(word)
-    bare = accented.str.normalize("NFD").str.replace_all(r"\p{M}", "").fill_null(word)
-    return words.with_columns(term=content_stems(words.select(bare).to_series())).drop_nulls()
+    is_long = (word.str.len_chars() > 2) | word.str.contains(f"{CHINESE_OR_JAPANESE}{{2}}")
+    words = words.filter(is_long, word.str.contains(r"\p{L}")).with_columns(word.str.to_lowercase())
+    return words.with_columns(term=stems(words["word"]))
 
 
 def columns(terms: pl.Series) -> NDArray[np.int32]:
@@ -94,12 +98,13 @@ def columns(terms: pl.Series) -> NDArray[np.int32]:
 @cache
 def trigger_columns() -> Ints:
     """Return the terms that say what happened, such as "fire" and "إخلاء"."""
-    return columns(terms_of(pl.Series(folders.in_any("event_words")))["term"])
+    return columns(terms_of(pl.Series(event_words()))["term"])
 
 
 def spellings(texts: pl.Series) -> dict[int, str]:
     """Return the commonest word of each column that these texts use."""
-    tokens = _words(texts).frame()["token"]
+    written = _words(texts)
+    tokens = written.frame()["token"].filter(~Words(written).are("stop_words"))
     words = terms_of(tokens).group_by("word", "term").len().sort("len", "word")
     return dict(zip(columns(words["term"]).tolist(), words["word"], strict=True))
 

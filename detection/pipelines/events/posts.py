@@ -8,10 +8,11 @@ from operator import or_
 from typing import Any
 
 import polars as pl
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 
 from detection.core.alarms import severity
+from detection.core.text.stems import searchable
 from detection.models import Area, Event, KeywordGroup, Match, Post, TopicPost
 from detection.models.day import span
 from detection.models.erasure import RemovedPost
@@ -21,6 +22,7 @@ from detection.pipelines.keywords import matches
 from detection.pipelines.posts import post_store
 
 PostRows = QuerySet[Any, dict[str, Any]]
+_SEARCHED_AT_A_TIME = 5_000
 _ALL = 2**62
 
 
@@ -132,24 +134,22 @@ class PostSet:
 
 
 def ids_holding(posts: PostRows, words: Sequence[str], limit: int) -> list[int]:
-    """Return the ids of the first of these posts that hold every word, in any letter case.
+    """Return the ids of the first of these posts that hold every word, spelt as keywords may be.
 
-    Text has no index. Under a limit PostgreSQL sorts before it reads a text, so it reads the
-    texts in the order of the disk, and none after the last that is wanted.
+    Text has no index. Under a limit PostgreSQL sorts before it reads a text, so few texts are
+    read after the last that is wanted.
     """
     inner, params = posts.values("post_id", "text")[:_ALL].query.sql_with_params()
-    patterns = [f"%{connection.ops.prep_for_like_query(word)}%" for word in words]
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"""
-            SELECT ARRAY(
-                SELECT post_id FROM ({inner}) posts
-                WHERE upper(text) LIKE ALL(ARRAY(SELECT upper(unnest(%s::text[])))) LIMIT %s
-            )
-            """,
-            [*params, patterns, limit],
-        )
-        return list(cursor.fetchone()[0])
+    wanted = searchable(pl.Series(words, dtype=pl.String))
+    found: list[int] = []
+    with transaction.atomic(), connection.chunked_cursor() as cursor:
+        cursor.execute(f"SELECT post_id, text FROM ({inner}) posts", params)
+        while len(found) < limit and (rows := cursor.fetchmany(_SEARCHED_AT_A_TIME)):
+            ids, texts = map(pl.Series, zip(*rows, strict=True))
+            folded = pl.lit(searchable(texts))
+            holds = (folded.str.contains(word, literal=True) for word in wanted)
+            found.extend(pl.select(pl.lit(ids).filter(pl.all_horizontal(True, *holds))).to_series())
+    return found[:limit]
 
 
 def member_area_ids(area: Area, neighbour_ids: Sequence[int] = ()) -> list[int]:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+from detection.core import keywords
+from detection.core.aliases import without_language
 from detection.core.filters import labelling
 from detection.core.filters.linear import Filter
 from detection.models import Classifier, EventType, Import, Installation, KeywordGroup
@@ -49,6 +51,40 @@ def save_groups(definitions: list[GroupDefinition], *, user_id: int | None) -> N
     """Add, change or resume the groups of these names, and match every stored post again."""
     with _rematching():
         _store(definitions, "as is", user_id)
+
+
+def add_shipped(*, user_id: int | None) -> int:
+    """Watch every shipped group with all its aliases, and return how many groups that changed.
+
+    A watched group keeps its type and its own aliases, and any that a person took out stay out.
+    One that it has with no language, as the first release's were, gives way to the shipped one.
+    """
+    with _rematching() as changed:
+        watched = {group.name: group for group in KeywordGroup.objects.watched()}
+        merged = [_merged(new, watched.get(new.name)) for new in shipped_groups()]
+        _store(merged, "as is", user_id)
+    return len(changed)
+
+
+def _merged(new: GroupDefinition, group: KeywordGroup | None) -> GroupDefinition:
+    if group is None:
+        return new
+    removed = {alias for change in group.changes.all() for alias in change.removed}
+    present = {*group.aliases, *map(without_language, group.aliases)}
+    unwanted = removed - present
+    added = [alias for alias in new.aliases if not {alias, without_language(alias)} & unwanted]
+    replaced = {without_language(alias) for alias in added} - set(added)
+    own = [alias for alias in group.aliases if alias not in replaced]
+    return GroupDefinition(group.event_type.name, group.name, list(dict.fromkeys(own + added)))
+
+
+def update_matches() -> None:
+    """Match every stored post again, if another version of the matcher made the matches."""
+    outdated = Installation.objects.exclude(matcher_version=keywords.VERSION)
+    if outdated.exists():
+        with locked(Lock.POSTS):
+            if outdated.update(matcher_version=keywords.VERSION):
+                matches.rematch(list(KeywordGroup.objects.watched().select_related("event_type")))
 
 
 def stop_watching(group_id: int, *, user_id: int | None) -> None:

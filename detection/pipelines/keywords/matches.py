@@ -53,6 +53,7 @@ def rematch(groups: Sequence[KeywordGroup]) -> None:
     if watched := [group for group in groups if group.is_watched]:
         annotator = load_annotator(watched)
         columns = ["created_at", "id", "author", "lon", "lat", "precision", "is_retweet", "text"]
+        columns += ["lang"]
         for found in work_beside(annotator.annotate, post_store.batches(columns)):
             store(found)
         group_copies.sort_matches(None, None)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import polars as pl
 
 from detection.core.keywords import matcher_of
+from detection.core.languages import identify
 from detection.models.source import Source
 from detection.pipelines.places import region
 
@@ -18,10 +19,11 @@ def load_scope(source: Source) -> Scope:
 
     def keep(posts: pl.DataFrame) -> pl.DataFrame:
         if source.languages:
-            language = pl.col("lang").str.to_lowercase().str.extract(r"^([a-z]+)")
-            posts = posts.filter(language.is_in(source.languages))
+            spoken = identify.tagged(posts["lang"])
+            wanted = identify.codes_in(",".join(source.languages))
+            posts = posts.filter(spoken.list.eval(pl.element().is_in(wanted)).list.any())
         if matcher and len(posts):
-            posts = posts[matcher.match(posts["text"])["row"]]
+            posts = posts[matcher.match(posts["text"], posts["lang"])["row"]]
         if places and len(posts):
             posts = posts.filter(places.holds(posts))
         return posts

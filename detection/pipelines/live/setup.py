@@ -8,8 +8,8 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
+from detection.core.aliases import EXCEPT, plain_words
 from detection.core.errors import UserError, printable
-from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.models.source import AllowedHost, Source
 from detection.pipelines.keywords.keyword_groups import watched_groups
 from detection.pipelines.places import region
@@ -78,7 +78,7 @@ def watched_keywords() -> list[str]:
 def x_query(source: Source) -> str:
     if source.query:
         return source.query
-    words = [w for w in source.keywords if w not in SENTIMENT_ALIASES and not w.startswith(EXCEPT)]
+    words = plain_words(source.keywords)
     names = list(region.load_scope(source.places).keywords) if source.places else []
     forms = x.other_forms(words)
     # Each place's English and Arabic names come first. Its towns and the forms share what is left.

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 import polars as pl
 
+from detection.core.languages import shares
 from detection.models import Import, ImportedFile
 from detection.models.day import local_days
 from detection.pipelines.db.locks import Lock, locked
@@ -26,6 +27,7 @@ class FileReport(ImportReport):
     rejected: int = 0
     withdrawn: int = 0  # Stored posts that were erased, since a file deletes them.
     notes: list[str] = field(default_factory=list)  # On its source.
+    languages: list[shares.Share] = field(default_factory=list)  # Of the stored posts.
     contents: Contents = field(default_factory=Contents)
 
 
@@ -42,7 +44,7 @@ def import_posts(
     With no `source_name`, a file that is plainly of another collection is kept apart.
     `on_rejected` is called in another thread.
     """
-    contents = Contents()
+    contents, sample = Contents(), shares.Sample()
     runs = gathered(good_posts(source, contents, on_rejected, now=now), len, _FEW_POSTS)
     with (
         locked(Lock.POSTS),
@@ -51,10 +53,15 @@ def import_posts(
         record.loaded_groups = awaits_shipped()
         file_sources.name_source(record, source_name)
         history, days = file_sources.History.load(), set[date]()
+
+        def note(posts: pl.DataFrame) -> None:
+            days.update(local_days(posts["created_at"]).unique())
+            sample.add(posts)
+
         report = ingest(
             (pl.concat(run, rechunk=True) for run in runs),
             record=record,
-            on_stored=lambda posts: days.update(local_days(posts["created_at"]).unique()),
+            on_stored=note,
         )
         counts, notes = asdict(report), []
         record.stored, record.repeated = counts["stored"], counts["repeated"]
@@ -77,6 +84,7 @@ def import_posts(
         notes=notes,
         rejected=contents.rejected,
         withdrawn=withdrawn,
+        languages=shares.shares(sample.posts),
         contents=contents,
     )
 

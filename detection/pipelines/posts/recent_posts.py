@@ -1,7 +1,10 @@
 """The latest stored posts, at a cost that does not grow with their history."""
 
+from functools import lru_cache
+
 import polars as pl
 
+from detection.core.languages import shares
 from detection.models import KeywordGroup
 from detection.pipelines.db import bulk
 from detection.pipelines.filters.shipped_filters import EVENT
@@ -12,19 +15,29 @@ _SCHEMA = schema_of("created_at", "id", "text")
 
 
 def latest(count: int) -> pl.DataFrame:
-    """Return `created_at`, `id` and `text` of the latest posts but retweets, newest first."""
+    """Return `created_at`, `id`, `text` and `lang` of the latest original posts, newest first."""
     return bulk.read(
         """
-        SELECT created_at, id, text FROM detection_post WHERE NOT is_retweet
+        SELECT created_at, id, text, lang FROM detection_post WHERE NOT is_retweet
         ORDER BY created_at DESC, id DESC LIMIT %(count)s
         """,
         {"count": count},
-        _SCHEMA,
+        schema_of("created_at", "id", "text", "lang"),
     )
 
 
+def languages() -> list[shares.Share]:
+    """Return the share of each language among the latest posts."""
+    return _languages(tuple(latest(shares.SAMPLE).select("text", "lang").rows()))
+
+
+@lru_cache(maxsize=1)
+def _languages(rows: tuple[tuple[str, str | None], ...]) -> list[shares.Share]:
+    return shares.shares(pl.DataFrame(rows, schema_of("text", "lang"), orient="row"))
+
+
 def judged_by(filter_name: str, count: int) -> pl.DataFrame:
-    """Return the same of a sample of the recent posts that this filter judges.
+    """Return all but `lang` of a sample of the recent posts that this filter judges.
 
     An id is a hash, so the lowest are a random sample, and much the same one at the next call.
     """

@@ -68,5 +68,5 @@ def view(record: bytes | Raw) -> list[Row]:
 
 
 def _row(uri: str, did: str, record: _Record) -> Row:
-    lang = record.langs[0] if record.langs else None
+    lang = ",".join(record.langs) if record.langs else None
     return Row(id=uri, created_at=record.created_at, text=record.text, author=did, lang=lang)

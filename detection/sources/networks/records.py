@@ -62,7 +62,10 @@ def table(texts: Sequence[bytes | str], rows: list[int], lines: list[int]) -> Ta
     frame = pl.DataFrame(list(zip(*cells, strict=True)), schema, orient="col").with_columns(
         row=pl.Series([rows[n] for n in owners], dtype=pl.Int64),
         line=pl.Series([lines[n] for n in owners], dtype=pl.Int64),
-        lang=pl.col("lang").str.to_lowercase().str.replace(r"[-_].*", "").replace("und", None),
+        lang=pl.col("lang")
+        .str.to_lowercase()
+        .str.replace_all(r"[-_][^,]*", "")
+        .replace("und", None),
     )
     withdrawn = " ".join(frame["withdraws"].drop_nulls()).split()
     posts = frame.filter(pl.col("withdraws").is_null() | pl.col("id").is_not_null())

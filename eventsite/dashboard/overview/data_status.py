@@ -6,10 +6,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from detection.models import Day, Post, Stage
 from detection.models.day import span
 from detection.models.source import Gap, Source
+from detection.pipelines.posts import recent_posts
 from eventsite.monitoring.problems import is_stalled
 
 _ONE_DAY = timedelta(days=1)
@@ -48,6 +50,14 @@ class DataStatus:
         start, stop = span(self.days[-1], self.days[-1])
         posts = Post.objects.filter(created_at__gte=start, created_at__lt=stop)
         return posts.order_by("created_at").values_list("created_at", flat=True).last()
+
+    @cached_property
+    def languages(self) -> list[tuple[str, str, bool]]:
+        """Each language's name, its share of the latest posts, and whether it lacks support."""
+        return [
+            (each.name(get_language() or "en"), f"{each.share:.0%}", each.lacks_support)
+            for each in recent_posts.languages()
+        ]
 
     @property
     def reaches_today(self) -> bool:

@@ -4,8 +4,10 @@ from django.conf import settings
 from django.utils import timezone
 
 from detection.core.errors import printable
+from detection.core.languages import shares
 from detection.models import Area, Day, Event, KeywordGroup, Stage
 from detection.models.source import Source
+from detection.pipelines.posts import recent_posts
 from eventsite.embedded import postgres, valkey
 from eventsite.management.base import PlainCommand
 from eventsite.monitoring.problems import clock, stopped_retention
@@ -50,6 +52,8 @@ class Command(PlainCommand):
         if late := Day.objects.filter(has_late_changes=True).count():
             self._line("Late", f"{late:,} old days have changed; run detect, or wait for midnight")
         self._line("Posts", f"{days['posts']:,} counted")
+        if languages := recent_posts.languages():
+            self._line("Languages", shares.described(languages))
         groups, areas = KeywordGroup.objects.watched(), Area.objects.on_map()
         self._line("Watching", f"{groups.count():,} keyword groups in {areas.count():,} areas")
         feeds = f"{Feed.objects.count()} feeds, {Feed.objects.exclude(error='').count()} failing"

@@ -1,12 +1,12 @@
 """The words and word pairs of posts."""
 
 from collections import Counter
-from dataclasses import replace
 
 import polars as pl
 
-from detection.core.text import arabic, english
-from detection.core.text.tokens import plain, split, tokenise, unigrams_and_bigrams
+from detection.core.languages.words import Words
+from detection.core.text.numbered import Numbered
+from detection.core.text.tokens import tokenise, unigrams_and_bigrams
 
 
 def commonest(word_counts: Counter[str], how_many: int) -> list[str]:
@@ -21,21 +21,24 @@ def count_words(texts: pl.Series) -> Counter[str]:
 
 def content_words(texts: pl.Series) -> list[list[str]]:
     """Return each text's words in order, without stop words."""
-    words = split(plain(pl.lit(texts))).list.eval(pl.element().filter(_is_content(pl.element())))
-    return pl.select(words).to_series().to_list()
+    tokens = tokenise(texts)
+    lists: list[list[str]] = [[] for _ in texts]
+    for row, word in _content(tokens).drop_nulls().iter_rows():
+        lists[row].append(word)
+    return lists
 
 
 def terms_by_post(texts: pl.Series, among: pl.Series | None = None) -> pl.DataFrame:
     """Return `row` and `term`, once for each unigram and bigram of each text.
 
     A bigram is two words that stand side by side in a sentence, neither a stop word.
-    `among` limits the words to these, which is much quicker.
+    `among` limits the words to these.
     """
     token = pl.col("token")
-    counts = _is_content(token) if among is None else token.is_in(among.implode())
-    tokens = tokenise(texts)
-    counted = tokens.distinct.to_frame("token").select(pl.when(counts).then(token)).to_series()
-    return unigrams_and_bigrams(replace(tokens, distinct=counted).frame(), "term")
+    words = _content(tokenise(texts))
+    if among is not None:
+        words = words.with_columns(pl.when(token.is_in(among.implode())).then(token))
+    return unigrams_and_bigrams(words, "term")
 
 
 def _is_word(token: pl.Expr) -> pl.Expr:
@@ -43,5 +46,8 @@ def _is_word(token: pl.Expr) -> pl.Expr:
     return token.str.contains(r"\p{L}.|.\p{L}")
 
 
-def _is_content(token: pl.Expr) -> pl.Expr:
-    return _is_word(token) & ~token.is_in(english.STOP_WORDS | arabic.STOP_WORDS)
+def _content(tokens: Numbered) -> pl.DataFrame:
+    """Return `row` and `token` for every position, with null for a mark or a stop word."""
+    is_word = pl.select(_is_word(pl.lit(tokens.distinct))).to_series().to_numpy()[tokens.at]
+    is_content = pl.Series(is_word & ~Words(tokens).are("stop_words"))
+    return tokens.frame().with_columns(pl.when(is_content).then("token"))

@@ -1,6 +1,6 @@
 from django.contrib.auth.models import User
 
-from detection.models import KeywordGroup, Match
+from detection.models import Installation, KeywordGroup, Match
 from detection.pipelines.keywords import keyword_groups, keyword_preview
 from detection.sources.keywords import GroupDefinition
 from tests.study import posts_on
@@ -59,3 +59,25 @@ def test_the_shipped_groups_and_filter_read_arabic(study):
         True,
         True,
     ]
+
+
+def test_matches_of_an_older_matcher_are_made_again_once(study):
+    study.watch()
+    study.add(posts_on(0, 1, "a flood"))
+    Match.objects.all().delete()
+    Installation.objects.update_or_create(pk=1, defaults={"matcher_version": 0})
+    keyword_groups.update_matches()
+    assert Match.objects.all().delete()[0] == 1
+    keyword_groups.update_matches()
+    assert not Match.objects.exists()
+
+
+def test_adding_the_shipped_aliases_keeps_what_a_team_chose(study):
+    for aliases in (["pain", "agony", "ouchie"], ["pain", "ouchie"]):
+        keyword_groups.save_groups([GroupDefinition("mine", "pain", aliases)], user_id=None)
+    keyword_groups.add_shipped(user_id=None)
+    group = KeywordGroup.objects.get(name="pain")
+    asked = {"pain", "en:pain", "en:agony", "ouchie", "fr:douleur"}
+    assert asked & set(group.aliases) == {"en:pain", "ouchie", "fr:douleur"}
+    assert group.event_type.name == "mine"
+    assert keyword_groups.add_shipped(user_id=None) == 0

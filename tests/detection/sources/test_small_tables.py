@@ -16,7 +16,7 @@ def test_keywords_are_grouped_without_regard_to_case_or_repeats(write):
     [
         ("a,flu,", "no alias"),
         ("a,flu,!!", "has no word"),
-        ("a,flu,vomit*", "has a wildcard"),
+        ("a,flu,vo*mit", "has a wildcard"),
         ("a,flu,#NAME?", "is a spreadsheet's error"),
         ("a,flu,sentiment:sad", "is not sentiment:positive or"),
         ("a,flu,@nhs", "is a mention"),

@@ -1,0 +1,57 @@
+"""Matches of an alias that is another word in the post's language, as "pain" is in French."""
+
+import numpy as np
+import polars as pl
+
+from detection.core.languages import folders, frequencies, identify
+from detection.core.text.numbered import Numbered
+
+# A word that a language uses this many times less than the alias's own does is only borrowed.
+_BORROWED = 20
+
+
+def standing(found: pl.DataFrame, words: Numbered, tags: pl.Series | None) -> pl.DataFrame:
+    """Return `row` and `group_id` of the matches that stand.
+
+    `found` also has the alias's `lang`, or null, and the `words` that it matched. A match falls
+    if its post is not in that language, and all those words are words of a language that it is in.
+    """
+    found = found.with_row_index("match")
+    bound = found.filter(pl.col("lang").is_not_null())
+    if len(bound):
+        spoken = _languages(bound["row"].unique(), words, tags)
+        foreign = (
+            bound.join(spoken, on="row")
+            .filter((pl.col("lang") != pl.col("spoken")).all().over("match"))
+            .explode("words")
+        )
+        share, own = _shares(foreign, "spoken"), _shares(foreign, "lang")
+        is_word = pl.Series((share >= frequencies.RAREST) & (_BORROWED * share >= own))
+        fallen = foreign.filter(pl.lit(is_word).all().over("match", "spoken"))
+        found = found.join(fallen, on="match", how="anti")
+    return found.select("row", "group_id")
+
+
+def _languages(rows: pl.Series, words: Numbered, tags: pl.Series | None) -> pl.DataFrame:
+    """Return `row` and `spoken` for each language that each of these posts may be in."""
+    given = pl.Series([None] * len(rows), dtype=pl.String) if tags is None else tags[rows]
+    by_tag = pl.DataFrame({"row": rows, "spoken": identify.tagged(given)})
+    untagged = rows.filter(by_tag["spoken"].list.len() == 0)
+    spoken = by_tag.explode("spoken").drop_nulls()
+    if untagged.is_empty():
+        return spoken
+    texts = words.take(untagged.to_numpy())
+    shares = frequencies.in_supported(frequencies.keys(texts.distinct))
+    text, language = np.nonzero(identify.likely(texts.at, texts.edges, shares))
+    codes = pl.Series(list(folders.supported()))
+    return spoken.vstack(pl.DataFrame({"row": untagged[text], "spoken": codes[language]}))
+
+
+def _shares(matched: pl.DataFrame, column: str) -> frequencies.Shares:
+    """Return each word's share of the language in this column."""
+    keys = frequencies.keys(matched["words"].str.strip_prefix("#"))
+    shares = np.zeros(len(matched), np.float32)
+    for code in matched[column].unique():
+        rows = (matched[column] == code).arg_true().to_numpy()
+        shares[rows] = frequencies.in_language(keys[rows], code)
+    return shares

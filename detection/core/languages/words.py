@@ -1,0 +1,101 @@
+"""Stop words, filler and stems in all the supported languages at once."""
+
+from functools import cache, cached_property
+
+import numpy as np
+import polars as pl
+import Stemmer
+from numpy.typing import NDArray
+
+from detection.core.languages import folders, frequencies, identify
+from detection.core.languages.folders import WordList
+from detection.core.text import arabic
+from detection.core.text.numbered import Numbered
+from detection.core.text.scripts import unaccented
+
+# A word is a language's own from this share of its text up, and below it may be a quotation.
+_OWN_WORD = 1e-5
+# English words turn up in every language's text, at up to this share of their English rate.
+_BORROWED = 0.01
+# A word that English shares is stemmed as English, unless another uses it this many times more.
+_ENGLISH_FIRST = 5
+
+
+class Words:
+    """The words of some texts, in any letter case."""
+
+    def __init__(self, words: Numbered) -> None:
+        self._words = words
+        self._keys = frequencies.keys(words.distinct)
+        self._shares = frequencies.in_supported(self._keys)
+
+    def are(self, kind: WordList) -> NDArray[np.bool_]:
+        """Return whether the word at each position is on this list in its text's language.
+
+        Another language's list counts too, unless the word is the text's language's own: "und" is
+        a stop word anywhere, and "die" is one in German but not in English.
+        """
+        words, shares = self._words, self._shares
+        listed = np.column_stack([self._keys.is_in(each) for each in _lists(kind)])
+        is_foreign = (shares < _OWN_WORD) | (listed[:, :1] & (shares < _BORROWED * shares[:, :1]))
+        counts = listed | (listed.any(axis=1, keepdims=True) & is_foreign)
+        flags: NDArray[np.bool_] = counts.all(axis=1)[words.at]
+        unsure = words.where(counts.any(axis=1) & ~counts.all(axis=1))
+        flags[unsure] = (counts[words.at[unsure]] & self._likely[words.rows[unsure]]).any(axis=1)
+        return flags
+
+    def stems(self) -> pl.Series:
+        """Return the stem of each distinct word."""
+        return _stems(self._words.distinct, self._shares)
+
+    @cached_property
+    def _likely(self) -> NDArray[np.bool_]:
+        return identify.likely(self._words.at, self._words.edges, self._shares)
+
+
+def stems(words: pl.Series) -> pl.Series:
+    """Return each word's stem, without accents, by the language that uses the word most.
+
+    A word therefore has one stem whatever text it is in, and a name meets itself in any language.
+    """
+    return _stems(words, frequencies.in_supported(frequencies.keys(words)))
+
+
+@cache
+def event_words() -> list[str]:
+    """Return every language's words for a happening, but none that is commoner in English.
+
+    They are used without regard to a text's language, and the German "Brand" is a fire.
+    """
+    found = []
+    for code, language in folders.supported().items():
+        words = pl.Series(language.words("event_words"), dtype=pl.String)
+        keys = frequencies.keys(words)
+        own, english = (frequencies.in_language(keys, each) for each in (code, folders.ENGLISH))
+        found += words.filter(own >= english).to_list()
+    return found
+
+
+def _stems(words: pl.Series, shares: frequencies.Shares) -> pl.Series:
+    homes = np.where(_ENGLISH_FIRST * shares[:, 0] >= shares.max(axis=1), 0, shares.argmax(axis=1))
+    found = words.str.to_lowercase().str.replace_all("i\u0307", "i", literal=True)
+    # Other stemmers need their accents. The English one would keep "explosión" from "explosion".
+    found = unaccented(found).zip_with(pl.Series(homes == 0), found)
+    for number, language in enumerate(folders.supported().values()):
+        rows = np.flatnonzero(homes == number)
+        if language.stemmer and len(rows):
+            # A stemmer is not safe to share between threads. Distinct words need no cache.
+            stemmer = Stemmer.Stemmer(language.stemmer, 0)
+            found.scatter(rows, stemmer.stemWords(found[rows].to_list()))
+    return pl.select(arabic.stem(pl.lit(frequencies.keys(found)))).to_series()
+
+
+@cache
+def _lists(kind: WordList) -> list[list[str]]:
+    written = (
+        pl.Series(each.words(kind), dtype=pl.String) for each in folders.supported().values()
+    )
+    lists = [frequencies.keys(words).to_list() for words in written]
+    if kind == "stop_words":  # Arabic writes "and" as part of the next word.
+        lists[list(folders.supported()).index("ar")] += arabic.STOP_WORDS
+    return lists
