@@ -26,6 +26,8 @@ Step by step
   import_places    Store your own gazetteer of streets and landmarks
   import_keywords  Store keyword groups, and match the stored posts against them
   import_news      Store articles from CSV, RSS or Atom
+  imports          List the imports
+  undo_import      Take an import back
   feeds            List or change the feeds that are polled
   build_areas      Make areas from where the posts are dense
   import_areas     Take areas from a boundary file
