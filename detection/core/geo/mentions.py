@@ -64,6 +64,7 @@ def _words(texts: pl.Series, gazetteer: Gazetteer) -> tuple[Numbered, pl.DataFra
     parts = chunks.distinct.to_frame("token").with_columns(part=_parts(token, gazetteer))
     kinds = parts.explode("part", empty_as_null=False).select(
         word=spelling.fold(part),
+        cue=spelling.cue_key(part),
         is_tag=is_tag,
         is_upper=part.str.contains(r"^\p{Lu}+$"),
         is_capitalised=part.str.contains(r"^\p{Lu}.") & ~is_tag,
@@ -82,7 +83,9 @@ def _parts(token: pl.Expr, gazetteer: Gazetteer) -> pl.Expr:
     # The name must open or close the tag, and leave a word: not #comparison or #american.
     is_whole = parted.str.contains("^_|_[0-9]*$") & ~parted.str.contains("^[a-z]_|_[a-z]{1,2}$")
     parted = pl.when(is_whole).then(parted)
-    return pl.coalesce(hashtags.words(pl.coalesce(parted, tag)), pl.concat_list(token))
+    return pl.coalesce(
+        hashtags.words(pl.coalesce(parted, tag)), spelling.parted(token).str.split(" ")
+    )
 
 
 def _with_surroundings(spans: pl.DataFrame, words: Numbered, kinds: pl.DataFrame) -> pl.DataFrame:
@@ -98,8 +101,8 @@ def _with_surroundings(spans: pl.DataFrame, words: Numbered, kinds: pl.DataFrame
         # In "HELP US" the capitals are shouting.
         is_upper=first["is_upper"]
         & ~(before["is_upper"] & before["is_capitalised"]).fill_null(False),
-        before=before["word"],
-        after=after["word"],
+        before=before["cue"],
+        after=after["cue"],
         follows_name=(before["is_capitalised"] & ~first["is_tag"]).fill_null(False),
         precedes_name=(after["is_capitalised"] & ~last["is_tag"]).fill_null(False),
         precedes_comma=after["word"].eq_missing(","),

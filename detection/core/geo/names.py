@@ -9,9 +9,11 @@ from functools import cache
 
 import polars as pl
 
-from detection.core.geo import spelling
+from detection.core.geo import local_names, spelling
 from detection.core.geo.precision import LOCAL, Precision
+from detection.core.languages import folders
 from detection.core.text import arabic
+from detection.core.text.scripts import CHINESE_OR_JAPANESE
 
 # A word at 10^-9 of all words is as frequent as the name of a town of 50. London fits this.
 _PEOPLE_PER_FREQUENCY = 5e10
@@ -23,7 +25,10 @@ _LEAST_RIVAL = 20_000
 _CODE_RIVAL = 5e6
 # The odds against a listed name being a place, before its context is heard.
 _HOMOGRAPH_ODDS, _SELDOM_ODDS = 4, 200
-_OTHER_LANGUAGES = ("es", "pt", "fr", "de", "it", "id", "fil", "tr", "nl")
+# The share of a stream that each other language is taken to have, in Latin script and in its own.
+_LATIN_SHARE, _OWN_SCRIPT_SHARE = 0.1, 0.3
+_UNSUPPORTED = ("fil", "nl")
+_LOCAL_NAMES_FROM = 15_000
 
 _ABROAD, _CAPITAL, _RARE_NAME, _REGION = 0.2, 3, 0.05, 0.5
 # "OK" and "IN" are states only in an address.
@@ -74,7 +79,7 @@ def arabic_names(places: pl.DataFrame) -> pl.DataFrame:
 def with_rivals(names: pl.DataFrame) -> pl.DataFrame:
     """Add `rival`, and rows for the other ways to write each name."""
     key, weight = pl.col("key"), pl.col("weight")
-    is_phrase = key.str.contains(" ") & (weight >= 10_000)
+    is_phrase = key.str.contains(" ") & (weight >= 10_000) & ~key.str.contains(CHINESE_OR_JAPANESE)
     joined = names.filter(is_phrase).with_columns(key.str.replace_all(" ", ""))
     names = _rated(pl.concat([names, joined.join(names, on="key", how="anti")]))
     in_arabic = names.filter(key.str.contains(f"^{spelling.ARABIC}"))
@@ -84,17 +89,45 @@ def with_rivals(names: pl.DataFrame) -> pl.DataFrame:
         )
         for proclitic, cue in _PROCLITICS.items()
     )
+    attached = pl.concat([attached, _inflected(names)])
     attached = _rated(attached).with_columns(rival=pl.max_horizontal("rival", "bare_rival"))
     attached = attached.drop("bare_rival").join(names, on="key", how="anti")
     every = pl.concat([names, attached]).with_columns(is_code=_is_short_code())
     return every.sort("key", "id", "weight").unique(["key", "id"], keep="last", maintain_order=True)
 
 
+def _inflected(names: pl.DataFrame) -> pl.DataFrame:
+    """Return the forms that the languages' `endings` give: Москве from Москва, 北京市 from 北京."""
+    key = pl.col("key")
+    forms = (
+        names.filter(key.str.ends_with(old), key.str.contains(f"^{letters}"))
+        .filter(key.str.len_chars() > len(old) + 2)
+        .with_columns(key.str.strip_suffix(old) + new, bare_rival="rival")
+        for letters, old, new in spelling.endings()
+    )
+    return pl.concat(forms)
+
+
+def _in_own_scripts(places: pl.DataFrame) -> pl.DataFrame:
+    """Return `id`, `name` and `is_local` of GeoNames' names in Cyrillic, Chinese and the like."""
+    found = []
+    for code, language in folders.supported().items():
+        if language.letters and code != "ar":
+            is_local = pl.col("iso").is_in(language.places.get("countries", "").split())
+            least = pl.when(is_local).then(_LOCAL_NAMES_FROM).otherwise(_RARE_NAMES_FROM)
+            towns = places.filter(pl.col("population") >= least)
+            names = towns.select("id", name="rare_names", is_local=is_local).explode("name")
+            # Hiragana gives a name's sound, which is also that of many words.
+            spelt = rf"^(?:[{language.letters}--\p{{Hiragana}}]|[ー -]){{2,}}$"
+            found.append(names.filter(pl.col("name").str.contains(spelt)))
+    return pl.concat(found)
+
+
 def _spellings(places: pl.DataFrame) -> pl.DataFrame:
-    """Return `id`, `key`, `is_code` and `is_rare`.
+    """Return `id`, `key`, `is_code`, `is_rare` and `is_local`, which says that it is not foreign.
 
     GeoNames' other names have no language, and include airport codes and ancient names. Those in
-    Arabic script are usual for Arab towns; all others count only for large towns, and as rare.
+    a supported language's own script are usual; Latin ones count only for large towns, and as rare.
     """
     name, is_large = pl.col("name"), pl.col("population") >= _RARE_NAMES_FROM
     usual = places.select("id", name="names").explode("name")
@@ -108,12 +141,21 @@ def _spellings(places: pl.DataFrame) -> pl.DataFrame:
         .explode("name")
         .filter(is_arabic | (is_latin & (pl.col("is_large") | pl.col("speaks_arabic"))))
     )
-    names = pl.concat(
-        [
-            pl.concat([usual, short]).with_columns(is_rare=False),
-            others.select("id", "name", is_rare=~is_arabic),
-        ]
-    ).unique()
+    names = (
+        pl.concat(
+            [
+                pl.concat([usual, short, local_names.of_countries(places)]).with_columns(
+                    is_rare=False
+                ),
+                local_names.listed(places).with_columns(is_rare=False, is_local=True),
+                _in_own_scripts(places).with_columns(is_rare=False),
+                others.select("id", "name", is_rare=~is_arabic),
+            ],
+            how="diagonal",
+        )
+        .with_columns(pl.col("is_local").fill_null(False))
+        .unique()
+    )
     names = names.with_columns(
         spelling.keys(names["name"]), is_code=name.str.contains("^[A-Z]{2,3}$")
     )
@@ -126,7 +168,7 @@ def _weighted(names: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
     speaks = pl.when(is_arabic).then("speaks_arabic").otherwise("speaks_english")
     is_region = pl.col("precision") == Precision.REGION.value
     factors = (
-        (~speaks, _ABROAD),
+        (~speaks & ~pl.col("is_local"), _ABROAD),
         (pl.col("is_capital"), _CAPITAL),
         (is_rare, _RARE_NAME),
         (is_region, _REGION),
@@ -165,7 +207,9 @@ def _one_meaning_a_spot(names: pl.DataFrame) -> pl.DataFrame:
 def _rated(names: pl.DataFrame) -> pl.DataFrame:
     """Add `rival`: the people that a name's frequency stands for, less those of its places."""
     key = pl.col("key")
-    words = names.select(key.unique()).with_columns(word=key.str.split(" ")).explode("word")
+    whole = pl.when(key.str.contains(CHINESE_OR_JAPANESE)).then(pl.concat_list(key))
+    words = names.select(key.unique()).with_columns(word=whole.otherwise(key.str.split(" ")))
+    words = words.explode("word")
     frequencies = (
         words.join(_frequencies(), on="word", how="left")
         .group_by("key")
@@ -201,9 +245,9 @@ def _is_short_code() -> pl.Expr:
 def _frequencies() -> pl.DataFrame:
     """Return each folded word's share of English or Arabic text.
 
-    The common words of other languages count a tenth, as they turn up in any stream.
+    The common words of other languages count less, as they turn up in any stream.
     """
-    from wordfreq import get_frequency_dict
+    from wordfreq import available_languages, get_frequency_dict
 
     def read(language: str, size: str, share: float) -> pl.DataFrame:
         found = get_frequency_dict(language, size)
@@ -212,5 +256,10 @@ def _frequencies() -> pl.DataFrame:
         return common.group_by(spelling.fold(pl.col("word"))).agg(pl.sum("frequency") * share)
 
     tables = [read(language, "large", 1) for language in ("en", "ar")]
-    tables += [read(language, "small", 0.1) for language in _OTHER_LANGUAGES]
+    others = {code: each.letters for code, each in folders.supported().items()}
+    tables += [
+        read(code, "small", _OWN_SCRIPT_SHARE if letters else _LATIN_SHARE)
+        for code, letters in (others | dict.fromkeys(_UNSUPPORTED)).items()
+        if code not in ("en", "ar") and code in available_languages("small")
+    ]
     return pl.concat(tables).group_by("word").agg(pl.max("frequency"))

@@ -76,6 +76,16 @@ class Language:
             for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines())
         }
 
+    @cached_property
+    def place_names(self) -> dict[tuple[str, str, str], list[str]]:
+        """Map a place's `country`, `level` and gazetteer name to its names, the usual one first."""
+        path = self.folder / "places.csv"
+        lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+        return {
+            (row["country"], row["level"], row["place"]): row["names"].split("|")
+            for row in csv.DictReader(lines)
+        }
+
     def cues(self) -> dict[str, dict[str, str]]:
         """Return the filters' classes of words, by section."""
         path = self.folder / "cues.toml"
