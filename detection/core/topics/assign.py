@@ -135,5 +135,4 @@ def _prior(window: Window, is_eligible: Flags) -> tuple[Floats, Floats, Ints]:
     activity = window.topics.activity + window.open_sizes()
     prior = nearby * a_post + (1 - LOCAL_SHARE) * (activity / activity.sum())[:, None]
     prior[1:] *= is_eligible[1:, None]
-    prior[CHATTER] += 0.001
     return prior, a_post[frames], frames

@@ -17,8 +17,8 @@ _NEIGHBOURHOOD_DEGREES = 0.02  # About 2 km.
 
 
 def features(posts: pl.DataFrame, world: Gazetteer) -> Features:
-    """Measure a sample of posts (`id`, `text`, `is_retweet`, `lon`, `lat`, `precision`)."""
-    originals = posts.filter(~pl.col("is_retweet")).sort("id").head(SAMPLE_POSTS)
+    """Measure a sample of posts (`text`, `is_retweet`, `lon`, `lat`, `precision`)."""
+    originals = evenly_spaced(posts.filter(~pl.col("is_retweet")), SAMPLE_POSTS)
     texts, size = originals["text"], max(len(originals), 1)
     tokens, held = tokenise(texts), terms.bags(texts).terms
     campaign = campaigns(texts)
@@ -40,6 +40,12 @@ def features(posts: pl.DataFrame, world: Gazetteer) -> Features:
         sentiment=float((strengths["positive"] - strengths["negative"]).sum()) / size,
         triggers=np.count_nonzero(triggers) / size,
     )
+
+
+def evenly_spaced(posts: pl.DataFrame, at_most: int) -> pl.DataFrame:
+    """Sample by position. Ids would give another sample in each home, as some are keyed."""
+    size = min(len(posts), at_most)
+    return posts[np.arange(size) * len(posts) // max(size, 1)]
 
 
 def _whereabouts(posts: pl.DataFrame, world: Gazetteer) -> tuple[pl.Series, pl.Series, pl.Series]:

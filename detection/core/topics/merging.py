@@ -1,8 +1,12 @@
 """When two topics are one. The rules compare shares, so they hold for topics of any size.
 
 Two topics are one if their likeness to each other is at least 0.6 of the cohesion of the looser.
-So a tight group, such as one headline's variants, joins the event that it is about. They are also
-one if they have a hashtag to themselves. They never are if they disagree on where it
+So a tight group, such as one headline's variants, joins the event that it is about. By that alone,
+a topic that only a language's common words hold together would take in every other, and grow
+looser with each. So their cosine must be a third, and half of their likeness must come from the
+larger one's own terms.
+
+They are also one if they have a hashtag to themselves. They never are if they disagree on where it
 happened, or on what: a fire and a flood in one town share most of their words.
 """
 
@@ -16,7 +20,12 @@ from detection.core.topics.sparse import Flags, Floats, Ints
 from detection.core.topics.window import CHATTER, Totals, Window
 
 SAME_TOPIC = 0.6
+MIN_COSINE = 1 / 3
 PASSES = 4
+# A term is a topic's own if the odds of a post holding it are so many times those in other topics.
+# Those are taken to have 1,000 more posts on other matters, as all may be parts of one event.
+OWN_ODDS = 4
+OTHER_POSTS = 1_000
 # A hashtag joins two topics if it is in these shares of their posts, and this much of it is theirs.
 HASHTAG_SHARES = 0.5, 0.15
 HASHTAG_OWNED = 0.8
@@ -45,6 +54,12 @@ def merge(window: Window) -> None:
         pairs = pairs[~moves][:, ~moves]
 
 
+def likeness_needed(one: Floats, other: Floats) -> Floats:
+    """max(0.6 * the looser cohesion, sqrt(one * other) / 3), for topics of these cohesions."""
+    by_looser = SAME_TOPIC * np.minimum(one, other)
+    return np.asarray(np.maximum(by_looser, MIN_COSINE * np.sqrt(np.maximum(one * other, 0))))
+
+
 def _compare(window: Window, shares: csr_array, changed: Ints, pairs: Floats) -> None:
     """Write sum(IDF * share in one * share in the other) into the changed topics' `pairs`."""
     common = sparse.only(shares, (np.bincount(shares.indices) > 1).take(shares.indices))
@@ -63,7 +78,9 @@ def _nearest_same(
     rank = sizes - np.arange(len(sizes)) * 1e-6
     one, other = np.nonzero((pairs >= window.min_likeness) & (rank[:, None] < rank))
     likeness, is_sure = pairs[one, other], sizes[one] >= SURE_POSTS
-    is_same = likeness >= SAME_TOPIC * np.minimum(cohesion[one], cohesion[other])
+    is_same = likeness >= likeness_needed(cohesion[one], cohesion[other])
+    in_own_terms = _own_terms(shares, sizes)[other[is_same]].multiply(shares[one[is_same]])
+    is_same[is_same] = 2 * (in_own_terms @ window.weights) >= likeness[is_same]
     is_same[is_sure] |= _own_a_hashtag(window, shares, sizes, one[is_sure], other[is_sure])
     is_same[is_same] = ~_disagree(shares, window.is_place, one[is_same], other[is_same])
     # A few posts may all dwell on one side of an event, so only many can show another kind.
@@ -72,6 +89,17 @@ def _nearest_same(
     nearness = np.zeros_like(pairs)
     nearness[one, other] = is_same * likeness / np.sqrt(cohesion[other] + 1e-9)
     return nearness.argmax(axis=1), nearness.max(axis=1)
+
+
+def _own_terms(shares: csr_array, sizes: Floats) -> csr_array:
+    """Keep the terms that set each topic apart, which the stop words of any language do not.
+
+    Odds, unlike shares, let an event that fills the stream own a word that nearly all of it holds.
+    """
+    size = sparse.by_cell(shares, sizes)
+    holders_elsewhere = (sizes @ shares).take(shares.indices) - shares.data * size
+    here, elsewhere = shares.data, holders_elsewhere / (sizes.sum() - size + OTHER_POSTS)
+    return sparse.only(shares, here * (1 - elsewhere) >= OWN_ODDS * elsewhere * (1 - here))
 
 
 def _own_a_hashtag(

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from detection.core.topics import sparse
 from detection.core.topics.assign import SURE_POSTS
-from detection.core.topics.merging import SAME_TOPIC, disagree
+from detection.core.topics.merging import disagree, likeness_needed
 from detection.core.topics.sparse import Flags, Floats, Ints
 from detection.core.topics.window import CHATTER, Window
 
@@ -16,8 +16,8 @@ MIN_SPLIT_POSTS = 10
 def split(window: Window) -> None:
     """Part a topic's open posts by whether they hold a term, if that gives two different topics.
 
-    They differ if the likeness between them is under 0.6 of the looser side's cohesion. The four
-    terms with the highest IDF * min(posts with it, posts without) are tried.
+    They differ if the likeness between them is under what a merge needs. The four terms with the
+    highest IDF * min(posts with it, posts without) are tried.
     """
     sizes, how_many = window.open_sizes(), len(window.topics)
     is_large = sizes >= 2 * MIN_SPLIT_POSTS
@@ -38,7 +38,7 @@ def split(window: Window) -> None:
     def likeness(one: Floats, other: Floats, pairs: Floats, weights: Floats | Flags) -> Floats:
         return sparse.row_sums(counts, one * other * weights) / np.maximum(pairs, 1)
 
-    lowest, leaves = np.full(how_many, SAME_TOPIC), np.zeros(len(topics), bool)
+    lowest, leaves = np.ones(how_many), np.zeros(len(topics), bool)
     for _ in range(SPLITS_TRIED):
         tried, is_tried = sparse.highest_cells(counts, evenness), np.zeros(counts.nnz, np.float32)
         is_tried[tried], evenness[tried] = evenness[tried] >= 0, -1
@@ -47,14 +47,14 @@ def split(window: Window) -> None:
         b, m = counts.data - a, sizes - n
         pairs = (a, a - 1, n * (n - 1)), (b, b - 1, m * (m - 1)), (a, b, n * m)
         within_a, within_b, between = (likeness(*pair, weights) for pair in pairs)
-        ratio = between / np.maximum(np.minimum(within_a, within_b), 1e-9)
+        ratio = between / np.maximum(likeness_needed(within_a, within_b), 1e-9)
         are_two_kinds = disagree(*(likeness(*pair, is_trigger) for pair in pairs))
         ratio[are_two_kinds & (np.minimum(n, m) >= SURE_POSTS)] /= 2
         is_better = (ratio < lowest) & (np.minimum(n, m) >= MIN_SPLIT_POSTS)
         lowest[is_better] = ratio[is_better]
         leaves = np.where(is_better[topics], holds > 0, leaves)
     if leaves.any():
-        _part(window, leaves, np.flatnonzero(lowest < SAME_TOPIC))
+        _part(window, leaves, np.flatnonzero(lowest < 1))
 
 
 def _part(window: Window, side: Flags, parted: Ints) -> None:

@@ -63,6 +63,7 @@ def changed_hours(first: date, last: date) -> Iterator[list[list[datetime]]]:
 def take(hours: Sequence[datetime]) -> Iterator[pl.DataFrame]:
     """Note that these hours are read, and return their unread posts, oldest first.
 
+    Those of one second are in the order of their text, since an id may differ from home to home.
     They come in several parts if an hour is crowded, as when a file gives dates without times.
     """
     posts = bulk.read(
@@ -74,7 +75,7 @@ def take(hours: Sequence[datetime]) -> Iterator[pl.DataFrame]:
         """,
         {"hours": list(hours)},
         post_store.schema_of(*_COLUMNS),
-    ).sort("created_at", "id")
+    ).sort("created_at", "text", "is_retweet", "id")
     stored = ClusteredHour.objects.filter(start__in=hours).values_list("post_ids", flat=True)
     read = np.frombuffer(b"".join(stored), "<i8")
     ids = posts.group_by(pl.col("created_at").dt.truncate("1h")).agg("id")

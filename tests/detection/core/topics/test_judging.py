@@ -84,7 +84,7 @@ def test_features_of_four_posts_and_a_retweet():
         ("RT @a: fire", True, None, None, None),
     ]
     posts = pl.DataFrame(rows, ["text", "is_retweet", "lon", "lat", "precision"], orient="row")
-    found = features(posts.with_row_index("id"), world())
+    found = features(posts, world())
     assert found.sentiment < 0
     assert replace(found, sentiment=0) == verdict.Features(
         neighbourhood=0.5, city=0.75, country=1, near_duplicates=0, same_hashtags=0,

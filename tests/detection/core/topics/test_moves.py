@@ -86,6 +86,28 @@ def test_two_topics_merge(other, places, topics):
     assert len(set(window.labels)) == topics
 
 
+@pytest.mark.parametrize(("elsewhere", "merges"), [("op", True), ("abcmnop", False)])
+def test_words_that_other_topics_use_as_much_join_no_two_topics(elsewhere, merges):
+    # The loose topic has a, b and c in 2/3 of its posts: cohesion 1.3, and likeness 2 to the tight.
+    window = window_of(["ab", "bc", "ac"] * 2000, ["abcde"] * 30, [elsewhere] * 9000)
+    merge(window)
+    assert (window.labels[0] == window.labels[6000]) == merges
+
+
+def test_an_event_that_fills_the_stream_still_owns_its_name():
+    window = window_of(["ab", "ac", "ad"] * 1000, ["ae"] * 2000, ["af"] * 2000)
+    merge(window)
+    assert len(set(window.labels)) == 1
+
+
+@pytest.mark.parametrize(("tight", "topics"), [("abcd", 1), ("abcdefghij", 2)])
+def test_a_loose_topic_takes_in_no_topic_that_is_mostly_about_something_else(tight, topics):
+    # Likeness 1 and cohesion 1: the cosine is 1 / sqrt(4), or 1 / sqrt(10).
+    window = window_of(["am", "an", "ao", "ap"], [tight] * 3)
+    merge(window)
+    assert len(set(window.labels)) == topics
+
+
 @pytest.mark.parametrize(
     ("other", "posts", "topics"),
     [
