@@ -13,7 +13,7 @@ from detection.core.areas.hulls import Locator
 from detection.core.geo import subject
 from detection.core.text.voices import SAMPLE_POSTS, Voices
 from detection.core.topics import verdict
-from detection.core.topics.features import features
+from detection.core.topics.features import evenly_spaced, features
 from detection.models import Area, Event
 from detection.models.day import span
 from detection.models.erasure import first_kept_day
@@ -92,7 +92,7 @@ class SpellPosts:
     def measure(cls, posts: pl.DataFrame) -> "SpellPosts":
         originals = posts.filter(~pl.col("is_retweet"))
         return cls(
-            originals, features(posts, world()), Voices.of(originals.sort("id").head(SAMPLE_POSTS))
+            originals, features(posts, world()), Voices.of(evenly_spaced(originals, SAMPLE_POSTS))
         )
 
     @property

@@ -3,10 +3,13 @@ from datetime import UTC, datetime, timedelta
 import polars as pl
 import pytest
 from django.contrib.auth.models import User
+from django.db import transaction
 
 from detection.core.method import Method
+from detection.core.topics import features, stream
 from detection.models import Area, Event, Label, Post, TopicPost, Triage
 from detection.models.erasure import Retention
+from detection.models.installation import Installation
 from detection.models.topic import ClusterPost
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.filters import classifiers
@@ -170,6 +173,29 @@ def test_a_first_days_theme_is_withdrawn_once_it_proves_steady(run):
     assert run([row for number in (1, 2, 3) for row in topic_posts(number, CRASH, 25)]) == []
     event.refresh_from_db()
     assert (event.standing, event.merged_into) == ("withdrawn", None)
+
+
+def test_posts_without_ids_give_the_same_topics_whatever_the_homes_key(run, monkeypatch):
+    monkeypatch.setattr(stream, "STEP_POSTS", 30)
+    monkeypatch.setattr(stream, "OPEN_POSTS", 15)
+    monkeypatch.setattr(features, "SAMPLE_POSTS", 10)
+    rows = topic_posts(5, FIRE, 30) + topic_posts(5, FIRE, 20, seed=1, where=CARDIFF)
+    rows += topic_posts(5, CRASH, 30) + topic_posts(5, "", 100)
+    rows = quiet_days(range(5)) + [row | {"created_at": rows[0]["created_at"]} for row in rows]
+    ids, findings = [], []
+    for key in (b"one home", b"another"):
+        with transaction.atomic():
+            Installation.objects.update_or_create(pk=1, defaults={"author_key": key})
+            found = run([row | {"id": ""} for row in rows])
+            texts = dict(Post.objects.values_list("id", "text"))
+            clusters = ClusterPost.objects.values_list("post_id", "cluster")
+            described = [(e.post_count, e.severity, e.area.name, e.topic.features) for e in found]
+            findings.append((described, {texts[id_]: cluster for id_, cluster in clusters}))
+            ids.append(set(texts))
+            transaction.set_rollback(True)
+    assert ids[0].isdisjoint(ids[1])
+    assert len(found) == 2
+    assert findings[0] == findings[1]
 
 
 def test_copies_of_one_text_are_no_topic(run):

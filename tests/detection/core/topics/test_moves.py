@@ -88,8 +88,9 @@ def test_two_topics_merge(other, places, topics):
 
 @pytest.mark.parametrize(("elsewhere", "merges"), [("op", True), ("abcmnop", False)])
 def test_words_that_other_topics_use_as_much_join_no_two_topics(elsewhere, merges):
-    # The loose topic has a, b and c in 2/3 of its posts: cohesion 1.3, and likeness 2 to the tight.
+    # The loose topic has a, b and c in 2/3 of its posts: cohesion 1.3, likeness 2 to the tight.
     window = window_of(["ab", "bc", "ac"] * 2000, ["abcde"] * 30, [elsewhere] * 9000)
+    window.labels[6030:] = CHATTER
     merge(window)
     assert (window.labels[0] == window.labels[6000]) == merges
 
