@@ -109,7 +109,7 @@ def with_explanations(events: EventQuerySet) -> EventQuerySet:
     )
     return (
         events.select_related("group__event_type", "area", "summary", "in_story__story", "triage")
-        .defer("area__shape", "summary__profile", "summary__lowest_ids")
+        .defer("area__shape", "summary__profile", "summary__common_words", "summary__lowest_ids")
         .prefetch_related(Prefetch("summary__news", links))
     )
 

@@ -28,6 +28,15 @@ _WORDS = r"""
 """
 _MASKED = r"\p{L}[*]{2,}|\p{L}[*]\p{L}|🖕"
 _ABUSE = rf"\b(?:{'|'.join(_WORDS.split())})\b|{_MASKED}"
+_PEOPLES = r"""
+    muslims? islam\w* jihad\w* jews? zionists? blacks whites gyps(?:y|ies) gays? foreigners
+    musulman\w* juifs? muslime juden ausländer\w* moros judíos gitanos
+"""
+
+
+def names_a_people(texts: pl.Series) -> pl.Series:
+    """Return whether each names a group that is often attacked, which can be done politely."""
+    return texts.str.contains(rf"(?i)\b(?:{'|'.join(_PEOPLES.split())})\b")
 
 
 def is_abusive(texts: pl.Series) -> pl.Series:

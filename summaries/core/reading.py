@@ -130,6 +130,11 @@ def read(texts: pl.Series) -> Reading:
 
 
 @lru_cache(maxsize=1_000)
+def content_stems(phrase: str) -> tuple[str, ...]:
+    return tuple(read(pl.Series([phrase])).content()[0])
+
+
+@lru_cache(maxsize=1_000)
 def stems_of(*phrases: str) -> frozenset[str]:
     """Return the stems of all the content words in these phrases."""
     return frozenset().union(*read(pl.Series([*phrases, ""])).content())

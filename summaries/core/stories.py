@@ -8,16 +8,31 @@ from functools import cached_property
 
 MAX_GAP = timedelta(days=2)
 ALIKE = 0.25
-AKIN = 0.1
 UNLIKE = 0.05
 MAX_UNLIKE_PAIRS = 0.25
 COMPARED_WITHIN = timedelta(days=28)
 MOST_COMPARED = 25
 NEAR_KM = 100
-FAINT = 0.25  # The news value of a new word that a tenth of the posts hold.
-LARGE_PART = 0.25
 SHARED_POSTS = 0.1
 SKETCHED_POSTS = 100
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where an event happened."""
+
+    lies_in: Sequence[str]  # Its own name, then those of all that holds it.
+    point: Sequence[float] | None = None  # From `to_xyz_km`, if it is a town or a county.
+
+    @property
+    def is_local(self) -> bool:
+        return len(self.lies_in) > 1
+
+    def meets(self, other: "Site") -> bool:
+        """Whether one holds the other, or they are near each other."""
+        if self.point and other.point and math.dist(self.point, other.point) <= NEAR_KM:
+            return True
+        return self.lies_in[0] in other.lies_in or other.lies_in[0] in self.lies_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +47,12 @@ class Sketch:
     is_clear: bool
     post_count: int
     lowest_ids: Set[int] = frozenset()  # Of its posts.
+    common_words: Sequence[str] = ()  # The commonest first.
+    site: Site | None = None
 
     @cached_property
     def norm(self) -> float:
-        """With a floor, so that a chance word shared by two faint profiles is no likeness."""
-        return max(math.hypot(*self.profile.values()), FAINT)
+        return math.hypot(*self.profile.values()) or 1
 
 
 @dataclass(eq=False)
@@ -78,7 +94,7 @@ def join(clusters: Sequence[EventGroup], *, untied: Set[int] = frozenset()) -> l
     home = {event: cluster for cluster in left for event in cluster.events}
     ties = _ties([event for event in home if event.id not in untied])
     refused: set[tuple[EventGroup, EventGroup, int]] = set()
-    for _, one, other in sorted(ties, key=lambda tie: (-tie[0], tie[1].id, tie[2].id)):
+    for _, one, other in sorted(ties, key=lambda tie: (-tie[0], *map(_in_time, tie[1:]))):
         if home[one] is home[other]:
             continue
         small, large = sorted((home[one], home[other]), key=lambda cluster: len(cluster.events))
@@ -95,8 +111,9 @@ def join(clusters: Sequence[EventGroup], *, untied: Set[int] = frozenset()) -> l
     return sorted(cluster.ids for cluster in left)
 
 
-def _in_time(event: Sketch) -> tuple[date, int]:
-    return event.days[0], event.id
+def _in_time(event: Sketch) -> tuple[date, int, int, int]:
+    """Ids come last, since the same posts may get other event ids in another installation."""
+    return event.days[0], -event.post_count, min(event.lowest_ids, default=0), event.id
 
 
 def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
@@ -107,35 +124,60 @@ def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
             if other.days[0] > one.days[-1] + MAX_GAP:
                 break
             alike = likeness(one, other)
-            if (
-                alike >= ALIKE
-                or _is_same_rise(one, other, alike)
-                or _share_posts(one, other, alike)
+            if alike >= ALIKE or any(
+                are_tied(one, other)
+                for are_tied in (_is_same_rise, _share_posts, _is_part_of_topic)
             ):
                 # Everywhere holds the posts of each area, so it comes before a mere neighbour.
                 yield alike + UNLIKE * (one.centre is None or other.centre is None), one, other
 
 
-def _is_same_rise(one: Sketch, other: Sketch, alike: float) -> bool:
-    """Whether one keyword rose on one day, in areas that nest or lie near, with no sign of two
-    causes. An event of a few posts has no words to be matched by, and finds its story this way.
+def _is_same_rise(one: Sketch, other: Sketch) -> bool:
+    """Whether one keyword rose on one day, in areas that nest or lie near, with no clear term.
+
+    An event of a few posts has no words to be matched by, and finds its story this way.
     """
     if one.group is None or one.group != other.group or set(one.days).isdisjoint(other.days):
         return False
-    may_be_one = alike >= AKIN or not (one.is_clear or other.is_clear)
-    if one.centre is None or other.centre is None:
-        local, whole = (one, other) if other.centre is None else (other, one)
-        return may_be_one or local.post_count >= LARGE_PART * whole.post_count
-    return may_be_one and math.dist(one.centre, other.centre) <= NEAR_KM
+    is_near = (
+        one.centre is None or other.centre is None or math.dist(one.centre, other.centre) <= NEAR_KM
+    )
+    return is_near and not (one.is_clear or other.is_clear)
 
 
-def _share_posts(one: Sketch, other: Sketch, alike: float) -> bool:
+def _is_part_of_topic(one: Sketch, other: Sketch) -> bool:
+    """Whether one is a topic, and they speak of each other in one locality on one day.
+
+    Clustering parts a happening by its words, so a storm's "tornado" and "flood" are not alike.
+    """
+    is_together = _are_neighbours(one, other) and not set(one.days).isdisjoint(other.days)
+    return (
+        is_together
+        and None in (one.group, other.group)
+        and any(
+            word in b.common_words
+            for a, b in ((one, other), (other, one))
+            for word in a.common_words[:1]
+        )
+    )
+
+
+def _are_neighbours(one: Sketch, other: Sketch) -> bool:
+    here, there = one.site, other.site
+    return bool(here and there and here.is_local and there.is_local and here.meets(there))
+
+
+def _are_unlike(one: Sketch, other: Sketch) -> bool:
+    return likeness(one, other) < UNLIKE and not _are_neighbours(one, other)
+
+
+def _share_posts(one: Sketch, other: Sketch) -> bool:
     """Whether two keywords, or a keyword and a topic, rose through many of the same posts.
 
     Ids are hashes, so the lowest of both events together are a fair sample (Broder 1997).
     """
     both = one.lowest_ids & other.lowest_ids
-    if not both or (one.is_clear and other.is_clear and alike < AKIN):
+    if not both or (one.is_clear and other.is_clear):
         return False
     sample = sorted(one.lowest_ids | other.lowest_ids)[:SKETCHED_POSTS]
     return one.group != other.group and len(both & set(sample)) >= SHARED_POSTS * len(sample)
@@ -145,5 +187,5 @@ def _stay_apart(first: EventGroup, second: EventGroup, day: date) -> bool:
     if first.is_settled and second.is_settled:
         return True
     ones, others = first.clear_events(day), second.clear_events(day)
-    unlike = sum(likeness(one, other) < UNLIKE for one in ones for other in others)
+    unlike = sum(_are_unlike(one, other) for one in ones for other in others)
     return unlike > 0 and unlike >= MAX_UNLIKE_PAIRS * len(ones) * len(others)

@@ -1,24 +1,88 @@
-"""An event's title."""
+"""An event's title: "Earthquake in Napa", "Asthma and smog in London"."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from summaries.core.explanation import Explanation
+import polars as pl
+
+from detection.core.geo.place import Place
+from detection.core.geo.precision import Precision
 
 TERMS_IN_TITLE = 4
-_TITLE_WORDS = 8
+MOST_WORDS = 12
+_WITH_ARTICLE = re.compile(
+    r"^United |Republic|(?:Islands|Area|lands|Philippines|Bahamas|Gambia|Maldives|Middle East)$"
+)
+_USUAL_PREPOSITION = 0.25
 
 
-def title(name: str, explanation: Explanation) -> str:
-    """Return "Asthma in London: smog, air pollution". Either part may be missing."""
-    # Terms that few of the posts hold choose no top posts, and would make a misleading title.
-    terms = explanation.terms if explanation.summary_top else []
-    shown: list[str] = []
-    for term in terms[:TERMS_IN_TITLE]:
-        if len(" ".join(shown).split()) < _TITLE_WORDS:
-            shown.append(term.written)
-    is_arabic = any("ء" <= letter <= "ي" for letter in "".join(shown))
-    said = ("، " if is_arabic else ", ").join(shown)
-    return ": ".join(filter(None, (name, said)))
+def what(parts: Sequence[str], texts: pl.Series) -> str:
+    """Join what happened into one phrase, with the capitals that these texts give it."""
+    joint = " و" if _is_arabic("".join(parts)) else " and "
+    said = joint.join(as_written(part, texts) for part in parts)
+    opening = said.split(" ")[0]
+    return said[:1].upper() + said[1:] if opening.islower() else said
+
+
+def title(what: str, place: Place | None, preposition: str = "in") -> str:
+    """Titles are stored, so the language of the posts decides, and not the reader's."""
+    if place is None:
+        said = what
+    elif _is_arabic(what):
+        said = f"{what} في {place.arabic_name or place.name}"
+    else:
+        article = "the " if _WITH_ARTICLE.search(place.name) else ""
+        is_wide = place.precision in (Precision.REGION, Precision.COUNTRY)
+        said = f"{what} {preposition} {article * is_wide}{place.name}"
+    return " ".join(said.split()[:MOST_WORDS])
+
+
+def preposition_for(names: Sequence[str], texts: pl.Series) -> str:
+    """Return the word that texts put before a far place: refugees "from" it, or "to" it."""
+    pattern = rf"(?i)(\w+) (?:the )?(?:{'|'.join(map(pl.escape_regex, names))})\b"
+    before = Counter(texts.str.extract(pattern).drop_nulls().str.to_lowercase())
+    best = max(("in", "from", "to"), key=before.__getitem__)
+    return best if before[best] >= _USUAL_PREPOSITION * before.total() else "in"
+
+
+def as_written(phrase: str, texts: pl.Series) -> str:
+    """Return the phrase as most texts write it, in whole words: "MERS", "PG&E", "COVID-19"."""
+    words = r"(?:\.?[ -]|['’])".join(pl.escape_regex(word.strip(".")) for word in phrase.split())
+    parts = pl.col("text").str.extract_groups(
+        rf"(?i)(?<before>[\w,] )?\b(?<form>(?:\w+[&-])?{words}(?:[&-]\w+)?)\b"
+    )
+    lower, upper = (pl.col("text").str.count_matches(rf"\b\p{{{c}}}\w{{3}}") for c in ("Ll", "Lu"))
+    uses = texts.to_frame("text").select(parts.struct.unnest(), is_plain=lower > upper)
+    if (uses := uses.drop_nulls("form")).is_empty():
+        return (
+            " ".join(as_written(word, texts) for word in phrase.split())
+            if " " in phrase
+            else phrase
+        )
+    usual = _commonest(uses["form"].str.to_lowercase())
+    uses = uses.filter(pl.col("form").str.to_lowercase() == usual)
+    # A capital says nothing at the start of a sentence, or In A Headline Like This.
+    telling = uses.filter("is_plain", pl.col("before").is_not_null())["form"]
+    by_word = zip(*(form.split(" ") for form in uses["form"]), strict=True)
+    return " ".join(
+        _capitals(forms, [form.split(" ")[position] for form in telling])
+        for position, forms in enumerate(by_word)
+    )
+
+
+def _capitals(forms: Sequence[str], telling: Sequence[str]) -> str:
+    """A word is an acronym if most of its `forms` are, and a name if most `telling` ones are."""
+    acronyms = [form for form in forms if re.search(r"\w[A-Z]", form)]
+    return _commonest(acronyms if 2 * len(acronyms) > len(forms) else telling or [forms[0].lower()])
+
+
+def _commonest(forms: Iterable[str]) -> str:
+    return Counter(sorted(forms, reverse=True)).most_common(1)[0][0]
+
+
+def _is_arabic(text: str) -> bool:
+    return any("ء" <= letter <= "ي" for letter in text)
 
 
 def tnt_title(series_name: str, terms: Sequence[str]) -> str:

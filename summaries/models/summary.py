@@ -34,6 +34,7 @@ class Summary(models.Model):
     baseline_size = models.IntegerField(default=0)
     terms = models.JSONField(help_text="`Term`s, each with `found_news`.")
     profile = models.JSONField(default=dict, help_text="The stems that rose, with their weights.")
+    common_words = models.JSONField(default=list, help_text="Its commonest stems, in order.")
     lowest_ids = ArrayField(models.BigIntegerField(), default=list, help_text="Of its posts.")
     copied_posts = models.IntegerField(default=0, help_text="Copies of one text, if many.")
     posts_began_at = models.DateTimeField(null=True)

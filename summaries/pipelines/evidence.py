@@ -12,6 +12,7 @@ from detection.models.day import span
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.posts.post_store import schema_of
+from summaries.core.gist import BASELINE_PARTS
 from summaries.core.limits import BASELINE_DAYS
 from summaries.core.stories import SKETCHED_POSTS
 from summaries.models import Summary
@@ -44,6 +45,15 @@ def own_posts(event: Event, *, are_all_read: bool) -> PostSet:
 
 def read(posts: PostSet) -> pl.DataFrame:
     return posts.read(*_POSTS)
+
+
+def read_with_places(posts: PostSet) -> pl.DataFrame:
+    return posts.read(*_POSTS, "lon", "lat", "precision", "placed_by")
+
+
+def no_baseline() -> Baseline:
+    flags = dict.fromkeys(BASELINE_PARTS, pl.Boolean)
+    return Baseline("", 0, pl.DataFrame(schema={**_POSTS, **flags}))
 
 
 def census(event: Event, gist: pl.DataFrame, *, is_sample: bool) -> tuple[int, list[int]]:

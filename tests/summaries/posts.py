@@ -48,7 +48,11 @@ class Stand:
         return UsualNews(size, lambda stem: self.shares.get(stem, 0) * size)
 
 
-def explain(texts, headlines=(), *, authors=None, baseline=None, keyword="asthma", usual=None):
+def explain(texts, headlines=(), *, usual=None, **options):
+    return gist_of(texts, **options).explain(Stand(headlines, usual), "Leeds")
+
+
+def gist_of(texts, *, authors=None, baseline=None, keyword="asthma"):
     posts = pl.DataFrame(
         {"text": texts, "author": authors}, {"text": pl.String, "author": pl.Int64}
     )
@@ -59,4 +63,4 @@ def explain(texts, headlines=(), *, authors=None, baseline=None, keyword="asthma
         author=pl.lit(None, pl.Int64),
         **{flag: False for flag in BASELINE_PARTS if flag not in baseline},
     )
-    return Gist(posts, baseline, [keyword], "Leeds", 0.8).explain(Stand(headlines, usual))
+    return Gist(posts, baseline, [keyword] if keyword else [], "Leeds", 0.8)

@@ -10,7 +10,6 @@ from scipy.stats import chi2_contingency
 from summaries.core.reading import read
 from summaries.core.terms.contrast import Contrast
 from summaries.core.terms.onset import onset
-from summaries.core.titles import title
 from tests.study import NOW
 from tests.summaries.posts import PETITION, explain, saying
 
@@ -26,7 +25,7 @@ def terms(explanation):
 
 def test_terms_are_whole_phrases_that_share_no_word():
     explanation = explain(SMOG + USUAL)
-    assert title("Asthma", explanation) == "Asthma: air pollution, Sahara dust"
+    assert [term.written for term in explanation.terms] == ["air pollution", "Sahara dust"]
     shares = [(term.gist_share, term.baseline_share) for term in explanation.terms]
     assert shares == [(50 / 80, 0), (20 / 80, 0)]
 
@@ -53,7 +52,7 @@ def test_a_term_cuts_no_word_and_crosses_no_line(said, expected):
 
 def test_an_acronym_keeps_its_capitals_though_some_leave_them_off():
     texts = saying(24, "asthma", "the RSV") + saying(6, "asthma", "the rsv")
-    assert title("Asthma", explain(texts + USUAL)) == "Asthma: RSV"
+    assert explain(texts + USUAL).terms[0].written == "RSV"
 
 
 def test_a_pair_can_rise_though_neither_word_does():
@@ -66,16 +65,12 @@ def test_a_pair_can_rise_though_neither_word_does():
 def test_the_usual_talk_has_no_terms():
     explanation = explain(saying(200, "asthma", "on Sunday"))
     assert (explanation.terms, explanation.summary_top) == ([], [])
-    assert title("Asthma", explanation) == "Asthma"
 
 
-@pytest.mark.parametrize(
-    ("said", "expected"),
-    [("autumn", "Asthma"), ("thunderstorm asthma", "Asthma: thunderstorm asthma")],
-)
-def test_a_term_of_few_posts_is_in_the_title_only_if_it_holds_the_keyword(said, expected):
+@pytest.mark.parametrize(("said", "expected"), [("autumn", False), ("thunderstorm asthma", True)])
+def test_a_term_of_few_posts_chooses_top_posts_only_if_it_holds_the_keyword(said, expected):
     explanation = explain(saying(6, "asthma", said) + saying(60, "asthma"))
-    assert (terms(explanation), title("Asthma", explanation)) == ([said], expected)
+    assert (terms(explanation), bool(explanation.summary_top)) == ([said], expected)
 
 
 def test_a_copied_petition_counts_once_even_with_words_added():
@@ -88,7 +83,7 @@ def test_a_copied_petition_counts_once_even_with_words_added():
 
 def test_a_campaign_with_nothing_else_is_named_by_its_words():
     explanation = explain([PETITION] * 60 + USUAL)
-    assert "open letter" in title("Asthma", explanation)
+    assert "open letter" in " ".join(terms(explanation))
     assert explanation.copied_posts == 60
 
 
@@ -98,7 +93,7 @@ def test_one_busy_author_counts_once():
     assert terms(explanation) == ["air pollution", "sahara dust"]
 
 
-def test_two_causes_are_both_in_the_title_and_the_top_posts():
+def test_two_causes_are_both_in_the_first_terms_and_the_top_posts():
     big = saying(150, "asthma", "smog", "haze", "traffic", "fumes", "diesel")
     texts = big + saying(25, "asthma", "inhaler recall")
     explanation = explain(texts)

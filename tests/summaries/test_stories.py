@@ -1,9 +1,10 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summaries.core.stories import EventGroup, Sketch, join
+from summaries.core.stories import EventGroup, Site, Sketch, join
 from tests.study import day
 
 HERE, NEARBY, FAR, EVERYWHERE = (0, 0, 0), (100, 0, 0), (5_000, 0, 0), None
@@ -48,8 +49,29 @@ def test_keywords_that_rose_through_the_same_posts_are_one_story():
     assert stories(*sharing) == [[1, 2], [3]]
 
 
-def test_a_chance_word_does_not_join_two_faint_events():
-    assert stories(*(replace(event(n), profile={"tea": 0.05}) for n in (1, 2))) == [[1], [2]]
+def in_place(sketch, words, *lies_in):
+    return replace(sketch, common_words=words.split(), site=Site(lies_in))
+
+
+@pytest.mark.parametrize(
+    ("words", "lies_in", "on", "expected"),
+    [
+        pytest.param("flood storm", ("Ames", "Iowa", "US"), 0, [[1, 2]], id="all three"),
+        pytest.param("concert home", ("Ames", "Iowa", "US"), 0, [[1], [2]], id="another subject"),
+        pytest.param("flood storm", ("Ohio", "US"), 0, [[1], [2]], id="another state"),
+        pytest.param("flood storm", ("US",), 0, [[1], [2]], id="a whole country"),
+        pytest.param("flood storm", ("Iowa", "US"), 1, [[1], [2]], id="another day"),
+    ],
+)
+def test_topics_of_one_place_and_day_join_if_one_speaks_of_the_other(words, lies_in, on, expected):
+    storm = in_place(event(1, "storm"), "storm home", "Iowa", "US")
+    assert stories(storm, in_place(event(2, words.split()[0], on), words, *lies_in)) == expected
+
+
+def test_a_rise_everywhere_that_is_mostly_about_something_else_stays_out_of_a_local_story():
+    mixed = event(1, "gaza camp bomb israel attack child war raid", group=1, centre=EVERYWHERE)
+    local = event(2, "raid van police", group=1)
+    assert stories(mixed, local) == [[1], [2]]
 
 
 def test_an_event_with_two_causes_does_not_fuse_their_stories():

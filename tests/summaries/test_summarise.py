@@ -28,8 +28,12 @@ def report():
 @pytest.mark.parametrize(
     ("method", "title", "terms"),
     [
-        ("paper", "bank gave", ["bank", "bank gave", "canal", "canal bank", "flood"]),
-        ("best", "canal bank gave way", ["canal bank gave way", "flood"]),
+        (
+            "paper",
+            "Flood in Leeds: bank gave",
+            ["bank", "bank gave", "canal", "canal bank", "flood"],
+        ),
+        ("best", "Flood in Leeds", ["canal bank gave way", "flood"]),
     ],
 )
 def test_an_event_is_explained_by_terms_posts_and_news(study, settings, method, title, terms):
@@ -37,7 +41,7 @@ def test_an_event_is_explained_by_terms_posts_and_news(study, settings, method, 
     study.add_news(news_on(20))
     study.analyse(background(range(24)) + burst(20))
     explained = report()
-    assert explained.title == f"Flood in Leeds: {title}"
+    assert explained.title == title
     assert explained.terms == terms
     assert {"canal" in post.text for post in explained.top_posts} == {True}
     assert sorted(link.article.url[-1] for link in explained.news) == ["1", "2"]
@@ -212,7 +216,8 @@ def test_an_arabic_topic_finds_news_that_spells_its_words_otherwise(study, stand
         TopicPost.objects.create(topic=topic, created_at=post.created_at, post_id=post.id)
     summarise_events(Method())
     (explained,) = reports(with_explanations(Event.objects.all()))
-    assert sorted(explained.title.split("، ")) == sorted(["الأمطار", "انهيار", "جسر"])
+    assert sorted(explained.terms) == sorted(["الأمطار", "انهيار", "جسر"])
+    assert explained.title.endswith(" في Leeds")
     assert [link.article.url[-1] for link in explained.news] == ["1"]
     assert (explained.story is not None) == (standing == "event")
 

@@ -44,6 +44,11 @@ class Gazetteer:
         return self.places.filter(pl.col("precision").is_in(LOCAL))
 
     @cached_property
+    def counties(self) -> pl.DataFrame:
+        """The regions that are circles, and so are no town's `region`."""
+        return self.places.filter(pl.col("town").is_null(), pl.col("radius_km").is_not_null())
+
+    @cached_property
     def _key_hashes(self) -> NDArray[np.uint64]:
         return np.sort(self.names["key"].hash().to_numpy())
 

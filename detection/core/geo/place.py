@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-import polars as pl
-
 from detection.core.geo.gazetteer import Gazetteer
-from detection.core.geo.precision import Precision
 from detection.core.geo.relations import is_within
 
 
@@ -27,16 +24,18 @@ class Place:
         return cls(**columns.row(place_id, named=True), full_name=gazetteer.label(place_id))
 
 
-def full_names_around(place_id: int, gazetteer: Gazetteer) -> list[str]:
-    """Return the full name of the place, then of all that holds it, from the smallest."""
+def ids_around(place_id: int, gazetteer: Gazetteer) -> list[int]:
+    """Return the place, then all that holds it, from the smallest."""
     place = gazetteer.places[[place_id]]
-    is_county = (pl.col("precision") == Precision.REGION.value) & pl.col("radius_km").is_not_null()
-    counties = gazetteer.places.filter(is_county, pl.col("country").eq_missing(place["country"][0]))
-    pairs = place.join(counties, how="cross", suffix="_2").filter(is_within("", "_2"))
+    pairs = place.join(gazetteer.counties, on="country", suffix="_2").filter(is_within("", "_2"))
     ids = [
         place_id,
         place["town"][0],
         *pairs.sort("radius_km_2", "id_2")["id_2"],
         *place.select("region", "country").row(0),
     ]
-    return list(dict.fromkeys(gazetteer.label(each) for each in ids if each is not None))
+    return [each for each in dict.fromkeys(ids) if each is not None]
+
+
+def full_names_around(place_id: int, gazetteer: Gazetteer) -> list[str]:
+    return list(dict.fromkeys(map(gazetteer.label, ids_around(place_id, gazetteer))))

@@ -40,11 +40,13 @@ def resolve(
     home: Home | None = None,
     countries: pl.Series | None = None,
     expectation: float = 1,
+    least: float = MIN_CONFIDENCE,
 ) -> pl.DataFrame:
     """Return the names that mean a place: `mentions.find`'s columns, the place's, `confidence`.
 
     `countries` has the id of the country that each text is known to come from, or null.
     `expectation` is above 1 for a field that is meant to hold a place, in any letter case.
+    With a `least` confidence under a half, one name may give several places.
     """
     found = mentions.find(texts, gazetteer)
     if expectation > 1:
@@ -53,7 +55,7 @@ def resolve(
     senses = _supported(_expected(_candidates(found, gazetteer), home, countries))
     return (
         senses.with_columns(confidence=_confidence())
-        .filter(pl.col("confidence") >= MIN_CONFIDENCE)
+        .filter(pl.col("confidence") >= least)
         .sort("start")
     )
 

@@ -10,7 +10,7 @@ from detection.core.geo.relations import is_within, km_between
 
 _LEVELS = ("town", "region", "country")
 _SAME_PLACE_KM = 40
-_MIN_POSTS = 3
+MIN_WITNESSES = 3
 _MIN_SHARE = 0.1
 
 
@@ -33,7 +33,7 @@ def majority(places: pl.DataFrame) -> Majority | None:
 
 def enough_of(posts: int) -> float:
     """Return how many of so many posts tie them to a place: a tenth, and at least three."""
-    return max(_MIN_POSTS, _MIN_SHARE * posts)
+    return max(MIN_WITNESSES, _MIN_SHARE * posts)
 
 
 def witnesses(posts: pl.DataFrame) -> pl.DataFrame:
@@ -45,7 +45,7 @@ def witnesses(posts: pl.DataFrame) -> pl.DataFrame:
     is_named = located["placed_by"].eq_missing(PlacedBy.TEXT.value)
     if is_named.sum() < _MIN_SHARE * len(posts):
         located = located.filter(~is_named)
-    return located if len(located) >= _MIN_POSTS else located.clear()
+    return located if len(located) >= MIN_WITNESSES else located.clear()
 
 
 def senders(posts: pl.DataFrame, geotagger: Geotagger) -> pl.DataFrame:

@@ -66,7 +66,7 @@ def link_resembling(
             copies=len(copies),
         )
         for (document, resemblance), *copies in _chosen(
-            _syndicates(_not_elsewhere(found, contrast, clues, articles))
+            _syndicates(_not_elsewhere(found, contrast, clues, articles)), clues
         )
     ]
 
@@ -109,9 +109,16 @@ def _syndicates(found: list[Found]) -> list[list[Found]]:
     return [group for _, group in groups]
 
 
-def _chosen(groups: list[list[Found]]) -> list[list[Found]]:
-    """Return the best, then the best that each adds a new leading word, then the next best."""
-    ranked = sorted(groups, key=lambda group: -group[0][1].evidence)
+def _chosen(groups: list[list[Found]], clues: Clues) -> list[list[Found]]:
+    """Return the best, then the best that each adds a new leading word, then the next best.
+
+    An article that names the place is better than any that does not.
+    """
+
+    def rank(group: list[Found]) -> tuple[bool, float]:
+        return clues.place.keys().isdisjoint(group[0][1].shared), -group[0][1].evidence
+
+    ranked = sorted(groups, key=rank)
     covered: set[str] = set()
     leaders = []
     for group in ranked:

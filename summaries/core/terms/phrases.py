@@ -41,7 +41,7 @@ def phrases(contrast: Contrast, named: Set[str]) -> list[Phrase]:
     used: set[str] = set()
     for counted, seed in sorted(seeds, key=lambda item: -item[0].g2[item[1]]):
         stems = counted.reading.stems[seed].split()
-        if not set(stems) <= named and not any(_overlaps(stem, used) for stem in stems):
+        if not set(stems) <= named and not any(overlaps(stem, used) for stem in stems):
             found.append(_grow(contrast, counted, seed, used, named))
             used |= found[-1].stems
         if len(found) == MAX_PHRASES:
@@ -54,7 +54,7 @@ def spelling(contrast: Contrast, stem: int) -> str:
     return _written(contrast, _places(contrast.reading, stem), 1)
 
 
-def _overlaps(stem: str, used: Iterable[str]) -> bool:
+def overlaps(stem: str, used: Iterable[str]) -> bool:
     """Whether it is a used word, or one like it: Afghan and Afghanistan, Ukraine and Ukrainian."""
     letters = ((other, max(min(len(stem), len(other)) - 1, _KINDRED_LETTERS)) for other in used)
     return any(stem[:shared] == other[:shared] for other, shared in letters)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from django.contrib.gis.db.models.functions import Centroid
 from django.db.models import F, Q
 
+from detection.core.geo.precision import LOCAL
 from detection.core.geo.sphere import to_xyz_km
 from detection.models import Area, Event
 from detection.models.event import EventQuerySet
 from detection.pipelines.db.locks import locked
 from summaries.core.limits import BEYOND_DOUBT
-from summaries.core.stories import COMPARED_WITHIN, MAX_GAP, EventGroup, Sketch, join
+from summaries.core.stories import COMPARED_WITHIN, MAX_GAP, EventGroup, Site, Sketch, join
 from summaries.models import Story, StoryEvent, Summary
 from summaries.pipelines.locks import SUMMARIES
 from summaries.pipelines.stories.story_store import move, refresh
@@ -95,7 +96,17 @@ def _sketch(event: Event, centre: list[float] | None) -> Sketch:
         is_clear=_is_clear(summary.terms, event.post_count),
         post_count=event.post_count,
         lowest_ids=frozenset(summary.lowest_ids),
+        common_words=summary.common_words,
+        site=_site(summary),
     )
+
+
+def _site(summary: Summary) -> Site | None:
+    if not (place := summary.place):
+        return None
+    point = to_xyz_km(place["lon"], place["lat"])[0].tolist()
+    is_small = place["precision"] in LOCAL or len(summary.lies_in) > 2
+    return Site(summary.lies_in, point if is_small else None)
 
 
 def _is_clear(terms: list[dict[str, float]], posts: int) -> bool:

@@ -105,7 +105,7 @@ def test_a_row_number_erases_one_post_only(study, capsys):
 
 
 def test_a_story_that_was_merged_into_another_keeps_no_erased_words(study, admin_user):
-    theirs = [posts_on(30, 1, f"flooded by zanzibar quay{n}")[0] for n in range(90)]
+    theirs = [posts_on(30, 1, f"flooded by zanzibar, quay{n}")[0] for n in range(90)]
     study.analyse(background(range(20)) + burst(19))
     study.add(background(range(20, 31)) + theirs)
     study.detect()

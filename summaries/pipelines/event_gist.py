@@ -1,0 +1,98 @@
+"""A stored event's posts, set beside their baseline and the gazetteer."""
+
+from functools import cached_property
+
+import polars as pl
+
+from detection.core.errors import UserError
+from detection.core.geo.precision import PlacedBy
+from detection.core.geo.scene import Scene, SceneEvidence
+from detection.core.geo.scope import look_up
+from detection.core.geo.subject import MIN_WITNESSES
+from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
+from detection.models import Event
+from detection.pipelines.places import region
+from summaries.core.account import Account, account, name_in_news
+from summaries.core.explanation import Explanation
+from summaries.core.gist import Gist
+from summaries.models import Article
+from summaries.pipelines import evidence
+from summaries.pipelines.news.article_index import EventNews
+
+
+class EventGist:
+    """Unless it `is_contrasted`, no baseline is read, and so no terms or news are found."""
+
+    def __init__(self, event: Event, posts: pl.DataFrame, *, is_contrasted: bool) -> None:
+        self._event, self._texts, self._is_contrasted = event, posts["text"], is_contrasted
+        self.baseline = (
+            evidence.widened_baseline(event, len(posts))
+            if is_contrasted
+            else evidence.no_baseline()
+        )
+        geotagger = region.load_scope().geotagger
+        self._gazetteer, excess = geotagger.gazetteer, excess_of(event)
+        self._gist = Gist(posts, self.baseline.posts, keywords_of(event), self._address(), excess)
+        witnessed = _with_witnesses(event, posts)
+        usual = self.baseline.posts.filter(~pl.col("is_old"))["text"]
+        self._evidence = SceneEvidence(witnessed, self._gist.voices, usual, excess, geotagger)
+
+    def words_for_stories(self) -> tuple[dict[str, float], list[str]]:
+        """Return the words that rose, and the commonest."""
+        if not self._is_contrasted:
+            return {}, []
+        return self._gist.profile(), self._gist.common_words()
+
+    def explain(self, news: EventNews) -> Explanation:
+        if not self._is_contrasted:
+            return self._gist.explain_thinly()
+        scene = self._scene if news.exists else None
+        return self._gist.explain(news, name_in_news(scene, self._gazetteer))
+
+    def account(self, explanation: Explanation) -> Account:
+        linked = Article.objects.filter(id__in=[link.article_id for link in explanation.news])
+        headlines = sorted(linked.values_list("title", flat=True))
+        scene = self._evidence.scene(headlines) if headlines else self._scene
+        name = self._event.group.name if self._event.group else "topic"
+        return account(self._gist, self._texts, scene, self._gazetteer, otherwise=name)
+
+    @cached_property
+    def _scene(self) -> Scene | None:
+        """Names tell nothing without a baseline, which leaves the witnesses."""
+        if self._is_contrasted:
+            return self._evidence.scene()
+        return None if self._evidence.home is None else Scene(self._evidence.home, [])
+
+    def _address(self) -> str:
+        """Return the area's name, then those of its region and country, which explain nothing."""
+        area = self._event.area
+        if area.is_everywhere:
+            return ""
+        try:
+            return f"{area.name}, {self._gazetteer.label(look_up(area.name, self._gazetteer))}"
+        except UserError:
+            return area.name
+
+
+def excess_of(event: Event) -> float:
+    """Return the share of the posts that were not expected, to the nearest twentieth."""
+    return round(20 * (1 - event.expected_count / max(event.post_count, 1))) / 20
+
+
+def keywords_of(event: Event) -> list[str]:
+    """Return the group's name, then its aliases. A group that matches by sentiment has no words."""
+    aliases = event.group.aliases if event.group else []
+    words = [name for name in aliases if not (name.startswith(EXCEPT) or name in SENTIMENT_ALIASES)]
+    return [event.keyword_group.name, *words] if words else []
+
+
+def _with_witnesses(event: Event, posts: pl.DataFrame) -> pl.DataFrame:
+    """A post that was placed by its text is no witness, unless that put it in the alarm's area."""
+    if not (event.is_topic or event.area.is_everywhere):
+        return posts
+    posts = posts.with_columns(pl.when(pl.col("placed_by") != PlacedBy.TEXT.value).then("lon"))
+    return (
+        posts
+        if posts["lon"].count() >= MIN_WITNESSES
+        else posts.with_columns(lon=pl.lit(None, pl.Float64))
+    )
