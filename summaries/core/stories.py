@@ -111,9 +111,9 @@ def join(clusters: Sequence[EventGroup], *, untied: Set[int] = frozenset()) -> l
     return sorted(cluster.ids for cluster in left)
 
 
-def _in_time(event: Sketch) -> tuple[date, int, int, int]:
+def _in_time(event: Sketch) -> tuple[date, int, list[str], int]:
     """Ids come last, since the same posts may get other event ids in another installation."""
-    return event.days[0], -event.post_count, min(event.lowest_ids, default=0), event.id
+    return event.days[0], -event.post_count, [*event.common_words], event.id
 
 
 def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:

@@ -75,8 +75,9 @@ class EventGist:
 
 
 def excess_of(event: Event) -> float:
-    """Return the share of the posts that were not expected, to the nearest twentieth."""
-    return round(20 * (1 - event.expected_count / max(event.post_count, 1))) / 20
+    """Return the share that was not expected, to the nearest twentieth. Alarms expect voices."""
+    seen = event.post_count if event.is_topic else event.voice_count or event.post_count
+    return round(20 * (1 - event.expected_count / max(seen, 1))) / 20
 
 
 def keywords_of(event: Event) -> list[str]:

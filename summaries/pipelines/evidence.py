@@ -11,7 +11,7 @@ from detection.models import Area, DailyCount, Day, Event, KeywordGroup
 from detection.models.day import span
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import PostSet
-from detection.pipelines.posts.post_store import schema_of
+from detection.pipelines.posts.post_store import sampling, schema_of
 from summaries.core.gist import BASELINE_PARTS
 from summaries.core.limits import BASELINE_DAYS
 from summaries.core.stories import SKETCHED_POSTS
@@ -150,8 +150,10 @@ def _sizes(event: Event, area: Area, days: tuple[date, date]) -> dict[int, int]:
 def _sample(
     event: Event, group_id: int, area: Area, days: tuple[date, date], about: int, *, of: int
 ) -> pl.DataFrame:
-    posts = PostSet.of_series(group_id, area, *days, _neighbours(event, area))
-    return read(posts.sample(about, of=of))
+    """Ids may differ between installations, so they thin only what is too much to read."""
+    series = PostSet.of_series(group_id, area, *days, _neighbours(event, area))
+    posts = read(series.sample(MOST_SAMPLE, of=of))
+    return posts.gather_every(sampling(len(posts), about))
 
 
 def _other_posts(event: Event, first: date, last: date, wanted: int) -> pl.DataFrame:
