@@ -4,12 +4,12 @@ from functools import cached_property
 
 import polars as pl
 
+from detection.core.aliases import plain_words
 from detection.core.errors import UserError
 from detection.core.geo.precision import PlacedBy
 from detection.core.geo.scene import Scene, SceneEvidence
 from detection.core.geo.scope import look_up
 from detection.core.geo.subject import MIN_WITNESSES
-from detection.core.keywords import EXCEPT, SENTIMENT_ALIASES
 from detection.models import Event
 from detection.pipelines.places import region
 from summaries.core.account import Account, account, name_in_news
@@ -82,8 +82,7 @@ def excess_of(event: Event) -> float:
 
 def keywords_of(event: Event) -> list[str]:
     """Return the group's name, then its aliases. A group that matches by sentiment has no words."""
-    aliases = event.group.aliases if event.group else []
-    words = [name for name in aliases if not (name.startswith(EXCEPT) or name in SENTIMENT_ALIASES)]
+    words = plain_words(event.group.aliases) if event.group else []
     return [event.keyword_group.name, *words] if words else []
 
 
