@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from summaries.core.reading import Flags, Numbers, content_stems, stems_of
+from summaries.core.reading import UNSPACED, Flags, Numbers, content_stems, stems_of
 from summaries.core.terms import phrases
 from summaries.core.terms.contrast import HINT_G2, Contrast
 
@@ -149,9 +149,10 @@ class Wording:
         is_one = self._before(starts).is_in(["a", "an"]) | words[-1].str.ends_with("ed")
         weights = np.where(is_one.to_numpy() | self._goes_on(starts + len(stems)), HARDLY, 1)
         weights *= self.contrast.in_gist[reading.row[starts]]
+        space = "" if (reading.joint[starts + len(stems) - 1] == UNSPACED).all() else " "
         forms = Counter[str]()
         for *form, weight in zip(*words, weights.tolist(), strict=True):
-            forms[" ".join(form)] += weight
+            forms[space.join(form)] += weight
         return max(sorted(forms), key=lambda form: round(forms[form], 6))
 
     def _is_noun(self, stems: Stems) -> bool:

@@ -46,7 +46,7 @@ def test_an_erased_post_leaves_no_trace_and_does_not_come_back(study):
 
 def test_an_erased_authors_words_leave_the_summaries_and_their_new_posts_are_refused(study):
     theirs = [posts_on(14, 1, f"flooded by zanzibar quay{n}", author="ann")[0] for n in range(30)]
-    study.analyse(background(range(15)) + theirs)
+    study.analyse(background(range(15)) + burst(14) + theirs)
     assert Summary.objects.exists()
     call_command("erase", author_of=str(theirs[0]["id"]))
     assert holding("zanzibar") == []
