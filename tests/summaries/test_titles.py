@@ -26,7 +26,7 @@ def place(name, precision="city", arabic_name=None):
         pytest.param(saying(30, "of E. coli"), "e. coli", "E. coli", id="a stop in a name"),
         pytest.param(saying(30, "wheezing"), "asthma", "Asthma and wheezing", id="an alias"),
         pytest.param(saying(30, "the tornado warning"), "", "Tornado warning", id="a topic"),
-        pytest.param(saying(30, "the PG&amp;E"), "", "PG&E", id="a name with a sign in it"),
+        pytest.param(saying(30, "PG&amp;E"), "", "PG&E", id="a name with a sign in it"),
         pytest.param(
             saying(20, "flooded") + saying(10, "floods"), "", "Floods", id="the noun, though rarer"
         ),
