@@ -14,8 +14,8 @@ def trickles(posts: Mapping[date, int], matches: Mapping[date, int]) -> set[date
 
     The level after a run is the lower quartile of the next 7 to 14 days, so that no burst sets it.
     The quiet days before an outbreak are few too, where posts are collected by keyword, and they
-    must stay as its baseline. So a run is a trickle only if it matches under half as often as
-    the days after it, or if the posts that match nothing were ten times as many afterwards.
+    must stay as its baseline. So a run is a trickle only if the posts that match nothing rose
+    too: to ten times all of its posts, or to twice its own if it matches under half as often.
     """
     days, found = sorted(posts), set[date]()
     after: list[date] = []
@@ -39,5 +39,7 @@ def _is_unlike(
         return min(sum(matches.get(day, 0) for day in days) / sum(posts[day] for day in days), 1)
 
     unmatched = median_low(posts[day] - matches.get(day, 0) for day in after)
-    has_risen = unmatched >= _TIMES_FEWER * median_low(posts[day] for day in run)
-    return has_risen or share(run) < share(after) / 2
+    own_unmatched = median_low(posts[day] - matches.get(day, 0) for day in run)
+    if unmatched >= _TIMES_FEWER * median_low(posts[day] for day in run):
+        return True
+    return unmatched >= 2 * own_unmatched and share(run) < share(after) / 2

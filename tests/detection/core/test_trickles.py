@@ -13,6 +13,7 @@ from detection.core.alarms.trickles import trickles
         pytest.param([(50, 45)] * 9 + [(1, 0)] * 5 + [(50, 45)] * 9, range(9, 14), id="a break"),
         pytest.param([(2, 2)] * 20 + [(90, 88)] * 30, [], id="quiet days before an outbreak"),
         pytest.param([(3, 0)] * 20 + [(90, 60)] * 4 + [(3, 0)] * 9, [], id="before a burst"),
+        pytest.param([(5, 2)] * 20 + [(80, 77)] * 12, [], id="other talk goes on in an outbreak"),
         pytest.param([(n, 0) for n in range(2, 200, 2)], [], id="steady growth"),
     ],
 )
