@@ -14,6 +14,7 @@ from detection.models.day import local_day, span
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.filters import questions
 from detection.pipelines.keywords import keyword_groups
+from detection.pipelines.official.watching import watch_official_series
 from detection.pipelines.topics.updating import detect_topics
 from eventsite.events.thresholds import current_method
 from eventsite.notifications.stage import announce
@@ -44,7 +45,10 @@ def _detect(run: Run) -> None:
     clear_traces(is_thorough=run.is_thorough)
     keyword_groups.update_matches()
     questions.apply_waiting()
-    detect_events(run.method, now=run.now, is_thorough=run.is_thorough)
+    try:
+        detect_events(run.method, now=run.now, is_thorough=run.is_thorough)
+    finally:
+        watch_official_series(run.method, now=run.now)
 
 
 def _summarise(run: Run) -> None:

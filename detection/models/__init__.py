@@ -12,6 +12,7 @@ from detection.models.installation import Installation
 from detection.models.keyword_group import Classifier, EventType, GroupChange, KeywordGroup
 from detection.models.label import Label
 from detection.models.match import Match
+from detection.models.official import OfficialCount, OfficialSeries
 from detection.models.overrule import Overrule
 from detection.models.post import Post
 from detection.models.score import Checkpoint, ScoreBlock

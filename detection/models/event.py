@@ -8,6 +8,7 @@ from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
 from detection.models.keyword_group import KeywordGroup
+from detection.models.official import OfficialSeries
 
 
 class EventQuerySet(models.QuerySet["Event"]):
@@ -22,7 +23,7 @@ class EventQuerySet(models.QuerySet["Event"]):
         return self.filter(kind=Event.Kind.TOPIC)
 
     def of_keywords(self) -> "EventQuerySet":
-        return self.filter(kind=Event.Kind.ALARM)
+        return self.filter(kind=Event.Kind.ALARM, series=None)
 
     def strongest_first(self) -> "EventQuerySet":
         return self.order_by("-severity", "-post_count", "id")
@@ -61,6 +62,10 @@ class Event(models.Model):
     standing = models.TextField(choices=Standing)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
     group = models.ForeignKey("KeywordGroup", models.PROTECT, null=True)
+    series = models.ForeignKey(
+        OfficialSeries, models.PROTECT, null=True, help_text="If it is in an agency's own counts."
+    )
+    rise = models.JSONField(default=dict, db_default={}, help_text="If so, a `Rise`'s figures.")
     area = models.ForeignKey("Area", models.PROTECT)
     scope = models.TextField(choices=Scope, default=Scope.LOCAL)
     neighbour_ids = ArrayField(
@@ -108,7 +113,7 @@ class Event(models.Model):
     def __str__(self) -> str:
         where = "everywhere" if self.area.is_everywhere else f"in {self.area.name}"
         where = re.sub("^in Near ", "near ", where)
-        what = self.group.name if self.group else "topic"
+        what = self.rise.get("series") or (self.group.name if self.group else "topic")
         # Titles are stored, so the name's language decides, not the reader's.
         if any("ء" <= letter <= "ي" for letter in what):
             where = "في كل المناطق" if self.area.is_everywhere else f"في {self.area.name}"
@@ -117,8 +122,19 @@ class Event(models.Model):
 
     @property
     def is_topic(self) -> bool:
-        """Whether clustering found it. Any other is from the counts of a keyword group."""
+        """Whether clustering found it. Any other is from counts, of posts or official."""
         return self.kind == Event.Kind.TOPIC
+
+    @property
+    def is_official(self) -> bool:
+        """Whether it is in an agency's own counts. It then has no posts, and perhaps no group."""
+        return self.series_id is not None
+
+    @property
+    def official_series(self) -> OfficialSeries:
+        if self.series is None:
+            raise ValueError(f"event {self.id} is in posts")
+        return self.series
 
     @property
     def keyword_group(self) -> KeywordGroup:

@@ -18,6 +18,7 @@ class Import(models.Model):
     class Kind(models.TextChoices):
         POSTS = "posts", _("Posts")
         NEWS = "news", _("News")
+        COUNTS = "counts", _("Official counts")
 
     id = models.AutoField(primary_key=True)
     kind = models.TextField(choices=Kind)

@@ -76,10 +76,18 @@ def read(
     )
 
 
+def is_weekly(steps: pl.Expr) -> pl.Expr:
+    """Whether there are three or more dates, and all fall on one weekday."""
+    return ((steps % 7).n_unique() == 1) & (steps.len() > 2)
+
+
 def with_lengths(rows: pl.DataFrame) -> pl.DataFrame:
-    """Fill in `days`: 7 in a series of three or more dates that all fall on one weekday, else 1."""
-    is_weekly = ((pl.col("step") % 7).n_unique() == 1) & (pl.len() > 2)
-    days = pl.when(is_weekly.over("series") & (unit_of(rows) != "hour")).then(7).otherwise(1)
+    """Fill in `days`: 7 in a weekly series, else 1."""
+    days = (
+        pl.when(is_weekly(pl.col("step")).over("series") & (unit_of(rows) != "hour"))
+        .then(7)
+        .otherwise(1)
+    )
     return rows.with_columns(pl.col("days").fill_null(days).cast(pl.Int64))
 
 

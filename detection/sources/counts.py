@@ -1,8 +1,9 @@
 """A table of counts as agencies publish it: long or wide, by hour, day or week."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 
@@ -27,7 +28,7 @@ _NO_COUNTS = r"(unnamed[0-9]*|id|index|month|quarter|season)?"
 
 
 def read_counts(file: InputFile, weeks: count_periods.Weeks | None = None) -> pl.DataFrame:
-    """Return a row for each count, in the file's order. See `tidy` for the columns."""
+    """Return a row for each count, in the file's order. See `_tidy` for the columns."""
     next(reading.read_batches(first_look := file.unwatched(), COLUMNS))
     found = first_look.findings
     others = [
@@ -58,10 +59,20 @@ def read_counts(file: InputFile, weeks: count_periods.Weeks | None = None) -> pl
         raise file.error(f"no count column, nor any column of numbers, in {found.header!r:.120}")
     keys = ["series"] if "series" in found.columns else []
     keys += _keys(rows, keys, [name for name in ("place", *headings) if name not in values])
-    return tidy(file, _lengthened(rows, keys, values))
+    return _tidy(file, _lengthened(rows, keys, values))
 
 
-def tidy(file: InputFile, rows: pl.DataFrame) -> pl.DataFrame:
+def read_objects(
+    objects: Sequence[Mapping[str, str]], weeks: count_periods.Weeks | None = None
+) -> pl.DataFrame:
+    """Read the rows of a long table that came in a request. They are numbered from 1."""
+    file, number = InputFile(Path("counts")), pl.int_range(1, pl.len() + 1)
+    rows = pl.DataFrame(list(objects), dict.fromkeys(COLUMNS.names, pl.String))
+    rows = rows.with_columns(row=number, line=number, problem=pl.lit(None, pl.String))
+    return _tidy(file, count_periods.read(file, reading.tidied(rows, COLUMNS), {}, weeks))
+
+
+def _tidy(file: InputFile, rows: pl.DataFrame) -> pl.DataFrame:
     """Type a long table of text, whose periods have been read, or stop at its first bad row.
 
     Return `series`, `count`, `gap` (why a count that was given is null), `total`, `place`,

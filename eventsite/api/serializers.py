@@ -7,6 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from detection.core.geo.precision import Precision
+from detection.core.official.waves import Kind
 from detection.models import Event, Triage
 from eventsite.api.base import BaseSerializer
 from eventsite.events.reports import NewsState, Report
@@ -38,6 +39,17 @@ class NewsSerializer(BaseSerializer):
     shared_words = serializers.ListField(
         child=serializers.CharField(), help_text="Why it is linked."
     )
+
+
+class RiseSerializer(BaseSerializer):
+    series = serializers.CharField()
+    days = serializers.IntegerField(help_text="In each of the series' periods: 1 or 7.")
+    pattern = serializers.ChoiceField([kind.value for kind in Kind], source="kind")
+    stage = serializers.CharField(allow_blank=True, help_text="`rising`, `declining` or `over`.")
+    count = serializers.FloatField()
+    expected = serializers.FloatField()
+    peak_day = serializers.DateField()
+    peak_count = serializers.FloatField()
 
 
 class EventSerializer(BaseSerializer):
@@ -82,6 +94,7 @@ class EventSerializer(BaseSerializer):
     gist_top_posts = PostSerializer(source="gist_top", many=True)
     news = NewsSerializer(many=True)
     news_state = serializers.ChoiceField([state.value for state in NewsState])
+    official = RiseSerializer(allow_null=True, help_text="If it is in an agency's own counts.")
     simulated = serializers.SerializerMethodField()
 
     @extend_schema_field(serializers.ChoiceField(Triage.State.values))

@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView
 from eventsite.api import (
     areas,
     changes,
+    counts,
     event_posts,
     events,
     keyword_groups,
@@ -31,6 +32,8 @@ urlpatterns = [
     path("areas/<int:id>/", areas.AreaDetail.as_view(), name="api-area"),
     path("keyword-groups/", keyword_groups.KeywordGroupList.as_view(), name="api-keyword-groups"),
     path("series/", series.Series.as_view(), name="api-series"),
+    path("counts/", counts.Counts.as_view(), name="api-counts"),
+    path("counts/<int:id>/", counts.CountsDetail.as_view(), name="api-counts-detail"),
     path("status/", status.Status.as_view(), name="api-status"),
     path("posts/", posts.PostIntake.as_view(), name="api-posts"),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),

@@ -36,6 +36,7 @@ def installation(request: HttpRequest) -> dict[str, object]:
     setting_pages = {
         "/settings/": _("Set-up"),
         "/settings/posts/": _("Upload posts"),
+        "/settings/counts/": _("Upload counts"),
         "/settings/imports/": _("Imports"),
         "/settings/collectors/": _("Live collectors"),
         "/settings/keywords/": _("Keyword groups"),

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from detection.core.geo.place import Place
 from detection.models import Event
 from detection.pipelines.events.places import NamedPlace
+from eventsite.events import official_sentences
 
 _NTH_DAY = {
     1: gettext_lazy("first day"),
@@ -38,6 +39,8 @@ def days_of(event: Event) -> str:
 
 def size_of(event: Event, today: date) -> str:
     """As in "41 posts from 37 people, 6 expected, second day"."""
+    if event.is_official:
+        return official_sentences.size(event)
     posts = _count(
         ngettext("%(count)s post", "%(count)s posts", event.post_count), event.post_count
     )

@@ -66,7 +66,7 @@ class EventFilter(forms.Form):
         label=_("Found by"),
         choices=Event.Kind.choices,
         required=False,
-        help_text="`alarm` from keyword counts, `topic` from clustering.",
+        help_text="`alarm` from keyword or official counts, `topic` from clustering.",
     )
     state = forms.ChoiceField(
         label=_("State"),

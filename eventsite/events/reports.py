@@ -68,6 +68,10 @@ class Report:
         return list(dict.fromkeys([term["text"] for term in terms] + unsaid))
 
     @property
+    def official(self) -> dict[str, object] | None:
+        return self.event.rise or None
+
+    @property
     def story_id(self) -> int | None:
         return self.event.in_story.story_id if hasattr(self.event, "in_story") else None
 

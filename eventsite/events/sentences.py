@@ -5,10 +5,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from detection.models import Event
+from eventsite.events import official_sentences
 
 
 def summary(event: Event, *, headline: str = "", post: str = "") -> str:
     """Quote the headline or, failing that, the post. Say which it is, and then the event's size."""
+    if event.is_official:
+        return official_sentences.summary(event)
     if headline:
         return _("“%(text)s” (news).") % {"text": headline} + " " + size(event)
     if post:

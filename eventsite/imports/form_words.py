@@ -10,11 +10,14 @@ LABELS = {
     "date-order": _("Order of dates"),
     "axes": _("Longitude and latitude"),
     "column": _("Columns"),
+    "weeks": _("Numbering of weeks"),
     "layer": _("Layer"),
     "crs": _("Projection"),
     "name-field": _("The field that holds each area’s name"),
 }
-_VALUE = r"""\w+=(?:"[^"]*"|'[^']*'|\S*)|dmy|mdy|swapped|as-named|cp1252|utf-16|EPSG:[0-9]+"""
+_VALUE = (
+    r"""\w+=(?:"[^"]*"|'[^']*'|\S*)|dmy|mdy|iso|mmwr|swapped|as-named|cp1252|utf-16|EPSG:[0-9]+"""
+)
 _OPTIONS = re.compile(rf"--({'|'.join(LABELS)})(?: ({_VALUE}))?(?: (?:or )?--\1 (?:{_VALUE}))*")
 
 

@@ -12,6 +12,7 @@ from detection.models.erasure import first_kept_day
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.imports import taking_back
+from detection.pipelines.official import storing
 from eventsite.events.thresholds import current_method
 from summaries.pipelines.locks import NEWS, SUMMARIES
 from summaries.pipelines.news import imported_articles
@@ -26,6 +27,7 @@ class Remover(NamedTuple):
 _REMOVERS: dict[str, Remover] = {
     Import.Kind.POSTS: Remover(taking_back.count_posts, taking_back.remove_posts),
     Import.Kind.NEWS: Remover(imported_articles.count, imported_articles.remove),
+    Import.Kind.COUNTS: Remover(storing.size_of, storing.remove),
 }
 
 

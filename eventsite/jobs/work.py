@@ -10,8 +10,10 @@ from detection.core.errors import UserError
 from detection.core.languages import shares
 from detection.pipelines.filters import retraining
 from detection.pipelines.keywords import keyword_groups
+from detection.pipelines.official.storing import store_counts
 from detection.pipelines.places import areas, placing
 from detection.pipelines.posts import importing
+from detection.sources.counts import read_counts
 from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import GroupDefinition
 from eventsite.events.thresholds import current_method
@@ -59,6 +61,18 @@ def _import_news(task: Task) -> Report:
 def _undo_import(task: Task) -> Report:
     done = undoing.undo(task.job.options["id"], person=task.job.user.username, now=task.now)
     return {"removed": done.going}
+
+
+def _import_counts(task: Task) -> Report:
+    options = task.job.options
+    report = store_counts(
+        read_counts(task.file, options["weeks"] or None),
+        task.file.name,
+        person=task.job.user.username,
+        now=task.now,
+        **{name: options[name] for name in ("name", "place", "group")},
+    )
+    return asdict(report)
 
 
 def _import_keywords(task: Task) -> Report:
@@ -111,6 +125,7 @@ WORK: dict[Job.Kind, Callable[[Task], Report]] = {
     Job.Kind.POSTS: _import_posts,
     Job.Kind.NEWS: _import_news,
     Job.Kind.UNDO_IMPORT: _undo_import,
+    Job.Kind.COUNTS: _import_counts,
     Job.Kind.KEYWORD_FILE: _import_keywords,
     Job.Kind.SHIPPED_GROUPS: _add_shipped_groups,
     Job.Kind.KEYWORD_GROUP: _save_group,

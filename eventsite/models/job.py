@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 _FIGURES = {
     "stored": _("Stored"),
+    "revised": _("Revised"),
     "repeated": _("Already known"),
     "rejected": _("Rejected"),
     "removed": _("Removed"),
@@ -39,6 +40,7 @@ class Job(models.Model):
         POSTS = "posts", _("Import posts")
         NEWS = "news", _("Import news")
         UNDO_IMPORT = "undo_import", _("Undo an import")
+        COUNTS = "counts", _("Import official counts")
         KEYWORD_FILE = "keyword_file", _("Import keyword groups")
         KEYWORD_GROUP = "keyword_group", _("Change a keyword group")
         SHIPPED_GROUPS = "shipped_groups", _("Add the shipped groups")

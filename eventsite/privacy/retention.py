@@ -59,7 +59,7 @@ def held_from(days: int, *, now: datetime) -> date | None:
     first = _first_day(days, now)
     earliest = max(first - LONGEST_WAIT, Retention.load().first_kept_day or date.min)
     going_on = Event.objects.alarms().filter(
-        start__gte=earliest, start__lt=first, end__gte=local_day(now) - MAY_GROW
+        series=None, start__gte=earliest, start__lt=first, end__gte=local_day(now) - MAY_GROW
     )
     return going_on.order_by("start").values_list("start", flat=True).first()
 

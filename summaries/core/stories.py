@@ -49,6 +49,7 @@ class Sketch:
     lowest_ids: Set[int] = frozenset()  # Of its posts.
     common_words: Sequence[str] = ()  # The commonest first.
     site: Site | None = None
+    series: int | None = None  # If it is in official counts.
 
     @cached_property
     def norm(self) -> float:
@@ -123,6 +124,11 @@ def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
             other = events[later]
             if other.days[0] > one.days[-1] + MAX_GAP:
                 break
+            if one.series or other.series:
+                if _rose_together(one, other):
+                    # After all other ties, so that the larger of two unlike happenings joins.
+                    yield -1 / (1 + one.post_count + other.post_count), one, other
+                continue
             alike = likeness(one, other)
             if alike >= ALIKE or any(
                 are_tied(one, other)
@@ -130,6 +136,16 @@ def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
             ):
                 # Everywhere holds the posts of each area, so it comes before a mere neighbour.
                 yield alike + UNLIKE * (one.centre is None or other.centre is None), one, other
+
+
+def _rose_together(one: Sketch, other: Sketch) -> bool:
+    """Whether official counts rose with their own series, or with their group in their place."""
+    if other.days[0] > one.days[-1]:
+        return False
+    meets = not (one.site and other.site) or one.site.meets(other.site)
+    return one.series == other.series or (
+        one.group is not None and one.group == other.group and meets
+    )
 
 
 def _is_same_rise(one: Sketch, other: Sketch) -> bool:

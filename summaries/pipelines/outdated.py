@@ -26,7 +26,9 @@ def outdated() -> EventQuerySet:
         Q(summary=None) | Q(summary__is_stale=True) | ~Q(summary__event_revision=F("revision"))
     )
     return (
-        Event.objects.alarms().filter(changed, start__gte=first_kept_day()).order_by("start", "id")
+        Event.objects.alarms()
+        .filter(changed, Q(start__gte=first_kept_day()) | Q(series__isnull=False))
+        .order_by("start", "id")
     )
 
 

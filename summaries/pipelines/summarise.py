@@ -8,6 +8,7 @@ from detection.pipelines.db.locks import locked
 from summaries.models import LinkMark, NewsLink, StoryEvent, Summary
 from summaries.pipelines.failures import Failures
 from summaries.pipelines.locks import SUMMARIES
+from summaries.pipelines.official_summaries import official_summary
 from summaries.pipelines.outdated import note_changes, outdated
 from summaries.pipelines.stories.grouping import update_stories
 
@@ -35,10 +36,12 @@ def _summarise(pending: list[int], method: Method) -> None:
             # Asked again, since another worker may have done them meanwhile.
             batch = outdated().filter(id__in=pending[offset : offset + _EVENTS_A_TRANSACTION])
             events = batch.select_related("group__event_type", "area", "summary")
-            made = []
+            made: list[tuple[Summary, list[NewsLink]]] = []
             for event in events.defer("area__shape"):
                 with failures.kept(event):
-                    if explainer.is_current(event):
+                    if event.is_official:
+                        made.append((official_summary(event), []))
+                    elif explainer.is_current(event):
                         Summary.objects.filter(event=event).update(event_revision=event.revision)
                     else:
                         made.append(explainer.summarise(event))

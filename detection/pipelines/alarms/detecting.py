@@ -110,8 +110,10 @@ def _beyond_judging(
     """
     overruled = set(Overrule.objects.values_list("event", flat=True))
     areas = {area.name: position for position, area in enumerate(watched.areas)}
-    stored = Event.objects.alarms().filter(
-        group__in=watched.group_ids, start__gte=first_kept_day(), end__gte=ending_from
+    stored = (
+        Event.objects.alarms()
+        .of_keywords()
+        .filter(group__in=watched.group_ids, start__gte=first_kept_day(), end__gte=ending_from)
     )
     if first_kept_day() == date.min:
         stored = stored.filter(id__in=overruled)

@@ -15,6 +15,7 @@ class Lock(StrEnum):
     """Whoever needs several takes `TOPICS` first and `POSTS` last, so that none deadlocks."""
 
     TOPICS = "topics"
+    OFFICIAL = "official"  # An agency's own counts, and their events.
     POSTS = "posts"  # Posts and all that is derived from them, up to events.
 
 

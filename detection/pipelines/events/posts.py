@@ -41,7 +41,7 @@ class PostSet:
     ) -> "PostSet":
         """Those of its own days, unless others are given."""
         days = first or event.start, last or event.end
-        if event.is_topic:
+        if event.is_topic or event.is_official:  # The second has no topic, and so no posts.
             return cls._unremoved(TopicPost.objects.filter(topic__event=event), *days)
         return cls.of_series(event.keyword_group.id, event.area, *days, event.neighbour_ids)
 

@@ -14,7 +14,7 @@ _FINDINGS = (
     *("standing", "merged_into_id", "area_id", "start", "end", "risen_days", "post_count"),
     *("author_count", "posts_per_author", "expected_count", "c2", "c3", "mu_max"),
     *("severity", "post_digest", "settings", "scope", "neighbour_ids", "is_provisional"),
-    *("set_aside", "voice_count", "probability", "false_events_per_month"),
+    *("set_aside", "voice_count", "probability", "false_events_per_month", "group_id", "rise"),
 )
 
 
@@ -24,10 +24,20 @@ def reconcile(found: list[Event], *, ending_from: date, starting_from: date, now
     Series are paired by their area's name, so events outlast a new set of areas. An alarm that
     starts before `starting_from` has lost posts to a purge, and is final.
     """
-    stored = _stored(ending_from, starting_from)
+    found = [event for event in found if event.start >= starting_from]
+    _save(found, _stored(ending_from, starting_from), now)
+
+
+def reconcile_official(found: list[Event], *, now: datetime) -> None:
+    """Do the same for all the events of official series."""
+    stored = lasting_first(Event.objects.filter(series__isnull=False))
+    _save(found, list(stored), now)
+
+
+def _save(found: list[Event], stored: list[Event], now: datetime) -> None:
     before = {event.id: _findings(event) for event in stored}
     were_events = [e for e in stored if e.standing == Event.Standing.EVENT or _has_spread(e)]
-    found_in = _by_series([event for event in found if event.start >= starting_from])
+    found_in = _by_series(found)
     stored_in = _by_series(stored)
     new = [
         event
@@ -37,7 +47,7 @@ def reconcile(found: list[Event], *, ending_from: date, starting_from: date, now
     for event in new:
         event.created_at = event.updated_at = now
     Event.objects.bulk_create(new, batch_size=1000)
-    _withdraw_into_wider(were_events, [*stored, *new])
+    _withdraw_into_wider([e for e in were_events if not e.is_official], [*stored, *new])
     changed = [event for event in stored if _findings(event) != before[event.id]]
     for event in changed:
         event.revision += 1
@@ -72,10 +82,15 @@ def _stored(ending_from: date, starting_from: date) -> list[Event]:
     return list(lasting_first(alarms).select_related("area", "merged_into").defer("area__shape"))
 
 
-def _by_series(events: list[Event]) -> dict[tuple[int | None, str], list[Event]]:
-    grouped = defaultdict(list)
+def _by_series(events: list[Event]) -> dict[object, list[Event]]:
+    """A daily official series has its waves apart, since they hold its shorter rises."""
+    grouped = defaultdict[object, list[Event]](list)
     for event in events:
-        grouped[event.group_id, event.area.name].append(event)
+        if event.is_official:
+            is_apart = event.rise["days"] == 1 and bool(event.rise["stage"])
+            grouped[event.series_id, is_apart].append(event)
+        else:
+            grouped[event.group_id, event.area.name].append(event)
     return grouped
 
 

@@ -63,6 +63,8 @@ def collected_within(first: date, last: date) -> tuple[date, date] | None:
 
 
 def event_chart(event: Event) -> Chart | None:
+    if event.is_official:
+        return None
     # Counts are kept for the groups and areas in use; a withdrawn event's may be neither.
     if not (event.group and event.group.is_watched and Area.objects.current().contains(event.area)):
         return None

@@ -27,6 +27,8 @@ def sparklines(events: Sequence[Event]) -> dict[int, Sparkline]:
     of_series, of_topic = _series_counts(events), _topic_counts(events)
     drawn = {}
     for event in events:
+        if event.is_official:
+            continue
         counts = {
             day: of_topic[event.id, day]
             if event.is_topic
@@ -55,7 +57,7 @@ def _series_counts(events: Sequence[Event]) -> dict[tuple[int, int, date], int]:
     wanted = (
         Q(group=event.group_id, area__in=_areas(event), day__range=(days[0], days[-1]))
         for event in events
-        if not event.is_topic and (days := _days(event))
+        if not (event.is_topic or event.is_official) and (days := _days(event))
     )
     rows = DailyCount.objects.filter(reduce(or_, wanted, Q(day__in=[])))
     return {

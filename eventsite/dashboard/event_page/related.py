@@ -19,7 +19,7 @@ _NEAR = timedelta(days=3)
 
 def elsewhere(event: Event) -> list[Event]:
     """Return the group's strongest alarms in other areas, within three days of this one."""
-    if event.is_topic:
+    if event.group_id is None:
         return []
     alarms = Event.objects.alarms().filter(
         group=event.group_id, start__lte=event.end + _NEAR, end__gte=event.start - _NEAR
@@ -32,6 +32,7 @@ def past_here(event: Event, user: User) -> list[tuple[Event, dict[str, int]]]:
     """Return the series' latest earlier events, each with the verdicts that this person may see."""
     earlier = (
         Event.objects.filter(group=event.group_id, area__name=event.area.name, end__lt=event.start)
+        .filter(series=event.series_id)
         .filter(Q(standing=Event.Standing.EVENT) | Q(labels__isnull=False))
         .distinct()
         .select_related("group", "area", "summary", "triage")

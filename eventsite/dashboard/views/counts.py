@@ -96,8 +96,10 @@ def series(request: HttpRequest) -> HttpResponse:
     ]
     if days := context.get("days"):
         group, area = context["group"], context["area"]
-        standing = Event.objects.alarms().filter(
-            within(Area.objects.filter(id=area.id)), group=group
+        standing = (
+            Event.objects.alarms()
+            .of_keywords()
+            .filter(within(Area.objects.filter(id=area.id)), group=group)
         )
         shown = standing.filter(end__gte=days[0], start__lte=days[1])
         alarms = list(

@@ -9,7 +9,11 @@ from eventsite.imports import undoing
 from eventsite.management import steps
 from eventsite.management.base import DatabaseCommand, counted, operator, say
 
-_NOUNS: dict[str, str] = {Import.Kind.POSTS: "post", Import.Kind.NEWS: "article"}
+_NOUNS: dict[str, str] = {
+    Import.Kind.POSTS: "post",
+    Import.Kind.NEWS: "article",
+    Import.Kind.COUNTS: "value",
+}
 
 
 class Command(DatabaseCommand):

@@ -98,6 +98,7 @@ def _sketch(event: Event, centre: list[float] | None) -> Sketch:
         lowest_ids=frozenset(summary.lowest_ids),
         common_words=summary.common_words,
         site=_site(summary),
+        series=event.series_id,
     )
 
 

@@ -52,6 +52,24 @@ class KeywordFileForm(TableForm):
     )
 
 
+class CountsForm(TableForm):
+    name = forms.CharField(
+        label=gettext_lazy("Name"),
+        help_text=gettext_lazy("Leave it empty to have it worked out."),
+        required=False,
+    )
+    place = forms.CharField(label=gettext_lazy("Place"), required=False)
+    group = forms.CharField(label=gettext_lazy("Keyword group"), required=False)
+    weeks = forms.ChoiceField(
+        label=LABELS["weeks"], choices=[("", ""), ("iso", "ISO"), ("mmwr", "MMWR")], required=False
+    )
+    date_order = forms.ChoiceField(
+        label=LABELS["date-order"],
+        choices=[("", ""), ("dmy", "31/12/2024"), ("mdy", "12/31/2024")],
+        required=False,
+    )
+
+
 class AreaFileForm(TableForm):
     name_field = forms.CharField(
         label=LABELS["name-field"],
@@ -71,6 +89,7 @@ class AreaFileForm(TableForm):
 _PAGES: dict[Job.Kind, tuple[type[UploadForm], str]] = {
     Job.Kind.POSTS: (PostsForm, "settings/upload_posts.html"),
     Job.Kind.NEWS: (UploadForm, "settings/upload_news.html"),
+    Job.Kind.COUNTS: (CountsForm, "settings/upload_counts.html"),
     Job.Kind.KEYWORD_FILE: (KeywordFileForm, "settings/upload_keywords.html"),
     Job.Kind.AREA_FILE: (AreaFileForm, "settings/upload_areas.html"),
 }

@@ -1,0 +1,1 @@
+"""Storing and watching an agency's own counts."""
