@@ -26,6 +26,7 @@ Step by step
   import_places    Store your own gazetteer of streets and landmarks
   import_keywords  Store keyword groups, and match the stored posts against them
   import_news      Store articles from CSV, RSS or Atom
+  import_counts    Store an agency's own series of counts
   imports          List the imports
   undo_import      Take an import back
   feeds            List or change the feeds that are polled

@@ -55,6 +55,7 @@ class Event(models.Model):
         CAMPAIGN = "campaign", _("Most of the rise is a coordinated campaign")
         UNSIGNED = "unsigned", _("One or two people may have written these unsigned posts")
         NO_SUBJECT = "no_subject", _("The rise is weak, and its posts share only the keyword")
+        HOLIDAY = "holiday", _("Its posts only mark a public holiday")
         LOCAL = "local", _("Local events account for the rise")
         NATIONWIDE = "nationwide", _("It is part of a rise everywhere")
 

@@ -32,6 +32,19 @@ def holidays_of(codes: Sequence[str], first: date, last: date) -> Holidays:
     return Holidays(days_off, observances, frozenset(public[0].weekend))
 
 
+def names_between(codes: Iterable[str], first: date, last: date) -> set[str]:
+    """Return the names of the holidays on these days, in every language that they are known in."""
+    years = range(first.year, last.year + 1)
+    return {
+        name
+        for code in codes
+        for language in _calendar(code, ()).supported_languages or [None]
+        for day, names in _calendar(code, years, language=language).items()
+        if first <= day <= last
+        for name in names.split(";")
+    }
+
+
 def codes_for(country: str, names: Iterable[str]) -> list[str]:
     """Return the code of the country's part that has one of these names, or else its own."""
     try:

@@ -11,12 +11,13 @@ from detection.core.errors import UserError
 from detection.core.method import Method
 from detection.models import Event, Label
 from detection.pipelines.filters import classifiers
+from detection.pipelines.places import region
 from detection.pipelines.topics.updating import detect_topics
 from eventsite.dashboard.views.event import report_of
 from eventsite.lab.topics import scores
 from summaries.pipelines.topic_summaries import summarise_topics
 from tests.study import NOW, day
-from tests.topic_posts import CRASH, FIRE, LunchFilter, quiet_days, texts, topic_posts
+from tests.topic_posts import CRASH, FIRE, WORDS, LunchFilter, quiet_days, texts, topic_posts
 
 
 @pytest.fixture(autouse=True)
@@ -119,3 +120,16 @@ def test_evaluation_on_the_teams_labels(study, printed, monkeypatch):
     assert at_one(rows) == (0, 0)
     assert (rows[1]["k"], rows[1]["ndcg"]) == ("3", "0.631")  # The one event came second.
     assert len({row["ranking"] for row in rows}) == 3
+
+
+@pytest.mark.parametrize(("rest", "set_aside"), [("", "holiday"), (FIRE, "")])
+def test_greetings_on_one_of_the_regions_holidays_are_no_event(study, rest, set_aside):
+    region.follow("Leeds")
+    easter = 35  # Monday 5 April 2021.
+    wishes = topic_posts(easter, FIRE, 40)
+    for n, row in enumerate(wishes):
+        some_share = f"{WORDS[n % 5]} {WORDS[10 + n % 6]} {WORDS[20 + n % 7]}"
+        row["text"] = f"Happy Easter {row['text'] if rest else some_share}"
+    study.finds_topics = True
+    study.analyse(quiet_days(range(easter - 5, easter)) + wishes)
+    assert Event.objects.topics().strongest_first()[0].set_aside == set_aside

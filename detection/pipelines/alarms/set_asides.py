@@ -11,6 +11,7 @@ from detection.core.text.voices import SAMPLE_POSTS, Voices
 from detection.models import Area, DailyCount, Event, EventType
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.filters.shipped_filters import ILLNESS
+from detection.pipelines.places import local_holidays
 
 _CONTEXT_DAYS, _CONTEXT_POSTS = 28, 2_000
 _RUN_UP = timedelta(days=7)  # A story that began this recently is still a subject.
@@ -66,6 +67,9 @@ def _reason(alarm: Event) -> str:
         cause = voices.main_cause
         is_unsigned = cause == Event.SetAside.FEW_PEOPLE and not alarm.author_count
         return Event.SetAside.UNSIGNED if is_unsigned else cause
+
+    if local_holidays.is_only_marked(posts["text"], alarm.start, alarm.end):
+        return Event.SetAside.HOLIDAY
 
     counted = max(alarm.voice_count or 0, 1)
     in_sample = counted / sample.one_in

@@ -1,9 +1,16 @@
 """The public holidays that apply to a place, and to the region that is followed."""
 
+from datetime import date, timedelta
+
+import polars as pl
+
 from detection.core.geo.gazetteer import Gazetteer
 from detection.core.geo.place import Place, full_names_around
+from detection.core.text.greetings import only_mark_holiday
 from detection.pipelines.places import region
 from detection.sources import holidays
+
+_NEAR = timedelta(days=2)
 
 
 def of_region() -> list[str]:
@@ -13,6 +20,13 @@ def of_region() -> list[str]:
         return []
     scope = stored.scope()
     return sorted({code for each in scope.ids for code in of_place(each, scope.gazetteer)})
+
+
+def is_only_marked(texts: pl.Series, first: date, last: date) -> bool:
+    """Whether these posts only mark one of the region's holidays, or one within two days."""
+    if not (codes := of_region()):
+        return False
+    return only_mark_holiday(texts, holidays.names_between(codes, first - _NEAR, last + _NEAR))
 
 
 def of_place(place_id: int, gazetteer: Gazetteer) -> list[str]:

@@ -19,6 +19,7 @@ from detection.models.day import span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import PostSet
+from detection.pipelines.places import local_holidays
 from detection.pipelines.places.locator import load_locator
 from detection.pipelines.places.place_areas import area_for_posts
 from detection.pipelines.topics.cluster_rises import Spell
@@ -118,6 +119,8 @@ class Describer:
         event.posts_per_author = severity.posts_per_author(len(originals), authors, unsigned)
         event.voice_count = posts.voice_count
         event.set_aside = verdict.set_aside(posts.voices)
+        if local_holidays.is_only_marked(originals["text"], spell.start, spell.end):
+            event.set_aside = Event.SetAside.HOLIDAY
         event.area, event.neighbour_ids = self._areas(originals)
         event.scope = Event.Scope.NATIONWIDE if event.area.is_everywhere else Event.Scope.LOCAL
         event.post_digest, event.settings = tally.digest, self.settings

@@ -13,6 +13,7 @@ OPEN = {
     """,
     "viewer": """
         overview area_shapes place_outline event event_posts brief heat_map series story
+        official_list official_series api-counts-detail
         password sign_out export_events export_event export_event_posts
         subscriptions subscribe_email subscribe_atom change_subscription remove_subscription
         subscribe_webhook test_subscription metrics
@@ -22,7 +23,7 @@ OPEN = {
     """,
     "annotator": """
         labelling label undo_label triage comment evaluation
-        merge_stories split_story mark_summary mark_link api-label api-posts
+        merge_stories split_story mark_summary mark_link api-label api-posts api-counts
         overrule filters correct_post retrain_filter filter_progress
     """,
     "admin": """
@@ -30,12 +31,12 @@ OPEN = {
         keywords keyword_group new_keyword_group stop_keyword_group add_shipped_groups
         download_keywords thresholds apply_threshold people person tokens revoke_token
         collectors add_collector change_collector feeds
-        imports undo_import upload_preview region adopt_filter roll_back_filter
+        upload_counts imports undo_import upload_preview region adopt_filter roll_back_filter
     """,
 }
 LEAST_ROLE = {name: role for role, names in OPEN.items() for name in names.split()}
 # What the role guards, where anyone signed in may read.
-GUARDED_METHODS = {"api-label": ["put", "delete"], "api-posts": ["post"]}
+GUARDED_METHODS = {"api-label": ["put", "delete"], "api-posts": ["post"], "api-counts": ["post"]}
 # These refuse a made-up link, whoever brings it.
 SIGNED_LINKS = ("first_admin", "demo_sign_in")
 
