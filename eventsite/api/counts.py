@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.request import Request
@@ -20,11 +20,16 @@ from eventsite.api.base import ApiView, BaseSerializer
 MAX_COUNTS = 10_000
 
 
+@extend_schema_field({"oneOf": [{"type": "number"}, {"type": "string"}]})
+class CellField(serializers.CharField):
+    """A number, or text as a table would have it."""
+
+
 class NewCountSerializer(BaseSerializer):
     series = serializers.CharField()
     day = serializers.CharField(help_text="A date, or a week such as `2024-W01`.")
-    count = serializers.CharField(help_text="A number. `<5` or a negative one is stored as a gap.")
-    total = serializers.CharField(required=False, help_text="What the count is out of.")
+    count = CellField(help_text="A number. `<5` or a negative one is stored as a gap.")
+    total = CellField(required=False, help_text="What the count is out of.")
     place = serializers.CharField(required=False, help_text="An area, town, region or country.")
     keyword_group = serializers.CharField(required=False)
 

@@ -15,6 +15,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from detection.models import OfficialSeries
 from detection.pipelines.live import setup
 from eventsite.accounts.roles import Role
 from tests.clients import client_as
@@ -60,6 +61,7 @@ def test_no_request_gives_a_server_error_or_breaks_the_schema(application, event
     stored = {
         "events": [event.id, topic.id],
         "areas": [event.area_id, topic.area_id],
+        "counts": [OfficialSeries.objects.create(name="calls", days=7).id],
         "stories": [topic.in_story.story_id],
     }
     headers = {"Authorization": admin.defaults["HTTP_AUTHORIZATION"]}
