@@ -36,6 +36,7 @@ Step by step
   train_filter     Retrain a filter from examples or corrections, or roll it back
 
 Results
+  briefing         A day's or a week's stories, as one HTML file
   export_events    Events as JSON, GeoJSON, CSV or XLSX
   export_posts     Posts as CSV
   export_keywords  Keyword groups as CSV, to edit and import again

@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from eventsite.api import (
     areas,
+    briefing,
     changes,
     counts,
     event_posts,
@@ -26,6 +27,7 @@ urlpatterns = [
     path("alarms/", events.AlarmList.as_view(), name="api-alarms"),
     path("stories/", stories.StoryList.as_view(), name="api-stories"),
     path("stories/<int:id>/", stories.StoryDetail.as_view(), name="api-story"),
+    path("briefing/", briefing.BriefingDetail.as_view(), name="api-briefing"),
     path("changes/", changes.ChangeList.as_view(), name="api-changes"),
     path("labels/", labels.LabelList.as_view(), name="api-labels"),
     path("areas/", areas.AreaList.as_view(), name="api-areas"),

@@ -27,7 +27,7 @@ class Link:
 def installation(request: HttpRequest) -> dict[str, object]:
     user = getattr(request, "user", None)
     role = role_of(user) if isinstance(user, User) else 0
-    sections = {"/": _("Events"), "/counts/": _("Counts")}
+    sections = {"/": _("Events"), "/briefing/": _("Briefing"), "/counts/": _("Counts")}
     if role >= Role.ANNOTATOR:
         sections |= {"/label/": _("Label"), "/filters/": _("Filters")}
         sections |= {"/evaluation/": _("Evaluation")}

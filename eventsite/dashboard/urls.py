@@ -6,6 +6,7 @@ from django.views.i18n import set_language
 
 from eventsite.accounts.roles import Role, guarded
 from eventsite.dashboard.views import (
+    briefing,
     collectors,
     counts,
     downloads,
@@ -45,6 +46,8 @@ _VIEWER = [
     path("events/<int:event_id>/posts/", event.posts, name="event_posts"),
     path("events/<int:event_id>/brief/", event.brief, name="brief"),
     path("stories/<int:story_id>/", stories.story_page, name="story"),
+    path("briefing/", briefing.page, name="briefing"),
+    path("briefing/file/", briefing.download, name="download_briefing"),
     path("counts/", counts.areas_by_day, name="heat_map"),
     path("counts/series/", counts.series, name="series"),
     path("counts/official/", official.series_list, name="official_list"),

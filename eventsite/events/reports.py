@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from enum import StrEnum
 from itertools import islice
 
@@ -10,6 +10,7 @@ from django.db.models import Prefetch
 
 from detection.core.geo.place import Place
 from detection.models import Event, Post
+from detection.models.day import local_day
 from detection.models.event import EventQuerySet
 from detection.models.post import PostKey, post_keys
 from eventsite.events import sentences
@@ -118,14 +119,18 @@ def with_explanations(events: EventQuerySet) -> EventQuerySet:
     )
 
 
-def reports(events: Iterable[Event]) -> Iterator[Report]:
-    """Yield a report for each of these events, which come from `with_explanations`."""
+def reports(events: Iterable[Event], until: date = date.max) -> Iterator[Report]:
+    """Yield a report for each of these events, which come from `with_explanations`.
+
+    It holds no post or article from after the day `until`.
+    """
     remaining = iter(events)
     while batch := list(islice(remaining, _EVENTS_A_QUERY)):
         summaries: list[Summary | None] = [getattr(event, "summary", None) for event in batch]
         posts = Post.objects.by_key(
             key for s in summaries if s for key in post_keys(s.summary_top + s.gist_top + s.quotes)
         )
+        posts = {key: post for key, post in posts.items() if local_day(post.created_at) <= until}
         quoted = (_found(posts, summary.quotes if summary else []) for summary in summaries)
         quotes = cleaned([found[0].text if found else "" for found in quoted])
         for event, summary, quote in zip(batch, summaries, quotes, strict=True):
@@ -133,7 +138,8 @@ def reports(events: Iterable[Event]) -> Iterator[Report]:
                 yield Report(event, None, [], [], [])
                 continue
             tops = _found(posts, summary.summary_top), _found(posts, summary.gist_top)
-            yield Report(event, summary, *tops, list(summary.news.all()), quote)
+            news = [n for n in summary.news.all() if local_day(n.article.published_at) <= until]
+            yield Report(event, summary, *tops, news, quote)
 
 
 def _found(posts: dict[PostKey, Post], stored: list[tuple[str, int]]) -> list[Post]:

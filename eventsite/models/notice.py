@@ -43,6 +43,10 @@ class Subscription(models.Model):
         is_web = self.channel == Subscription.Channel.WEBHOOK
         return (urlsplit(self.address).hostname or "") if is_web else self.address
 
+    @property
+    def gets_briefing(self) -> bool:
+        return self.is_digest and self.channel == Subscription.Channel.EMAIL
+
     def make_secret(self) -> str:
         """Give a webhook or a feed a new secret, and return what its owner needs to know."""
         if self.channel == Subscription.Channel.ATOM:

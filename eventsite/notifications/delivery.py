@@ -13,9 +13,10 @@ from django.utils import timezone
 from detection.core.errors import UserError, printable
 from detection.models import Event
 from detection.sources.http import web
+from eventsite.briefing.contents import Briefing
 from eventsite.models import Notice, Subscription
 from eventsite.models.notice import NoticeQuerySet
-from eventsite.notifications import content, mail, webhook
+from eventsite.notifications import content, digest, mail, webhook
 
 logger = logging.getLogger(__name__)
 
@@ -49,10 +50,14 @@ def _deliver_first(notices: NoticeQuerySet, *, now: datetime) -> Notice | None:
     if not (notice := claimable.order_by("due_at", "created_at").first()):
         return None
     items = _still_standing(notice)
-    if not items and notice.kind in (Notice.Kind.STORY, Notice.Kind.DIGEST):
+    briefing = digest.briefing_for(notice, items, now=now)
+    if not (briefing.has_changes if briefing else items) and notice.kind in (
+        Notice.Kind.STORY,
+        Notice.Kind.DIGEST,
+    ):
         notice.delete()
         return notice
-    notice.error = _failure_of_sending(notice, items, now)
+    notice.error = _failure_of_sending(notice, items, now, briefing)
     if notice.error:
         _put_off(notice, now)
     else:
@@ -70,13 +75,15 @@ def _still_standing(notice: Notice) -> list[content.Item]:
     return items
 
 
-def _failure_of_sending(notice: Notice, items: list[content.Item], now: datetime) -> str:
+def _failure_of_sending(
+    notice: Notice, items: list[content.Item], now: datetime, briefing: Briefing | None = None
+) -> str:
     subscription = notice.subscription
     try:
         if subscription and subscription.channel == Subscription.Channel.WEBHOOK:
             webhook.send(notice, items, subscription)
         else:
-            mail.send(notice, items)
+            mail.send(notice, items, briefing)
     except DatabaseError:
         raise
     except Exception as error:  # One notice that cannot be worded must not block the rest.

@@ -1,4 +1,4 @@
-"""A notice as a plain-text e-mail."""
+"""A notice as a plain-text e-mail. A digest also has its briefing attached, to print."""
 
 import smtplib
 
@@ -7,22 +7,23 @@ from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from detection.core.errors import UserError, printable
+from eventsite.briefing import document
+from eventsite.briefing.contents import Briefing
 from eventsite.models import Notice
 from eventsite.notifications.content import Item, address
 
 NOT_SET_UP = "e-mail is not set up; an admin must set EVENTSITE_SMTP_URL"
 
 
-def send(notice: Notice, items: list[Item]) -> None:
+def send(notice: Notice, items: list[Item], briefing: Briefing | None) -> None:
     if not settings.EMAIL_HOST:
         raise UserError(NOT_SET_UP)
     subscription = notice.subscription
     with translation.override(subscription.language if subscription else settings.LANGUAGE_CODE):
         message = _worded(
-            notice, items, to=subscription.address if subscription else notice.user.email
+            notice, items, briefing, to=subscription.address if subscription else notice.user.email
         )
     try:
         message.send()
@@ -30,17 +31,22 @@ def send(notice: Notice, items: list[Item]) -> None:
         raise UserError(f"the mail server did not take it ({error})") from error
 
 
-def _worded(notice: Notice, items: list[Item], *, to: str) -> EmailMessage:
+def _worded(
+    notice: Notice, items: list[Item], briefing: Briefing | None, *, to: str
+) -> EmailMessage:
     context = {
         "notice": notice,
         "items": items,
+        "briefing": briefing,
+        "root": settings.SITE_URL,
         "is_demo": settings.DEMO,
         "site": address("overview"),
         "subscriptions": address("subscriptions"),
     }
     tag = _("eventsite, simulated") if settings.DEMO else "eventsite"
-    return EmailMessage(
-        printable(f"[{tag}] {_subject(notice, items)}"),
+    subject = f"{_('Briefing')}: {briefing.tally}" if briefing else _subject(notice, items)
+    message = EmailMessage(
+        printable(f"[{tag}] {subject}"),
         render_to_string("notices/mail.txt", context),
         to=[to],
         headers={
@@ -48,6 +54,9 @@ def _worded(notice: Notice, items: list[Item], *, to: str) -> EmailMessage:
             "Auto-Submitted": "auto-generated",  # RFC 3834: no out-of-office replies.
         },
     )
+    if briefing:
+        message.attach(document.file_name(briefing), document.as_file(briefing), "text/html")
+    return message
 
 
 def _subject(notice: Notice, items: list[Item]) -> str:
@@ -56,9 +65,4 @@ def _subject(notice: Notice, items: list[Item]) -> str:
             return notice.warnings[0]
         case Notice.Kind.TEST:
             return _("A test notice")
-        case Notice.Kind.DIGEST:
-            count = len(items)
-            return ngettext("%(count)d new story", "%(count)d new stories", count) % {
-                "count": count
-            }
     return items[0].lead.title

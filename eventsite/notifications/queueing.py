@@ -25,6 +25,9 @@ def queue_stories(*, now: datetime) -> None:
             for story_id, event_ids in _untold(subscription, now).items():
                 notice = _earlier_notice(subscription, story_id) or _new_notice(subscription, now)
                 Mention.objects.bulk_create(Mention(notice=notice, event_id=e) for e in event_ids)
+            # A briefing also tells of stories that are not new. An empty one is dropped when due.
+            if subscription.gets_briefing and next_morning(now) > now:
+                _new_notice(subscription, now)
 
 
 def next_morning(now: datetime) -> datetime:

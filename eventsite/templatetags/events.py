@@ -1,6 +1,7 @@
 """Events in words, for templates."""
 
 import re
+from urllib.parse import urlsplit
 
 from django import template
 from django.core.exceptions import ValidationError
@@ -65,3 +66,8 @@ def is_web_address(text: str) -> bool:
     except ValidationError:
         return False
     return True
+
+
+@register.filter
+def host(web_address: str) -> str:
+    return (urlsplit(web_address).hostname or "").removeprefix("www.")

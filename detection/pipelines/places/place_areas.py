@@ -32,7 +32,7 @@ def area_of(place_id: int) -> Area:
     }
     if area := Area.objects.filter(**key).first():
         return area
-    shape = outlines.outline(place_id, world(), _land())
+    shape = outlines.outline(place_id, world(), land())
     return Area.objects.get_or_create(**key, defaults={"shape": shape.wkb_hex})[0]
 
 
@@ -48,9 +48,10 @@ def place_called(full_name: str) -> int | None:
 def outline_of(full_name: str) -> shapely.MultiPolygon | None:
     """Return the rough shape of the place with this full name, if the gazetteer has it."""
     place_id = place_called(full_name)
-    return None if place_id is None else outlines.outline(place_id, world(), _land())
+    return None if place_id is None else outlines.outline(place_id, world(), land())
 
 
 @cache
-def _land() -> shapely.Geometry:
+def land() -> shapely.Geometry:
+    """Return the shipped outlines of the countries."""
     return shapely.from_geojson(shipped.COUNTRIES.read_bytes())

@@ -1,7 +1,7 @@
 """The few weeks of daily counts beside each event in a list."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import reduce
@@ -15,6 +15,8 @@ from detection.models import DailyCount, Event, Topic
 DAYS, DAYS_AFTER = 24, 2
 HEIGHT = 30
 
+DaysOf = Callable[[Event], list[date]]
+
 
 @dataclass(frozen=True)
 class Sparkline:
@@ -24,17 +26,12 @@ class Sparkline:
 
 def sparklines(events: Sequence[Event]) -> dict[int, Sparkline]:
     """Return each event's by its id, in two queries."""
-    of_series, of_topic = _series_counts(events), _topic_counts(events)
+    posts = daily_posts(events, _days)
     drawn = {}
     for event in events:
         if event.is_official:
             continue
-        counts = {
-            day: of_topic[event.id, day]
-            if event.is_topic
-            else sum(of_series.get((event.group_id or 0, area, day), 0) for area in _areas(event))
-            for day in _days(event)
-        }
+        counts = posts[event.id]
         scale = HEIGHT / max(*counts.values(), 1)
         paths = {True: "", False: ""}
         for x, (day, count) in enumerate(counts.items()):
@@ -45,6 +42,20 @@ def sparklines(events: Sequence[Event]) -> dict[int, Sparkline]:
     return drawn
 
 
+def daily_posts(events: Sequence[Event], days_of: DaysOf) -> dict[int, dict[date, int]]:
+    """Return, by each event's id, its series' or its topic's posts on a run of days."""
+    of_series, of_topic = _series_counts(events, days_of), _topic_counts(events)
+    return {
+        event.id: {
+            day: of_topic[event.id, day]
+            if event.is_topic
+            else sum(of_series.get((event.group_id or 0, area, day), 0) for area in _areas(event))
+            for day in days_of(event)
+        }
+        for event in events
+    }
+
+
 def _areas(event: Event) -> list[int]:
     return [event.area_id, *event.neighbour_ids]
 
@@ -53,11 +64,11 @@ def _days(event: Event) -> list[date]:
     return [event.end + timedelta(DAYS_AFTER - back) for back in reversed(range(DAYS))]
 
 
-def _series_counts(events: Sequence[Event]) -> dict[tuple[int, int, date], int]:
+def _series_counts(events: Sequence[Event], days_of: DaysOf) -> dict[tuple[int, int, date], int]:
     wanted = (
         Q(group=event.group_id, area__in=_areas(event), day__range=(days[0], days[-1]))
         for event in events
-        if not (event.is_topic or event.is_official) and (days := _days(event))
+        if not (event.is_topic or event.is_official) and (days := days_of(event))
     )
     rows = DailyCount.objects.filter(reduce(or_, wanted, Q(day__in=[])))
     return {

@@ -80,7 +80,7 @@ def _marks(events: EventQuerySet) -> tuple[list[dict[str, Any]], int]:
             "id", "severity", "start", "end", "area", "neighbour_ids", "summary__place", title=title
         )
     )
-    in_areas = _area_spots({lead["area"] for lead in leads if not lead["summary__place"]})
+    in_areas = area_spots({lead["area"] for lead in leads if not lead["summary__place"]})
     marks: dict[str, dict[str, Any]] = {}
     unplaced = 0
     for lead in leads:
@@ -109,7 +109,7 @@ def _place_spot(place: Place) -> dict[str, Any]:
     }
 
 
-def _area_spots(ids: set[int]) -> dict[int, dict[str, Any]]:
+def area_spots(ids: set[int]) -> dict[int, dict[str, Any]]:
     areas = Area.objects.filter(id__in=ids).exclude(shape=None)
     return {
         pk: {

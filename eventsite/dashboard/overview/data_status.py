@@ -37,7 +37,12 @@ class DataStatus:
     @cached_property
     def gaps(self) -> list[tuple[date, date]]:
         """The first and last day of each run that was not collected."""
-        return [(a + _ONE_DAY, b - _ONE_DAY) for a, b in pairwise(self.days) if b - a > _ONE_DAY]
+        return self.gaps_within(self.days[0], self.days[-1]) if self.days else []
+
+    def gaps_within(self, first: date, last: date) -> list[tuple[date, date]]:
+        """As `gaps`, for these days, even if they are before collection began or after it ended."""
+        days = [first - _ONE_DAY, *(d for d in self.days if first <= d <= last), last + _ONE_DAY]
+        return [(a + _ONE_DAY, b - _ONE_DAY) for a, b in pairwise(days) if b - a > _ONE_DAY]
 
     @cached_property
     def missing_days(self) -> int:

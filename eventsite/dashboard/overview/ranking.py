@@ -15,7 +15,7 @@ from eventsite.events.reports import Report, reports, with_explanations
 
 ROWS_A_PAGE = 25
 CURRENT_DAYS = 7
-_FINISHED = (Triage.State.DISMISSED, Triage.State.CLOSED)
+FINISHED = (Triage.State.DISMISSED, Triage.State.CLOSED)
 ORDERS = {
     "urgent": ("-is_current", "-severity", "-post_count", "id"),
     "strongest": ("-severity", "-post_count", "id"),
@@ -48,7 +48,7 @@ def story_leads(events: EventQuerySet) -> EventQuerySet:
 def ranked(events: EventQuerySet, order: str, today: date) -> EventQuerySet:
     """An event is current if it reaches into the last week and nobody has finished with it."""
     is_current = Case(
-        When(triage__state__in=_FINISHED, then=False),
+        When(triage__state__in=FINISHED, then=False),
         When(Q(end__gt=today - timedelta(CURRENT_DAYS)), then=True),
         default=False,
     )

@@ -17,6 +17,7 @@ OPEN = {
         password sign_out export_events export_event export_event_posts
         subscriptions subscribe_email subscribe_atom change_subscription remove_subscription
         subscribe_webhook test_subscription metrics
+        briefing download_briefing api-briefing
         api-events api-event api-event-posts api-event-places
         api-alarms api-stories api-story api-changes api-labels
         api-areas api-area api-keyword-groups api-series api-status api-schema api-docs api
