@@ -30,6 +30,7 @@ Step by step
   imports          List the imports
   undo_import      Take an import back
   feeds            List or change the feeds that are polled
+  trusted          List or change the trusted sources
   build_areas      Make areas from where the posts are dense
   import_areas     Take areas from a boundary file
   detect           Bring counts, alarms, topics and summaries up to date

@@ -20,6 +20,7 @@ from eventsite.events.thresholds import current_method
 from eventsite.notifications.stage import announce
 from eventsite.privacy.erasure import clear_traces, clear_withdrawn
 from summaries.pipelines.news import articles
+from summaries.pipelines.outbreaks.watching import watch_outbreaks
 from summaries.pipelines.summarise import summarise_events
 from summaries.pipelines.topic_summaries import summarise_topics
 
@@ -45,10 +46,10 @@ def _detect(run: Run) -> None:
     clear_traces(is_thorough=run.is_thorough)
     keyword_groups.update_matches()
     questions.apply_waiting()
-    try:
+    with ExitStack() as steps:
+        steps.callback(watch_outbreaks, run.method, now=run.now)
+        steps.callback(watch_official_series, run.method, now=run.now)
         detect_events(run.method, now=run.now, is_thorough=run.is_thorough)
-    finally:
-        watch_official_series(run.method, now=run.now)
 
 
 def _summarise(run: Run) -> None:

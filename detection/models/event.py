@@ -1,6 +1,7 @@
 """Alarms and events."""
 
 import re
+from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -23,7 +24,10 @@ class EventQuerySet(models.QuerySet["Event"]):
         return self.filter(kind=Event.Kind.TOPIC)
 
     def of_keywords(self) -> "EventQuerySet":
-        return self.filter(kind=Event.Kind.ALARM, series=None)
+        return self.filter(kind=Event.Kind.ALARM, series=None, outbreak__isnull=True)
+
+    def outbreaks(self) -> "EventQuerySet":
+        return self.filter(outbreak__isnull=False)
 
     def strongest_first(self) -> "EventQuerySet":
         return self.order_by("-severity", "-post_count", "id")
@@ -67,6 +71,9 @@ class Event(models.Model):
         OfficialSeries, models.PROTECT, null=True, help_text="If it is in an agency's own counts."
     )
     rise = models.JSONField(default=dict, db_default={}, help_text="If so, a `Rise`'s figures.")
+    outbreak = models.JSONField(
+        null=True, help_text="If it is a disease at a place that texts name: what is reported."
+    )
     area = models.ForeignKey("Area", models.PROTECT)
     scope = models.TextField(choices=Scope, default=Scope.LOCAL)
     neighbour_ids = ArrayField(
@@ -125,6 +132,15 @@ class Event(models.Model):
     def is_topic(self) -> bool:
         """Whether clustering found it. Any other is from counts, of posts or official."""
         return self.kind == Event.Kind.TOPIC
+
+    @property
+    def is_outbreak(self) -> bool:
+        """Whether texts that name a disease with a place raised it. They may all be articles."""
+        return self.outbreak is not None
+
+    @property
+    def outbreak_findings(self) -> dict[str, Any]:
+        return self.outbreak or {}
 
     @property
     def is_official(self) -> bool:

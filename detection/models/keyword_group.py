@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models.functions import Now
 
 from detection.core.filters.linear import Filter
+from detection.core.outbreaks import DISEASE
 
 # What a group's `source` is, unless it is the copy for a source that is kept apart.
 MAIN_SOURCE = ""
@@ -61,6 +62,9 @@ class KeywordGroupQuerySet(models.QuerySet["KeywordGroup"]):
     def watched(self) -> "KeywordGroupQuerySet":
         return self.filter(is_watched=True)
 
+    def counted(self) -> "KeywordGroupQuerySet":
+        return self.watched().filter(is_counted=True)
+
     def filtered_by(self, filter_name: str) -> "KeywordGroupQuerySet":
         return self.watched().filter(event_type__filter_name=filter_name)
 
@@ -71,6 +75,12 @@ class _Originals(models.Manager["KeywordGroup"]):
 
     def watched(self) -> KeywordGroupQuerySet:
         return self.get_queryset().watched()
+
+    def counted(self) -> KeywordGroupQuerySet:
+        return self.get_queryset().counted()
+
+    def diseases(self) -> KeywordGroupQuerySet:
+        return self.watched().filter(event_type__name=DISEASE)
 
     def filtered_by(self, filter_name: str) -> KeywordGroupQuerySet:
         return self.get_queryset().filtered_by(filter_name)
@@ -84,6 +94,9 @@ class KeywordGroup(models.Model):
     source = models.TextField(default=MAIN_SOURCE, db_default=MAIN_SOURCE)
     aliases = ArrayField(models.TextField())
     is_watched = models.BooleanField(default=True, help_text="A dropped group keeps its labels.")
+    is_counted = models.BooleanField(
+        default=True, db_default=True, help_text="False if only named places follow it, not areas."
+    )
 
     objects = _Originals()
     with_copies = KeywordGroupQuerySet.as_manager()

@@ -9,6 +9,7 @@ from detection.core.aliases import EXCEPT, LANGUAGE, SENTIMENT, in_language
 from detection.core.errors import UserError, printable
 from detection.core.keywords import SENTIMENT_ALIASES
 from detection.core.languages import folders, identify
+from detection.core.outbreaks import DISEASE
 from detection.core.text.scripts import UNSPACED
 from detection.core.text.tokens import plain, split
 from detection.sources import topic_sheet
@@ -38,6 +39,7 @@ class GroupDefinition:
     event_type: str
     name: str
     aliases: list[str]
+    is_counted: bool = True
 
 
 def read_keywords(file: InputFile) -> list[GroupDefinition]:
@@ -69,7 +71,8 @@ def shipped_groups() -> list[GroupDefinition]:
             if name in language.groups
             for alias in language.groups[name].aliases
         )
-        groups.append(GroupDefinition(group.event_type, name, list(dict.fromkeys(aliases))))
+        distinct, is_counted = list(dict.fromkeys(aliases)), group.event_type != DISEASE
+        groups.append(GroupDefinition(group.event_type, name, distinct, is_counted))
     return groups
 
 

@@ -8,8 +8,10 @@ from rest_framework import serializers
 
 from detection.core.geo.precision import Precision
 from detection.core.official.waves import Kind
+from detection.core.outbreaks.trend import Trend
 from detection.models import Event, Triage
 from eventsite.api.base import BaseSerializer
+from eventsite.events.outbreaks import VERIFICATIONS
 from eventsite.events.reports import NewsState, Report
 
 
@@ -50,6 +52,33 @@ class RiseSerializer(BaseSerializer):
     expected = serializers.FloatField()
     peak_day = serializers.DateField()
     peak_count = serializers.FloatField()
+
+
+class ReportedBySerializer(BaseSerializer):
+    kind = serializers.ChoiceField(VERIFICATIONS)
+    name = serializers.CharField(allow_blank=True, help_text="Empty for a member of the public.")
+    url = serializers.CharField(allow_blank=True)
+    trusted = serializers.BooleanField(source="is_trusted")
+    at = serializers.DateTimeField(default_timezone=UTC)
+
+
+class FigureSerializer(BaseSerializer):
+    count = serializers.IntegerField()
+    sentence = serializers.CharField()
+    reported_by = ReportedBySerializer(source="source")
+
+
+class OutbreakSerializer(BaseSerializer):
+    trend = serializers.ChoiceField([trend.value for trend in Trend], help_text="As of today.")
+    background = serializers.BooleanField(
+        source="is_background", help_text="It is talk of research, rules or aid, not of illness."
+    )
+    verification = serializers.ChoiceField(VERIFICATIONS, help_text="The surest that has it.")
+    source_count = serializers.IntegerField()
+    article_count = serializers.IntegerField()
+    first_reported_by = ReportedBySerializer(source="first", allow_null=True)
+    cases = FigureSerializer(allow_null=True, help_text="The highest that has been reported.")
+    deaths = FigureSerializer(allow_null=True)
 
 
 class EventSerializer(BaseSerializer):
@@ -95,6 +124,7 @@ class EventSerializer(BaseSerializer):
     news = NewsSerializer(many=True)
     news_state = serializers.ChoiceField([state.value for state in NewsState])
     official = RiseSerializer(allow_null=True, help_text="If it is in an agency's own counts.")
+    outbreak = OutbreakSerializer(allow_null=True, help_text="If it is a disease at a named place.")
     simulated = serializers.SerializerMethodField()
 
     @extend_schema_field(serializers.ChoiceField(Triage.State.values))

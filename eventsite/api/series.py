@@ -51,7 +51,7 @@ class Series(ApiView):
     def get(self, request: Request) -> Response:
         """Counts beside what was expected, for each day from the first collected to the last."""
         query = SeriesQuery.of_query(request)
-        group = _named(KeywordGroup.objects.watched(), query["keyword_group"])
+        group = _named(KeywordGroup.objects.counted(), query["keyword_group"])
         area = _named(Area.objects.current().defer("shape"), query["area"])
         since, until = query.get("since", date.min), query.get("until", date.max)
         if since > until:

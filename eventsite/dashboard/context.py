@@ -43,6 +43,7 @@ def installation(request: HttpRequest) -> dict[str, object]:
         "/settings/areas/": _("Areas"),
         "/settings/region/": _("Region"),
         "/settings/feeds/": _("News feeds"),
+        "/settings/trusted/": _("Trusted sources"),
         "/settings/thresholds/": _("Thresholds"),
         "/settings/people/": _("People"),
         "/settings/tokens/": _("API tokens"),

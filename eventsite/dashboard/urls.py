@@ -33,6 +33,7 @@ from eventsite.dashboard.views.settings import (
     set_up,
     thresholds,
     tokens,
+    trusted,
     uploads,
 )
 from eventsite.models import Job, Subscription
@@ -117,6 +118,7 @@ _ADMIN = [
     path("settings/areas/", areas.areas, name="areas"),
     path("settings/region/", region.region_page, name="region"),
     path("settings/feeds/", feeds.feeds, name="feeds"),
+    path("settings/trusted/", trusted.trusted_sources_page, name="trusted_sources"),
     path("settings/thresholds/", thresholds.page, name="thresholds"),
     path("settings/thresholds/apply/", thresholds.apply, name="apply_threshold"),
     path("settings/people/", people.people, name="people"),

@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from detection.core.geo.place import Place
 from detection.models import Event
 from detection.pipelines.events.places import NamedPlace
-from eventsite.events import official_sentences
+from eventsite.events import official_sentences, sentences
+from eventsite.events.outbreaks import stored_tallies
 
 _NTH_DAY = {
     1: gettext_lazy("first day"),
@@ -39,6 +40,8 @@ def days_of(event: Event) -> str:
 
 def size_of(event: Event, today: date) -> str:
     """As in "41 posts from 37 people, 6 expected, second day"."""
+    if event.is_outbreak:
+        return sentences.outbreak_size(stored_tallies(event.outbreak_findings).values())
     if event.is_official:
         return official_sentences.size(event)
     posts = _count(

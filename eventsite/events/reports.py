@@ -14,6 +14,7 @@ from detection.models.day import local_day
 from detection.models.event import EventQuerySet
 from detection.models.post import PostKey, post_keys
 from eventsite.events import sentences
+from eventsite.events.outbreaks import OutbreakFacts, outbreak_facts
 from summaries.core.quotes import cleaned
 from summaries.models import NewsLink, Story, Summary
 
@@ -35,6 +36,7 @@ class Report:
     gist_top: list[Post]
     news: list[NewsLink]
     quote: str = ""  # A typical post's text, cleaned.
+    outbreak: OutbreakFacts | None = None
 
     @property
     def title(self) -> str:
@@ -48,12 +50,14 @@ class Report:
 
     @property
     def summary(self) -> str:
-        return sentences.summary(self.event, headline=self._headline, post=self.quote)
+        return sentences.summary(
+            self.event, headline=self._headline, post=self.quote, outbreak=self.outbreak
+        )
 
     @property
     def summary_for_notices(self) -> str:
         """What has been sent cannot be erased, so this quotes no post."""
-        return sentences.summary(self.event, headline=self._headline)
+        return sentences.summary(self.event, headline=self._headline, outbreak=self.outbreak)
 
     @property
     def _headline(self) -> str:
@@ -133,13 +137,14 @@ def reports(events: Iterable[Event], until: date = date.max) -> Iterator[Report]
         posts = {key: post for key, post in posts.items() if local_day(post.created_at) <= until}
         quoted = (_found(posts, summary.quotes if summary else []) for summary in summaries)
         quotes = cleaned([found[0].text if found else "" for found in quoted])
+        outbreaks = outbreak_facts(batch, until)
         for event, summary, quote in zip(batch, summaries, quotes, strict=True):
             if summary is None:
-                yield Report(event, None, [], [], [])
+                yield Report(event, None, [], [], [], outbreak=outbreaks.get(event.id))
                 continue
             tops = _found(posts, summary.summary_top), _found(posts, summary.gist_top)
             news = [n for n in summary.news.all() if local_day(n.article.published_at) <= until]
-            yield Report(event, summary, *tops, news, quote)
+            yield Report(event, summary, *tops, news, quote, outbreaks.get(event.id))
 
 
 def _found(posts: dict[PostKey, Post], stored: list[tuple[str, int]]) -> list[Post]:

@@ -16,6 +16,7 @@ from detection.pipelines.official import storing
 from eventsite.events.thresholds import current_method
 from summaries.pipelines.locks import NEWS, SUMMARIES
 from summaries.pipelines.news import imported_articles
+from summaries.pipelines.outbreaks.watching import watch_outbreaks
 from summaries.pipelines.stories import story_store
 
 
@@ -64,4 +65,5 @@ def undo(import_id: int, *, person: str, now: datetime) -> Plan:
             _REMOVERS[record.kind].remove(record, now)
             story_store.take_back_moves(record.id)
             detect_events(current_method(), now=now)
+            watch_outbreaks(current_method(), now=now)
     return planned

@@ -51,7 +51,11 @@ def _import_news(task: Task) -> Report:
     rejections: list[str] = []
     try:
         report = articles.import_file(
-            task.file, now=task.now, on_rejection=rejections.append, person=task.job.user.username
+            task.file,
+            now=task.now,
+            on_rejection=rejections.append,
+            person=task.job.user.username,
+            use=articles.Use(*(bool(task.job.options.get(name)) for name in ("watch", "trusted"))),
         )
     finally:  # A failed job keeps them too.
         task.job.report["rejections"] = rejections[:SHOWN_ROWS]

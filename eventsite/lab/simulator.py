@@ -76,6 +76,18 @@ class Study:
             }
         ).filter(pl.col("published_at") <= self.now)
 
+    def outbreak_news(self) -> pl.DataFrame:
+        """Return the articles about an outbreak abroad, as a plain news file."""
+        return pl.DataFrame(
+            {
+                "published_at": self._midnight(days_ago) + timedelta(hours=9),
+                "title": title,
+                "summary": "Simulated.",
+                "url": f"https://{outlet}.example.org/simulated/{days_ago}",
+            }
+            for days_ago, outlet, title in scenario()["outbreak"]["news"]
+        )
+
     def _midnight(self, days_ago: int) -> datetime:
         zone = ZoneInfo(self.time_zone)
         return datetime.combine(self.day(days_ago), time.min, zone).astimezone(UTC)

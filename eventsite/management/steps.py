@@ -55,7 +55,7 @@ def import_posts(
             )
     if not had_keywords and (shipped := KeywordGroup.objects.watched().count()):
         say(
-            f"Watching the {shipped} shipped groups of symptom and emotion keywords. "
+            f"Watching the {shipped} shipped groups of symptom, emotion and disease keywords. "
             "For your own, see import_keywords."
         )
 
@@ -103,18 +103,21 @@ def import_keywords(
     say(f"{file.name}: {groups}, {report.changed} new or changed{dropped}.")
 
 
-def import_news(source: InputFile | str) -> None:
+def import_news(source: InputFile | str, *, watch: bool = False, trusted: bool = False) -> None:
     from summaries.pipelines.news import articles
 
+    use = articles.Use(watch, trusted)
     if isinstance(source, str):
         name, report = (
             source,
-            articles.import_url(source, now=timezone.now(), on_rejection=say, person=operator()),
+            articles.import_url(
+                source, now=timezone.now(), on_rejection=say, person=operator(), use=use
+            ),
         )
     else:
         with with_progress(source) as followed:
             report = articles.import_file(
-                followed, now=timezone.now(), on_rejection=say, person=operator()
+                followed, now=timezone.now(), on_rejection=say, person=operator(), use=use
             )
         name = source.name
     counts = "{stored:,} articles stored, {repeated:,} already known, {rejected:,} rejected."
@@ -153,5 +156,7 @@ def detect(only: Sequence[str] | None = None) -> None:
     days, events = Day.objects.count(), counted(Event.objects.events().count(), "event")
     alarms = counted(Event.objects.alarms().count(), "alarm")
     say(f"{events} among {alarms}, in {counted(days, 'collected day')}.")
-    if days < (needed := current_method().history_days):
+    if (days or not Event.objects.outbreaks().exists()) and days < (
+        needed := current_method().history_days
+    ):
         say(f"That is too little history for keyword alarms: the first can come on day {needed}.")

@@ -30,6 +30,7 @@ def current(now: datetime) -> list[Problem]:
         *_silent_sources(now),
         *_unchecked_deletes(),
         *_failing_feeds(),
+        *_stale_feeds(now),
         *stopped_retention(now),
     ]
 
@@ -78,6 +79,14 @@ def _failing_feeds() -> Iterator[Problem]:
     for feed in Feed.objects.exclude(error="").order_by("id"):
         message = f"A news feed from {urlsplit(feed.url).hostname} is failing."
         yield Problem(f"feed {feed.id}", message, timedelta(days=1))
+
+
+def _stale_feeds(now: datetime) -> Iterator[Problem]:
+    for feed in Feed.objects.order_by("id"):
+        if feed.is_stale(now):
+            host, since = urlsplit(feed.url).hostname, f"{feed.fresh_at:%Y-%m-%d}"
+            message = f"A news feed from {host} answers, but has had nothing new since {since}."
+            yield Problem(f"stale feed {feed.id}", message)
 
 
 def clock(instant: datetime) -> str:

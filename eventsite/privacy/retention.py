@@ -18,6 +18,7 @@ from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.posts import post_store, rejected_files
 from summaries.models import Summary
 from summaries.pipelines.locks import SUMMARIES
+from summaries.pipelines.outbreaks import mention_store
 
 SHORTEST_DAYS, LONGEST_DAYS = 7, 36_500
 # An alarm is final once its first day is purged. So a purge waits for one that may still grow,
@@ -59,7 +60,11 @@ def held_from(days: int, *, now: datetime) -> date | None:
     first = _first_day(days, now)
     earliest = max(first - LONGEST_WAIT, Retention.load().first_kept_day or date.min)
     going_on = Event.objects.alarms().filter(
-        series=None, start__gte=earliest, start__lt=first, end__gte=local_day(now) - MAY_GROW
+        series=None,
+        outbreak__isnull=True,
+        start__gte=earliest,
+        start__lt=first,
+        end__gte=local_day(now) - MAY_GROW,
     )
     return going_on.order_by("start").values_list("start", flat=True).first()
 
@@ -122,6 +127,7 @@ def _remove_before(day: date, now: datetime) -> None:
     Retention.objects.update_or_create(pk=1, defaults={"first_kept_day": day, "kept_from": stop})
     for model in (Match, TopicPost, Correction, Recheck, Variant):
         model.objects.filter(created_at__lt=stop).delete()
+    mention_store.forget_posts_before(day)
     Repeats.objects.filter(kind=Import.Kind.POSTS, day__lt=day - timedelta(1)).delete()
     SourceDay.objects.filter(day__lt=day).update(stored_bytes=0)
     final = Event.objects.filter(start__lt=day)

@@ -31,7 +31,7 @@ def size(event: Event) -> str:
 @register.filter
 def member_title(event: Event) -> str:
     """Among a story's events, whose titles are alike, an alarm is told by what was counted."""
-    return title_of(event) if event.is_topic else str(event)
+    return title_of(event) if event.is_topic or event.is_outbreak else str(event)
 
 
 @register.filter

@@ -23,7 +23,7 @@ _TINY_CHANCE = 1e-6
 @register.inclusion_tag("evidence/why.html", takes_context=True)
 def why_it_alarmed(context: Context, event: Event) -> dict[str, Any]:
     """The rules shown are those that the alarm was judged by, which may since have changed."""
-    if event.is_topic or event.is_official:
+    if event.is_topic or event.is_official or event.is_outbreak:
         return {}
     method = Method(**{f.name: event.settings.get(f.name, f.default) for f in fields(Method)})
     rate, chance = event.false_events_per_month, event.probability

@@ -2,14 +2,16 @@
 
 from datetime import datetime
 
+from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchQuery, SearchRank, SearchVector, SearchVectorField
 from django.db import models
-from django.db.models import F, Func, Value
+from django.db.models import F, Func, Q, Value
 
 # `arabic.normalise`, as far as one letter at a time goes. Letters with no counterpart are dropped.
 _VARIANTS = "أإآٱىیئؤةۃہھکگڤپچ" + "".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670]))
 _FOLDED = "اااايييوههههكقفبج"
+IS_WATCHED = ~Q(watched_by=[])
 
 
 def folded(text: F | Value) -> Func:
@@ -19,6 +21,9 @@ def folded(text: F | Value) -> Func:
 
 
 class ArticleQuerySet(models.QuerySet["Article"]):
+    def watched(self) -> "ArticleQuerySet":
+        return self.filter(IS_WATCHED)
+
     def published(self, start: datetime, stop: datetime) -> "ArticleQuerySet":
         return self.filter(published_at__gte=start, published_at__lt=stop)
 
@@ -41,6 +46,12 @@ class Article(models.Model):
     summary = models.TextField()
     text = models.TextField()
     import_id = models.IntegerField(null=True, help_text="The `Import` whose undoing removes it.")
+    watched_by = ArrayField(
+        models.IntegerField(),
+        default=list,
+        db_default=[],
+        help_text="The imports that let it raise events, with 0 for any feed.",
+    )
     words = models.GeneratedField(
         expression=SearchVector(folded(F("title")), config="english", weight="A")
         + SearchVector(folded(F("summary")), config="english", weight="B")
@@ -52,4 +63,9 @@ class Article(models.Model):
     objects = ArticleQuerySet.as_manager()
 
     class Meta:
-        indexes = [GinIndex(fields=["words"], name="article_words")]
+        indexes = [
+            GinIndex(fields=["words"], name="article_words"),
+            models.Index(
+                fields=["published_at", "id"], condition=IS_WATCHED, name="watched_article"
+            ),
+        ]

@@ -25,9 +25,10 @@ def outdated() -> EventQuerySet:
     changed = (
         Q(summary=None) | Q(summary__is_stale=True) | ~Q(summary__event_revision=F("revision"))
     )
+    goes_on = Q(outbreak__isnull=False, end__gte=first_kept_day())
     return (
         Event.objects.alarms()
-        .filter(changed, Q(start__gte=first_kept_day()) | Q(series__isnull=False))
+        .filter(changed, Q(start__gte=first_kept_day()) | Q(series__isnull=False) | goes_on)
         .order_by("start", "id")
     )
 

@@ -9,6 +9,7 @@ from summaries.models import LinkMark, NewsLink, StoryEvent, Summary
 from summaries.pipelines.failures import Failures
 from summaries.pipelines.locks import SUMMARIES
 from summaries.pipelines.official_summaries import official_summary
+from summaries.pipelines.outbreaks.outbreak_summaries import is_worth_explaining, outbreak_summary
 from summaries.pipelines.outdated import note_changes, outdated
 from summaries.pipelines.stories.grouping import update_stories
 
@@ -41,6 +42,11 @@ def _summarise(pending: list[int], method: Method) -> None:
                 with failures.kept(event):
                     if event.is_official:
                         made.append((official_summary(event), []))
+                    elif event.is_outbreak:
+                        explained = (
+                            explainer.summarise(event) if is_worth_explaining(event) else None
+                        )
+                        made.append(outbreak_summary(event, explained))
                     elif explainer.is_current(event):
                         Summary.objects.filter(event=event).update(event_revision=event.revision)
                     else:

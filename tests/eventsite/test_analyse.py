@@ -19,7 +19,7 @@ def test_a_small_file_is_told_what_was_watched_and_what_is_missing(db, tmp_path,
     posts = str(write_posts(tmp_path / "posts.csv", posts_on(0, 3)))
     call_command("analyse", posts)
     said = capsys.readouterr().err
-    assert "Watching the 55 shipped groups" in said
+    assert "Watching the 158 shipped groups" in said
     assert "0 events among 0 alarms, in 1 collected day.\nThat is too little history" in said
     call_command("analyse", posts)
     call_command("build_areas")

@@ -86,6 +86,12 @@ class Language:
             for row in csv.DictReader(lines)
         }
 
+    @cached_property
+    def outbreak_words(self) -> dict[str, Any]:
+        """The words by which a text about a disease is read."""
+        path = self.folder / "outbreaks.toml"
+        return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
     def cues(self) -> dict[str, dict[str, str]]:
         """Return the filters' classes of words, by section."""
         path = self.folder / "cues.toml"

@@ -11,7 +11,7 @@ MAX_SERIES = 500_000
 
 def check() -> None:
     """Called inside the transaction that adds groups or areas, so that a refusal undoes it."""
-    groups, areas = KeywordGroup.objects.watched().count(), Area.objects.on_map().count()
+    groups, areas = KeywordGroup.objects.counted().count(), Area.objects.on_map().count()
     if settings.METHOD.is_best and groups * (areas + 1) > MAX_SERIES:
         raise UserError(
             f"{groups:,} keyword groups in {areas:,} areas are over "

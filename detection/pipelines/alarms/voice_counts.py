@@ -56,7 +56,7 @@ def estimate_purged_days() -> None:
 def _read(source: str, days: list[date]) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the two frames of `daily_voices.count`, with days as ordinals."""
     starts, stops = map(list, zip(*(span(day, day) for day in days), strict=True))
-    groups = KeywordGroup.with_copies.watched().filter(source=source)
+    groups = KeywordGroup.with_copies.counted().filter(source=source)
     params = {
         **members(source),
         "groups": list(groups.values_list("id", flat=True)),

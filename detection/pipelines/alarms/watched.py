@@ -139,7 +139,7 @@ def load_watched(calendar: Calendar, installation: Installation, steady: set[int
     Purged days cannot be counted again, so they are missing for one that is new or whose form
     (its aliases and filter) has changed, unless it is among the `steady` groups.
     """
-    groups = list(KeywordGroup.objects.watched().select_related("event_type").order_by("id"))
+    groups = list(KeywordGroup.objects.counted().select_related("event_type").order_by("id"))
     areas = [*Area.objects.on_map().defer("shape").order_by("id"), Area.objects.everywhere()]
     filters = dict(Classifier.objects.filter(is_in_use=True).values_list("name", "id"))
     forms = {

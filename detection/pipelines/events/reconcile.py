@@ -7,6 +7,7 @@ from django.db.models import Case, Exists, OuterRef, Q, When
 
 from detection.core.alarms import succession
 from detection.models import Event, Label, Triage
+from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
 from detection.models.overrule import Overrule
 
@@ -15,6 +16,7 @@ _FINDINGS = (
     *("author_count", "posts_per_author", "expected_count", "c2", "c3", "mu_max"),
     *("severity", "post_digest", "settings", "scope", "neighbour_ids", "is_provisional"),
     *("set_aside", "voice_count", "probability", "false_events_per_month", "group_id", "rise"),
+    "outbreak",
 )
 
 
@@ -32,6 +34,12 @@ def reconcile_official(found: list[Event], *, now: datetime) -> None:
     """Do the same for all the events of official series."""
     stored = lasting_first(Event.objects.filter(series__isnull=False))
     _save(found, list(stored), now)
+
+
+def reconcile_outbreaks(found: list[Event], *, now: datetime) -> None:
+    """Do the same for all outbreaks that reach into kept days, and give each found one its id."""
+    stored = lasting_first(Event.objects.outbreaks().filter(end__gte=first_kept_day()))
+    _save(found, list(stored.select_related("area", "merged_into").defer("area__shape")), now)
 
 
 def _save(found: list[Event], stored: list[Event], now: datetime) -> None:
@@ -89,6 +97,9 @@ def _by_series(events: list[Event]) -> dict[object, list[Event]]:
         if event.is_official:
             is_apart = event.rise["days"] == 1 and bool(event.rise["stage"])
             grouped[event.series_id, is_apart].append(event)
+        elif event.is_outbreak:
+            is_background = event.outbreak_findings["is_background"]
+            grouped[event.group_id, event.area_id, is_background].append(event)
         else:
             grouped[event.group_id, event.area.name].append(event)
     return grouped
@@ -101,6 +112,7 @@ def _carry_on(alarms: list[Event], stored: list[Event]) -> list[Event]:
     for alarm, event in pairs:
         if event is not None:
             standing.append(event)
+            alarm.id = event.id
             for name, value in _findings(alarm).items():
                 setattr(event, name, value)
             if event.set_aside and getattr(event, "is_overruled", False):

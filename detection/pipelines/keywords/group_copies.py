@@ -5,7 +5,7 @@ from datetime import datetime
 from detection.models import Area, Import, KeywordGroup
 from detection.pipelines.db import bulk
 
-_COPIED = ("event_type_id", "name", "aliases", "is_watched")
+_COPIED = ("event_type_id", "name", "aliases", "is_watched", "is_counted")
 
 
 def update() -> None:
@@ -19,7 +19,7 @@ def update() -> None:
         ],
         update_conflicts=True,
         unique_fields=["name", "source"],
-        update_fields=["event_type", "aliases", "is_watched"],
+        update_fields=["event_type", "aliases", "is_watched", "is_counted"],
     )
 
 

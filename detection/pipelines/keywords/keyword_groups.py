@@ -75,7 +75,8 @@ def _merged(new: GroupDefinition, group: KeywordGroup | None) -> GroupDefinition
     added = [alias for alias in new.aliases if not {alias, without_language(alias)} & unwanted]
     replaced = {without_language(alias) for alias in added} - set(added)
     own = [alias for alias in group.aliases if alias not in replaced]
-    return GroupDefinition(group.event_type.name, group.name, list(dict.fromkeys(own + added)))
+    aliases = list(dict.fromkeys(own + added))
+    return GroupDefinition(group.event_type.name, group.name, aliases, group.is_counted)
 
 
 def update_matches() -> None:
@@ -195,6 +196,8 @@ def _store_group(definition: GroupDefinition, user_id: int | None) -> None:
     added = [alias for alias in definition.aliases if alias not in group.aliases]
     removed = [alias for alias in group.aliases if alias not in definition.aliases]
     new_type = "" if group.event_type_id == event_type.id else event_type.name
+    if added or removed or new_type:
+        group.is_counted = definition.is_counted
     group.event_type, group.aliases, group.is_watched = event_type, definition.aliases, True
     group.save()
     if added or removed or new_type or kind != GroupChange.Kind.EDITED:

@@ -37,10 +37,11 @@ class Chart:
     expected_path: str
     threshold_path: str
     gridlines: list[tuple[int, float]]  # Count and y.
+    is_of_texts: bool = False  # An outbreak's, which counts every post and article.
 
     @property
     def is_in_voices(self) -> bool:
-        return bool(settings.METHOD.is_best)
+        return bool(settings.METHOD.is_best) and not self.is_of_texts
 
     @property
     def last_day(self) -> date:
@@ -63,7 +64,7 @@ def collected_within(first: date, last: date) -> tuple[date, date] | None:
 
 
 def event_chart(event: Event) -> Chart | None:
-    if event.is_official:
+    if event.is_official or event.is_outbreak:
         return None
     # Counts are kept for the groups and areas in use; a withdrawn event's may be neither.
     if not (event.group and event.group.is_watched and Area.objects.current().contains(event.area)):

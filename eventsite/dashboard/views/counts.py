@@ -36,7 +36,7 @@ class Choice(forms.Form):
 
     def clean_keyword_group(self) -> KeywordGroup | None:
         """With none named, take that of the latest event."""
-        groups = KeywordGroup.objects.watched()
+        groups = KeywordGroup.objects.counted()
         if not (name := self.cleaned_data["keyword_group"]):
             latest = Event.objects.events().filter(group__in=groups).newest_first().first()
             return latest.group if latest else groups.order_by("name").first()

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from detection.core.errors import UserError, printable
@@ -23,5 +24,6 @@ def feeds(request: HttpRequest) -> HttpResponse:
     shipped = {feed.url: feed for feed in polling.shipped_feeds()}
     followed = [(feed, shipped.pop(feed.url, None)) for feed in Feed.objects.order_by("url")]
     hosts = sorted(AllowedHost.names())
-    context = {"followed": followed, "offered": shipped.values(), "hosts": hosts}
+    context: dict[str, object] = {"followed": followed, "offered": shipped.values(), "hosts": hosts}
+    context["stale"] = [feed for feed, _shipped in followed if feed.is_stale(timezone.now())]
     return render(request, "feeds/feeds.html", context)

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from detection.core.areas.hulls import Density
 from detection.models import Day, Stage
+from detection.pipelines.review import trusted_sources
 from detection.sources.files.input_file import InputFile
 from eventsite.accounts import entry_links
 from eventsite.lab.simulator import Study
@@ -43,6 +44,9 @@ class Command(DatabaseCommand):
             study.write_posts(posts)
             study.news().write_csv(news)
             steps.import_news(InputFile(news, shown_as="Simulated news"))
+            study.outbreak_news().write_csv(news)
+            steps.import_news(InputFile(news, shown_as="Simulated news from abroad"), watch=True)
+            trusted_sources.trust("ministry.example.org", name="Simulated ministry", kind="official")
             steps.import_posts(InputFile(posts, shown_as="Simulated posts"))
         steps.build_areas(Density())
         steps.detect()

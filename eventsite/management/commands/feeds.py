@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.utils import timezone
+
 from detection.core.errors import printable
 from detection.models.source import AllowedHost
 from eventsite.management.base import DatabaseCommand, say
@@ -14,6 +16,8 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--add", metavar="URL", help="poll an RSS or Atom feed")
         parser.add_argument("--remove", metavar="URL", help="stop polling it; its articles stay")
+        parser.add_argument("--watch", metavar="URL", help="let a feed's articles raise events")
+        parser.add_argument("--unwatch", metavar="URL", help="let them only explain events")
         parser.add_argument(
             "--shipped", choices=["on", "off"], help="the shipped health and general news feeds"
         )
@@ -31,8 +35,12 @@ class Command(DatabaseCommand):
         for feed in (feeds := Feed.objects.order_by("url")):
             polled = f"{feed.polled_at:%Y-%m-%dT%H:%M:%SZ}" if feed.polled_at else "never"
             outcome = feed.error or ("ok" if feed.polled_at else "waiting")
+            if feed.is_stale(timezone.now()):
+                outcome = f"nothing new since {feed.fresh_at:%Y-%m-%d}"
             self.stdout.write("\t".join(map(printable, (str(feed), polled, outcome))))
         if not feeds:
             say("No feeds are polled. Try `eventsite feeds --shipped on`, or --add URL.")
+        elif watched := [str(feed) for feed in feeds if feed.is_watched]:
+            say(printable(f"Watched for outbreaks: {', '.join(watched)}"))
         if hosts := AllowedHost.names():
             say(f"Private hosts allowed: {', '.join(sorted(hosts))}.")

@@ -16,6 +16,12 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--follow", action="store_true", help="save the addresses, for `serve` to poll"
         )
+        parser.add_argument(
+            "--watch", action="store_true", help="let the articles raise events, not only explain"
+        )
+        parser.add_argument(
+            "--trusted", action="store_true", help="list their outlets as trusted sources"
+        )
         add_reading_options(parser)
 
     def handle(self, **options: Any) -> None:
@@ -23,6 +29,6 @@ class Command(DatabaseCommand):
             source = news_source(name, options)
             if options["follow"] and not isinstance(source, str):
                 raise UserError(f"{name}: only an http(s) address can be followed")
-            steps.import_news(source)
+            steps.import_news(source, watch=options["watch"], trusted=options["trusted"])
             if options["follow"]:
-                polling.follow(name)
+                polling.follow(name, watch=options["watch"])

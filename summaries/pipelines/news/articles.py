@@ -15,6 +15,7 @@ from detection.models.source import AllowedHost
 from detection.pipelines.db import bulk
 from detection.pipelines.db.locks import locked
 from detection.pipelines.imports import records
+from detection.pipelines.review import trusted_sources
 from detection.sources.files.input_file import InputFile
 from detection.sources.tables import bad_rows
 from summaries.models import Article, Feed
@@ -26,6 +27,7 @@ from summaries.sources.fetch import Download, fetch
 logger = logging.getLogger(__name__)
 
 FEEDS_AT_ONCE = 8
+_ANY_FEED = 0
 _RETITLED_WITHIN = timedelta(days=30)
 
 
@@ -37,21 +39,42 @@ class NewsReport:
     import_id: int | None = None
 
 
+@dataclass(frozen=True)
+class Use:
+    """What articles are for, beyond explaining events."""
+
+    watch: bool = False  # They can raise events.
+    trusted: bool = False  # Their outlets are listed as trusted sources.
+
+
+TO_EXPLAIN = Use()
+
+
 def import_file(
-    file: InputFile, *, now: datetime, on_rejection: Callable[[str], None], person: str = ""
+    file: InputFile,
+    *,
+    now: datetime,
+    on_rejection: Callable[[str], None],
+    person: str = "",
+    use: Use = TO_EXPLAIN,
 ) -> NewsReport:
     """Store a table's or a saved feed's articles: all of them or, if it cannot be read, none."""
     with records.recording(Import.Kind.NEWS, file.name, person=person, now=now) as record:
-        return _store(feeds.read_file(file, now=now), file.name, on_rejection, record)
+        return _store(feeds.read_file(file, now=now), file.name, on_rejection, record, use)
 
 
 def import_url(
-    url: str, *, now: datetime, on_rejection: Callable[[str], None], person: str = ""
+    url: str,
+    *,
+    now: datetime,
+    on_rejection: Callable[[str], None],
+    person: str = "",
+    use: Use = TO_EXPLAIN,
 ) -> NewsReport:
     feed = Feed(url=url)
     download = _download(feed, AllowedHost.names())
     with records.recording(Import.Kind.NEWS, str(feed), person=person, now=now) as record:
-        return _store_download(feed, download, now, on_rejection, record)
+        return _store_download(feed, download, now, on_rejection, use, record)
 
 
 def poll_feeds(*, now: datetime, on_rejection: Callable[[str], None]) -> None:
@@ -62,7 +85,7 @@ def poll_feeds(*, now: datetime, on_rejection: Callable[[str], None]) -> None:
         for download in as_completed(waiting):
             feed, error = waiting.pop(download), ""
             try:
-                _store_download(feed, download.result(), now, on_rejection)
+                _store_download(feed, download.result(), now, on_rejection, Use(feed.is_watched))
             except UserError as failure:
                 error = str(failure)
             except Exception as failure:
@@ -80,16 +103,29 @@ def _store_download(
     download: Download | None,
     now: datetime,
     on_rejection: Callable[[str], None],
+    use: Use,
     record: Import | None = None,
 ) -> NewsReport:
     if not download:
         return NewsReport()
     entries = feeds.parse_feed(download.data, str(feed), now=now, headers=download.headers)
-    report = _store([entries], str(feed), on_rejection, record)
+    report = _store([entries], str(feed), on_rejection, record, use)
     Feed.objects.filter(url=feed.url).update(
         conditions=download.conditions, polled_at=now, error=""
     )
+    if feed.pk:
+        _note_freshness(feed, bad_rows.good_rows(entries), now)
     return report
+
+
+def _note_freshness(feed: Feed, entries: pl.DataFrame, now: datetime) -> None:
+    """Keep when the feed last had something new. An old headline under a new date is not new."""
+    hashes = stable_hash(entries, pl.col("title"))
+    new = entries.filter(~hashes.is_in(pl.Series(feed.headlines, dtype=pl.Int64).implode()))
+    times = [*new["published_at"], *filter(None, [feed.fresh_at])]
+    Feed.objects.filter(id=feed.id).update(
+        fresh_at=min(max(times, default=now), now), headlines=hashes.to_list()
+    )
 
 
 def _store(
@@ -97,6 +133,7 @@ def _store(
     source: str,
     on_rejection: Callable[[str], None],
     record: Import | None,
+    use: Use,
 ) -> NewsReport:
     report = NewsReport(import_id=record.id if record else None)
     with locked(NEWS):
@@ -104,10 +141,17 @@ def _store(
             for rejection in bad_rows.rejections(source, batch):
                 on_rejection(rejection)
             good = bad_rows.good_rows(batch)
-            new = _unseen(_not_retitled(good, report.import_id), report.import_id)
+            given = _fingerprinted(_not_retitled(good, report.import_id))
+            new, watcher = _unseen(given, report.import_id), report.import_id or _ANY_FEED
             import_id = pl.lit(report.import_id, pl.Int32)
             rows = new.select("fingerprint", *articles.COLUMNS.names, import_id=import_id)
-            bulk.write(Article, rows)
+            watched_by = pl.lit(f"{{{watcher}}}" if use.watch else "{}")
+            bulk.write(Article, rows.with_columns(watched_by=watched_by))
+            if use.watch and len(new) < len(good):
+                imported_articles.watch(_fingerprinted(good)["fingerprint"], watcher)
+            if use.trusted:
+                outlets = good.select(trusted_sources.outlet_of(pl.col("url"))).to_series()
+                trusted_sources.trust_outlets(outlets.drop_nulls().unique(), report.import_id)
             report.rejected += len(batch) - len(good)
             report.repeated += len(good) - len(new)
             report.stored += len(new)
@@ -162,11 +206,14 @@ def _not_retitled(batch: pl.DataFrame, import_id: int | None) -> pl.DataFrame:
     return batch.filter(~repeats)
 
 
-def _unseen(batch: pl.DataFrame, import_id: int | None) -> pl.DataFrame:
+def _fingerprinted(batch: pl.DataFrame) -> pl.DataFrame:
     """Tell articles apart by content, because feeds repeat a story under new ids and links."""
     day = pl.when("is_dated").then(pl.col("published_at").dt.date())
     words = pl.col("title", "summary").str.to_lowercase().str.replace_all(r"\s+", " ")
-    batch = batch.with_columns(fingerprint=stable_hash(batch, words, day))
+    return batch.with_columns(fingerprint=stable_hash(batch, words, day))
+
+
+def _unseen(batch: pl.DataFrame, import_id: int | None) -> pl.DataFrame:
     stored = bulk.read(
         "SELECT fingerprint FROM summaries_article WHERE fingerprint = ANY(%(wanted)s::bigint[])",
         {"wanted": bulk.array(batch["fingerprint"])},

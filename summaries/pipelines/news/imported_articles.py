@@ -4,7 +4,7 @@ from datetime import datetime
 
 import polars as pl
 
-from detection.models import Import
+from detection.models import Import, TrustedSource
 from detection.pipelines.db import bulk
 from detection.pipelines.imports import records
 from detection.sources.tables.times import INSTANT
@@ -30,6 +30,17 @@ def note_repeats(import_id: int | None, fingerprints: pl.Series) -> None:
         Article.objects.filter(id__in=stored["id"].to_list()).update(import_id=None)
 
 
+def watch(fingerprints: pl.Series, watcher: int) -> None:
+    """Let these stored articles raise events, for as long as that import stands."""
+    bulk.execute(
+        """
+        UPDATE summaries_article SET watched_by = watched_by || %(watcher)s::integer
+        WHERE fingerprint = ANY(%(wanted)s::bigint[]) AND %(watcher)s <> ALL(watched_by)
+        """,
+        {"wanted": bulk.array(fingerprints), "watcher": watcher},
+    )
+
+
 def count(record: Import) -> tuple[int, int]:
     """Return how many of its articles would go, and how many others delivered too."""
     own = _own(record)
@@ -45,6 +56,14 @@ def remove(record: Import, now: datetime) -> None:
     outdated.note_removed_articles(gone)
     LinkMark.objects.filter(article__in=gone).delete()
     gone.only("id").delete()
+    TrustedSource.objects.filter(import_id=record.id).delete()
+    bulk.execute(
+        """
+        UPDATE summaries_article SET watched_by = array_remove(watched_by, %(id)s::integer)
+        WHERE %(id)s = ANY(watched_by)
+        """,
+        {"id": record.id},
+    )
 
 
 def _own(record: Import) -> pl.DataFrame:

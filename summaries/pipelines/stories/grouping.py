@@ -20,6 +20,7 @@ from summaries.pipelines.stories.story_store import move, refresh
 
 CLEAR_EXCESS = 0.2
 CLEAR_POSTS = 5
+SAME_OUTBREAK_WITHIN = timedelta(days=90)
 
 
 class Member(NamedTuple):
@@ -33,11 +34,12 @@ def update_stories() -> None:
         placed = Q(in_story__event_revision=F("revision"))
         placeable = Q(standing=Event.Standing.EVENT) | Q(in_story__isnull=False)
         rows = Event.objects.filter(placeable).exclude(placed)
-        changed = list(rows.only("start", "end", "revision").order_by("start"))
+        changed = list(rows.only("start", "end", "revision", "group", "outbreak").order_by("start"))
         if not changed:
             return
-        for stretch in _stretches(changed):
+        for stretch in _stretches([event for event in changed if not event.is_outbreak]):
             _place(stretch)
+        _place_outbreaks({event.group_id for event in changed if event.is_outbreak})
         seen = [StoryEvent(event_id=event.id, event_revision=event.revision) for event in changed]
         StoryEvent.objects.bulk_update(seen, ["event_revision"], batch_size=500)
         refresh(set(StoryEvent.objects.filter(event__in=changed).values_list("story", flat=True)))
@@ -70,8 +72,28 @@ def _place(changed: list[Event]) -> None:
     _store(join(clusters, untied=members.keys() - near_ids), members)
 
 
+def _place_outbreaks(diseases: set[int | None]) -> None:
+    """A disease at one site is one story, until reports of it have long stopped."""
+    events = Event.objects.events().outbreaks().filter(group__in=diseases)
+    rows = StoryEvent.objects.filter(event__in=events).values_list("pk", "story", "is_pinned")
+    members = {row[0]: Member(*row[1:]) for row in rows}
+    groups: list[list[int]] = []
+    latest: dict[object, tuple[date, list[int]]] = {}
+    for event in events.order_by("start", "id"):
+        if event.id in members and members[event.id].is_pinned:
+            continue
+        key = event.group_id, *map(event.outbreak_findings.get, ("site", "is_background"))
+        end, group = latest.get(key, (date.min, []))
+        if event.start - end > SAME_OUTBREAK_WITHIN:
+            groups.append(group := [])
+        group.append(event.id)
+        latest[key] = max(end, event.end), group
+    _store(groups, members)
+
+
 def _around(first: date, last: date, margin: timedelta) -> EventQuerySet:
-    return Event.objects.events().filter(end__gte=first - margin, start__lte=last + margin)
+    events = Event.objects.events().filter(outbreak__isnull=True)
+    return events.filter(end__gte=first - margin, start__lte=last + margin)
 
 
 def _sketches(events: EventQuerySet) -> list[Sketch]:

@@ -123,7 +123,7 @@ def test_overlapping_phrases_match_wherever_their_words_stand_together(aliases, 
 def test_the_shipped_groups_are_the_papers_and_every_alias_finds_its_group():
     groups = shipped_groups()
     types = [group.event_type for group in groups]
-    assert (types.count("symptom"), types.count("emotion"), len(types)) == (46, 9, 55)
+    assert (types.count("symptom"), types.count("emotion"), len(types)) == (46, 9, 158)
     pairs = [
         (number, alias)
         for number, group in enumerate(groups)

@@ -73,7 +73,7 @@ def test_the_illness_filter_judges_symptoms_but_not_emotions(study):
         + posts_on(0, 1, "New study: why doctors fear flu https://example.org")
     )
     study.detect()
-    assert KeywordGroup.objects.count() == 55
+    assert KeywordGroup.objects.count() == 158
     assert study.counts("flu", "Everywhere") == study.counts("fear", "Everywhere") == {day(0): 1}
     assert Match.objects.filter(group__name="flu", kept=False).count() == 1
 

@@ -30,6 +30,7 @@ OPEN = {
     "admin": """
         set_up job rejected_rows upload_posts upload_news upload_keywords upload_areas areas
         keywords keyword_group new_keyword_group stop_keyword_group add_shipped_groups
+        trusted_sources
         download_keywords thresholds apply_threshold people person tokens revoke_token
         collectors add_collector change_collector feeds
         upload_counts imports undo_import upload_preview region adopt_filter roll_back_filter

@@ -74,7 +74,7 @@ def test_exported_posts_import_again_as_the_same_posts(study):
 
 def test_exported_keywords_import_again_unchanged(study):
     shipped = written(exports.write_keywords).decode()
-    assert study.watch(shipped).changed == 55
+    assert study.watch(shipped).changed == 158
     assert written(exports.write_keywords).decode() == shipped
     assert "fever,'-hay fever" in shipped
 

@@ -46,6 +46,15 @@ class PostsForm(UploadForm):
     )
 
 
+class NewsForm(UploadForm):
+    watch = forms.BooleanField(
+        label=gettext_lazy("Let these articles raise events"), required=False
+    )
+    trusted = forms.BooleanField(
+        label=gettext_lazy("List their outlets as trusted sources"), required=False
+    )
+
+
 class KeywordFileForm(TableForm):
     replace = forms.BooleanField(
         label=gettext_lazy("Stop watching groups that are not in the file"), required=False
@@ -88,8 +97,8 @@ class AreaFileForm(TableForm):
 
 _PAGES: dict[Job.Kind, tuple[type[UploadForm], str]] = {
     Job.Kind.POSTS: (PostsForm, "settings/upload_posts.html"),
-    Job.Kind.NEWS: (UploadForm, "settings/upload_news.html"),
     Job.Kind.COUNTS: (CountsForm, "settings/upload_counts.html"),
+    Job.Kind.NEWS: (NewsForm, "settings/upload_news.html"),
     Job.Kind.KEYWORD_FILE: (KeywordFileForm, "settings/upload_keywords.html"),
     Job.Kind.AREA_FILE: (AreaFileForm, "settings/upload_areas.html"),
 }

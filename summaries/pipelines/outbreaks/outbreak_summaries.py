@@ -1,0 +1,73 @@
+"""An outbreak's title, place, posts and news, which its mentions give."""
+
+from dataclasses import asdict
+from itertools import compress
+
+import polars as pl
+
+from detection.core.geo.place import Place, full_names_around
+from detection.core.languages import folders
+from detection.models import Event, Mention, Post
+from detection.models.erasure import first_kept_day
+from detection.pipelines.places.place_areas import place_called
+from detection.sources.gazetteer import world
+from summaries.core.quotes import is_quotable
+from summaries.models import Article, NewsLink, Summary
+
+_TOP_POSTS, _TOP_ARTICLES, _TITLE_WORDS = 5, 5, 12
+# Fewer posts hold no terms that could be told from chance.
+_EXPLAINED_FROM = 8
+Made = tuple[Summary, list[NewsLink]]
+
+
+def is_worth_explaining(event: Event) -> bool:
+    return event.post_count >= _EXPLAINED_FROM and event.start >= first_kept_day()
+
+
+def outbreak_summary(event: Event, explained: Made | None) -> Made:
+    """`explained` is what its posts alone give, if it has enough: terms, and other news."""
+    summary, links = explained or (Summary(event=event, terms=[], summary_top=[]), [])
+    summary.event_revision, summary.gist_size = event.revision, event.post_count
+    _name(summary, event)
+    telling = _telling(event)
+    keys = [(each.created_at, each.post_id) for each in telling if each.post_id][:_TOP_POSTS]
+    posts = Post.objects.by_key(keys)
+    texts = pl.Series([posts[key].text for key in keys if key in posts], dtype=pl.String)
+    summary.gist_top = [(key[0].isoformat(), key[1]) for key in keys if key in posts]
+    summary.quotes = list(compress(summary.gist_top, is_quotable(texts))) if posts else []
+    summary.summary_top = []
+    own = [each.article_id for each in telling if each.article_id][:_TOP_ARTICLES]
+    stored = Article.objects.filter(id__in=own).values_list("id", flat=True)
+    links = [
+        *(NewsLink(article_id=each, names_area=True) for each in own if each in stored),
+        *(link for link in links if link.article_id not in own),
+    ]
+    for rank, link in enumerate(links):
+        link.summary, link.rank = summary, rank
+    summary.had_articles |= bool(own)
+    return summary, links
+
+
+def _name(summary: Summary, event: Event) -> None:
+    english = folders.supported()[folders.ENGLISH]
+    disease = folders.group_name(event.keyword_group.name, english.code)
+    what = f"talk of {disease}" if event.outbreak_findings["is_background"] else disease
+    summary.what = what[:1].upper() + what[1:]
+    summary.title, summary.place, summary.lies_in = summary.what, None, []
+    if (place_id := place_called(event.outbreak_findings["place"])) is not None:
+        place = Place.of(place_id, world())
+        summary.place, summary.lies_in = asdict(place), full_names_around(place_id, world())
+        where = place.name
+        # A town is told with the country or state that is followed.
+        if (site := event.outbreak_findings["site"].partition(", ")[0]) not in where:
+            where += f", {site}"
+        summary.title = " ".join(english.title(summary.what, where).split()[:_TITLE_WORDS])
+
+
+def _telling(event: Event) -> list[Mention]:
+    """Return one mention of each wording: reports first, and of those the earliest."""
+    mentions = event.mentions.order_by("-is_report", "is_background", "created_at", "wording")
+    distinct: dict[tuple[int, bool], Mention] = {}
+    for each in mentions.exclude(post_id=None, article_id=None).iterator():
+        distinct.setdefault((each.wording, each.post_id is None), each)
+    return list(distinct.values())
