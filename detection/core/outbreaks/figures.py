@@ -31,6 +31,9 @@ def figures(texts: pl.Series, diseases: Iterable[str]) -> pl.DataFrame:
     text = pl.lit(texts).str.to_lowercase().str.replace_many(_EASTERN)
     text = text.str.replace_all(_NO_FIGURE, " ").str.replace_all(f"({_UNSPACED})", " $1 ")
     text = text.str.replace_all(r" +", " ")
+    has_clauses = text.str.contains(rf"[,;] | {_any(words.listed('clauses'))} ")
+    without_totals = text.str.replace_all(_any(words.listed("totals")), ";")
+    text = pl.lit(pl.select(pl.when(has_clauses).then(without_totals).otherwise(text)).to_series())
     between = _any([*words.listed("between"), *(re.sub(r"[ -]?\d+$", "", d) for d in diseases)])
     number = rf"\b({_DIGITS}|{_any(_numbers())})\b"
     found = {}

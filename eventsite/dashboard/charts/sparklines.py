@@ -1,7 +1,7 @@
 """The few weeks of daily counts beside each event in a list."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import reduce
@@ -11,6 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from detection.models import DailyCount, Event, Topic
+from eventsite.events.outbreaks import stored_tallies
 
 DAYS, DAYS_AFTER = 24, 2
 HEIGHT = 30
@@ -53,6 +54,15 @@ def daily_posts(events: Sequence[Event], days_of: DaysOf) -> dict[int, dict[date
             for day in days_of(event)
         }
         for event in events
+        if not event.is_outbreak
+    } | {event.id: _reports(event, days_of(event)) for event in events if event.is_outbreak}
+
+
+def _reports(event: Event, days: Iterable[date]) -> dict[date, int]:
+    """An outbreak counts its articles too."""
+    tallies = stored_tallies(event.outbreak_findings)
+    return {
+        day: tallies[day].posts + tallies[day].articles if day in tallies else 0 for day in days
     }
 
 

@@ -46,7 +46,9 @@ class Command(DatabaseCommand):
             steps.import_news(InputFile(news, shown_as="Simulated news"))
             study.outbreak_news().write_csv(news)
             steps.import_news(InputFile(news, shown_as="Simulated news from abroad"), watch=True)
-            trusted_sources.trust("ministry.example.org", name="Simulated ministry", kind="official")
+            trusted_sources.trust(
+                "ministry.example.org", name="Simulated ministry", kind="official"
+            )
             steps.import_posts(InputFile(posts, shown_as="Simulated posts"))
         steps.build_areas(Density())
         steps.detect()

@@ -39,6 +39,7 @@ def test_figures_are_numbers_beside_a_word_for_cases_or_deaths():
         "Cholera kills at least 67, with 1,204 confirmed cases": (1204, 67),
         "Five dead as 12 new cholera cases emerge": (12, 5),
         "Death toll rises to 208": (None, 208),
+        "Mali shuts schools as cholera toll hits 900": (None, None),
         "H7N9 cases up 40% since 2012 deaths, in a 20-year high": (None, None),
         "Déjà 1 500 cas et trois morts": (1500, 3),
         "新增12例，3人死亡": (12, 3),
@@ -70,4 +71,7 @@ def test_every_language_names_every_disease_and_figures_of_speech_name_none():
         assert {group.name for group in diseases} <= language.groups.keys()
     texts = ["Bieber fever", "a plague of potholes", "grippe aviaire en France", "禽流感"]
     found = Matcher(dict(enumerate(g.aliases for g in diseases))).match(pl.Series(texts))
-    assert [(row, diseases[n].name) for row, n in found.rows()] == [(2, "bird flu"), (3, "bird flu")]
+    assert [(row, diseases[n].name) for row, n in found.rows()] == [
+        (2, "bird flu"),
+        (3, "bird flu"),
+    ]
