@@ -70,7 +70,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Mention",
+            name="DiseaseMention",
             fields=[
                 (
                     "id",

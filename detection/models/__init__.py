@@ -13,7 +13,7 @@ from detection.models.keyword_group import Classifier, EventType, GroupChange, K
 from detection.models.label import Label
 from detection.models.match import Match
 from detection.models.official import OfficialCount, OfficialSeries
-from detection.models.outbreak import Mention, MentionDay, TrustedSource
+from detection.models.outbreak import DiseaseMention, MentionDay, TrustedSource
 from detection.models.overrule import Overrule
 from detection.models.post import Post
 from detection.models.score import Checkpoint, ScoreBlock

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 
-class Mention(models.Model):
+class DiseaseMention(models.Model):
     """A post or an article, by its key, with a disease and a site that it names.
 
     Places are given by their full names. A purge leaves the row, but no key or author.

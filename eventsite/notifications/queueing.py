@@ -48,8 +48,11 @@ def _untold(subscription: Subscription, now: datetime) -> dict[int, list[int]]:
 
 
 def _earlier_notice(subscription: Subscription, story_id: int) -> Notice | None:
-    """Stories merge and split, so a story was told if any of its events was, under any story."""
-    members = Event.objects.filter(in_story__story=story_id).values("id")
+    """Stories merge and split, so a story was told if any of its events was, under any story.
+
+    An outbreak's story gains an event only when it flares up again, which is told afresh.
+    """
+    members = Event.objects.filter(in_story__story=story_id, outbreak__isnull=True).values("id")
     absorbed = Event.objects.filter(merged_into__in=members).values("id")
     mentions = Q(mentions__event_id__in=members) | Q(mentions__event_id__in=absorbed)
     return Notice.objects.filter(mentions, subscription=subscription).order_by("created_at").last()

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 
-from detection.models import Event, Mention, TrustedSource
+from detection.models import DiseaseMention, Event, TrustedSource
 from eventsite.api.serializers import EventSerializer
 from eventsite.events.reports import reports, with_explanations
 from eventsite.imports import undoing
@@ -106,13 +106,13 @@ def test_a_quoted_post_goes_when_it_is_erased_or_purged(study):
     study.detect()
     assert outbreaks()[0].outbreak.first.text == others[0]
 
-    authors = set(Mention.objects.values_list("source", flat=True))
+    authors = set(DiseaseMention.objects.values_list("source", flat=True))
     retention.purge(30, now=NOW)
     study.detect()
     (kept,) = outbreaks()
     assert (kept.outbreak.first, kept.top_posts, kept.event.post_count) == (None, [], 2)
-    assert not Mention.objects.filter(post_id__isnull=False).exists()
-    assert not Mention.objects.filter(source__in=authors).exists()
+    assert not DiseaseMention.objects.filter(post_id__isnull=False).exists()
+    assert not DiseaseMention.objects.filter(source__in=authors).exists()
 
 
 def test_shipped_health_feeds_are_watched(db):

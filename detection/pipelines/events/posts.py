@@ -13,7 +13,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 
 from detection.core.alarms import severity
 from detection.core.text.stems import searchable
-from detection.models import Area, Event, KeywordGroup, Match, Mention, Post, TopicPost
+from detection.models import Area, DiseaseMention, Event, KeywordGroup, Match, Post, TopicPost
 from detection.models.day import span
 from detection.models.erasure import RemovedPost
 from detection.models.topic import ClusterPost
@@ -42,7 +42,9 @@ class PostSet:
         """Those of its own days, unless others are given."""
         days = first or event.start, last or event.end
         if event.is_outbreak:
-            return cls._unremoved(Mention.objects.filter(event=event, post_id__isnull=False), *days)
+            return cls._unremoved(
+                DiseaseMention.objects.filter(event=event, post_id__isnull=False), *days
+            )
         if event.is_topic or event.is_official:  # The second has no topic, and so no posts.
             return cls._unremoved(TopicPost.objects.filter(topic__event=event), *days)
         return cls.of_series(event.keyword_group.id, event.area, *days, event.neighbour_ids)

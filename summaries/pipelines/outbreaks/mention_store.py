@@ -11,7 +11,7 @@ from xxhash import xxh3_64_hexdigest
 from detection.core import keywords
 from detection.core.identity import stable_hash
 from detection.core.outbreaks import mentions
-from detection.models import KeywordGroup, Mention, MentionDay
+from detection.models import DiseaseMention, KeywordGroup, MentionDay
 from detection.models.day import local_days, span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
@@ -23,7 +23,9 @@ from detection.sources.tables.times import INSTANT
 _TEXTS_AT_ONCE = 40_000
 # What an article is about shows in its title and first lines.
 OPENING_CHARACTERS = 300
-_COLUMNS = [field.attname for field in Mention._meta.fields if field.name not in ("id", "event")]
+_COLUMNS = [
+    field.attname for field in DiseaseMention._meta.fields if field.name not in ("id", "event")
+]
 _POSTS: bulk.Schema = {
     **{"group_id": pl.Int64, "created_at": INSTANT, "post_id": pl.Int64},
     **{"author": pl.Int64, "text": pl.String},
@@ -44,7 +46,7 @@ def update_mentions(groups: list[KeywordGroup]) -> bool:
     stored = dict(kept.values_list("day", "digest"))
     gone = stored.keys() - days.keys()
     changed = sorted(day for day, (digest, _) in days.items() if stored.get(day) != digest)
-    for model in (Mention, MentionDay):
+    for model in (DiseaseMention, MentionDay):
         model.objects.filter(day__in=[*gone, *changed]).delete()
     for first, last in _stretches(changed, days):
         _store(groups, first, last)
@@ -59,13 +61,13 @@ def forget_posts_before(day: date) -> None:
     """
     bulk.execute(
         """
-        UPDATE detection_mention m SET post_id = NULL, wording = %(base)s + old.wording,
+        UPDATE detection_diseasemention m SET post_id = NULL, wording = %(base)s + old.wording,
             source = CASE WHEN m.source = ANY(%(trusted)s::bigint[]) THEN m.source
                 ELSE %(base)s + old.source END
         FROM (
             SELECT id, dense_rank() OVER (ORDER BY source) AS source,
                 dense_rank() OVER (ORDER BY wording) AS wording
-            FROM detection_mention WHERE day < %(day)s AND post_id IS NOT NULL
+            FROM detection_diseasemention WHERE day < %(day)s AND post_id IS NOT NULL
         ) AS old WHERE m.id = old.id
         """,
         {"day": day, "base": day.toordinal() << 32, "trusted": list(by_author())},
@@ -118,7 +120,9 @@ def _store(groups: list[KeywordGroup], first: date, last: date) -> None:
     aliases = {group.id: group.aliases for group in groups}
     found = mentions.read_mentions(texts, region.load_scope().geotagger, aliases)
     if len(found):
-        bulk.write(Mention, found.with_columns(source=pl.coalesce("author", "post_id"))[_COLUMNS])
+        bulk.write(
+            DiseaseMention, found.with_columns(source=pl.coalesce("author", "post_id"))[_COLUMNS]
+        )
 
 
 def _posts(groups: list[KeywordGroup], chosen: dict[str, object]) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import polars as pl
 
 from detection.core.geo.place import Place, full_names_around
 from detection.core.languages import folders
-from detection.models import Event, Mention, Post
+from detection.models import DiseaseMention, Event, Post
 from detection.models.erasure import first_kept_day
 from detection.pipelines.places.place_areas import place_called
 from detection.sources.gazetteer import world
@@ -64,10 +64,10 @@ def _name(summary: Summary, event: Event) -> None:
         summary.title = " ".join(english.title(summary.what, where).split()[:_TITLE_WORDS])
 
 
-def _telling(event: Event) -> list[Mention]:
+def _telling(event: Event) -> list[DiseaseMention]:
     """Return one mention of each wording: reports first, and of those the earliest."""
     mentions = event.mentions.order_by("-is_report", "is_background", "created_at", "wording")
-    distinct: dict[tuple[int, bool], Mention] = {}
+    distinct: dict[tuple[int, bool], DiseaseMention] = {}
     for each in mentions.exclude(post_id=None, article_id=None).iterator():
         distinct.setdefault((each.wording, each.post_id is None), each)
     return list(distinct.values())

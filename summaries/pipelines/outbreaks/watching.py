@@ -50,7 +50,7 @@ def watch_outbreaks(method: Method, *, now: datetime) -> None:
 
 
 def _judge(method: Method, now: datetime) -> None:
-    stored = bulk.read(f"SELECT {', '.join(_SCHEMA)} FROM detection_mention", [], _SCHEMA)
+    stored = bulk.read(f"SELECT {', '.join(_SCHEMA)} FROM detection_diseasemention", [], _SCHEMA)
     found = list(episodes.find_episodes(trusted_sources.with_trust(stored)))
     found = _unpurged(found)
     kinds = dict(TrustedSource.objects.values_list("id", "kind"))
@@ -66,7 +66,7 @@ def _judge(method: Method, now: datetime) -> None:
     moved = moved.filter(pl.col("due") != pl.col("event_id").fill_null(0))
     bulk.execute(
         """
-        UPDATE detection_mention m SET event_id = nullif(due.event, 0)
+        UPDATE detection_diseasemention m SET event_id = nullif(due.event, 0)
         FROM unnest(%(ids)s::bigint[], %(events)s::bigint[]) AS due (id, event) WHERE m.id = due.id
         """,
         {"ids": bulk.array(moved["id"]), "events": bulk.array(moved["due"])},
