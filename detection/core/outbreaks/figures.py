@@ -41,7 +41,7 @@ def figures(texts: pl.Series, diseases: Iterable[str]) -> pl.DataFrame:
         after = rf"{number}(?: {between}){{0,3}} {_any(words.listed(kind))}\b"
         before = rf"\b{_any(words.listed(f'before_{kind}'))}:?(?: {between}){{0,3}} {number}"
         found[kind] = pl.coalesce(_value(text.str.extract(each)) for each in (before, after))
-    return pl.select(**found)
+    return pl.select(value.alias(kind) for kind, value in found.items())
 
 
 def sentences(texts: pl.Series) -> pl.Series:
