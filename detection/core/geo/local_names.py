@@ -9,7 +9,7 @@ import polars as pl
 from detection.core.geo.precision import Precision
 from detection.core.languages import folders
 
-# These have their usual names in the gazetteer itself.
+# The gazetteer itself has their names for countries.
 _BUILT_IN = ("en", "ar")
 _TOWN = "town"
 
@@ -28,8 +28,10 @@ class Named(Protocol):
 def name_in(place: Named, code: str) -> str:
     """Return the place's name for a reader of this language or, failing that, the gazetteer's."""
     language = folders.supported().get(code)
-    if not language or code in _BUILT_IN or not place.country:
-        return (code == "ar" and place.arabic_name) or place.name
+    if code == "ar" and place.arabic_name:
+        return place.arabic_name
+    if not language or code == folders.ENGLISH or not place.country:
+        return place.name
     if place.precision == Precision.COUNTRY.value:
         return _countries(code).get(place.country, place.name)
     level = Precision.REGION.value if place.precision == Precision.REGION.value else _TOWN

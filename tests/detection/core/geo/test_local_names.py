@@ -4,6 +4,7 @@ import pytest
 from detection.core.geo.geotag import Geotagger
 from detection.core.geo.local_names import name_in
 from detection.core.geo.place import Place
+from detection.core.languages import folders
 from detection.sources.gazetteer import world
 
 CASES = {
@@ -21,6 +22,16 @@ CASES = {
     "Banjir di Surabaya": "Surabaya",
     "Incendio en Londres": "London",
     "Enchente na Alemanha": "Germany",
+    "Feux de forêt en Nouvelle-Écosse": "Nova Scotia",
+    "Ebola au Nord-Kivu": "North Kivu",
+    "Hochwasser in Niederösterreich": "Donja Austrija",
+    "Sarampión en Míchigan": "Michigan",
+    "Banjir di Jawa Barat": "West Java",
+    "Корь в Северной Каролине": "North Carolina",
+    "Взрыв в Харьковской области": "Kharkiv Oblast",
+    "俄亥俄州发生火灾": "Ohio",
+    "クイーンズランド州で洪水": "Queensland",
+    "حرائق في كاليفورنيا": "California",
     "Seul le temps le dira": None,
     "The IRA and severe gales": None,
     "今天天气很好，我们去公园": None,
@@ -33,6 +44,13 @@ def test_a_place_goes_by_its_local_name_and_its_inflections():
     assert dict(zip(CASES, found["name"], strict=True)) == CASES
 
 
+def test_every_listed_region_is_in_the_gazetteer():
+    known = set(world().places.filter(precision="region").select("iso", "name").rows())
+    for language in folders.supported().values():
+        listed = {(iso, name) for iso, level, name in language.place_names if level == "region"}
+        assert listed <= known, language.code
+
+
 @pytest.mark.parametrize(
     ("text", "code", "name"),
     [
@@ -40,6 +58,7 @@ def test_a_place_goes_by_its_local_name_and_its_inflections():
         ("in Munich", "nl", "Munich"),
         ("in Louisiana", "fr", "Louisiane"),
         ("in Germany", "es", "Alemania"),
+        ("in Texas", "ar", "تكساس"),
         ("in Leeds", "fr", "Leeds"),
     ],
 )
