@@ -7,7 +7,9 @@ import numpy as np
 import polars as pl
 from scipy.special import betainc
 
-from detection.core.text.stems import content_stems
+from detection.core.languages.words import Words
+from detection.core.text import scripts
+from detection.core.text.numbered import Numbered
 from detection.core.text.tokens import tokenise
 from detection.core.text.voices import Voices, Weights
 
@@ -34,14 +36,14 @@ def shared_words(
     that are `of_group`: "seeker" is no news beside "asylum". A word that five voices and three
     quarters of all use is a subject however usual.
     """
-    tokens = tokenise(pl.concat([texts, usual["text"], pl.Series(keywords, dtype=pl.String)]))
+    every = pl.concat([texts, usual["text"], pl.Series(keywords, dtype=pl.String)])
+    tokens = scripts.segmented(tokenise(every))
     own = np.arange(len(texts))
     weights = voices.weights_in(own, np.zeros_like(own), rise.voices_a_person)
     speakers = pl.DataFrame({"row": own, "person": voices.person, "weight": weights})
     earlier = usual.select("of_group", row=len(texts) + pl.int_range(pl.len()))
-    stems = content_stems(tokens.distinct).gather(tokens.at)
     words = (
-        pl.DataFrame({"row": tokens.rows, "stem": stems})
+        pl.DataFrame({"row": tokens.rows, "stem": _content_stems(tokens)})
         .drop_nulls()
         .unique()
         .join(speakers, on="row", how="left")
@@ -63,6 +65,15 @@ def shared_words(
     chance = betainc(users, total - users + 1, words["rate"].to_numpy())
     has_risen = (chance < _SUBJECT_CHANCE) & (users >= _SUBJECT_SHARE * rise.excess * total)
     return words["stem"].filter(has_risen | (users >= max(_NEARLY_ALL * total, _MANY))).to_list()
+
+
+def _content_stems(tokens: Numbered) -> pl.Series:
+    """Return each token's stem, or null for a stop word and for a token with no letter."""
+    words = Words(tokens)
+    is_lettered = tokens.distinct.str.contains(r"\p{L}").to_numpy()[tokens.at]
+    return (
+        words.stems().gather(tokens.at).set(pl.Series(~is_lettered | words.are("stop_words")), None)
+    )
 
 
 def echoes(posts: pl.DataFrame, weights: Weights, others: pl.DataFrame) -> tuple[float, float]:

@@ -7,6 +7,7 @@ import polars as pl
 from django.db.models import Sum
 
 from detection.core.alarms import subject, succession
+from detection.core.aliases import without_language
 from detection.core.text.voices import SAMPLE_POSTS, Voices
 from detection.models import Area, DailyCount, Event, EventType
 from detection.pipelines.events.posts import PostSet
@@ -85,7 +86,8 @@ def _reason(alarm: Event) -> str:
     if is_strong or _is_illness(group.event_type):
         return ""
     usual = context.filter(pl.col("created_at") < sample.start - _RUN_UP)
-    words = subject.shared_words(posts["text"], fewest, usual, [group.name, *group.aliases], rise)
+    keywords = [group.name, *map(without_language, group.aliases)]
+    words = subject.shared_words(posts["text"], fewest, usual, keywords, rise)
     return "" if words else Event.SetAside.NO_SUBJECT
 
 
