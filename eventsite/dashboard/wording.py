@@ -1,15 +1,13 @@
-"""An event's figures and place, in words."""
+"""An event's figures, in words."""
 
 from datetime import date
 
 from django.template.defaultfilters import date as format_date
 from django.template.defaultfilters import floatformat
-from django.utils.translation import get_language, gettext_lazy, ngettext
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 
-from detection.core.geo.place import Place
 from detection.models import Event
-from detection.pipelines.events.places import NamedPlace
 from eventsite.events import official_sentences, sentences
 from eventsite.events.outbreaks import stored_tallies
 
@@ -28,10 +26,6 @@ def days_between(first: date, last: date) -> str:
     pattern = "j M Y" if first.year != last.year else "j M" if first.month != last.month else "j"
     days = {"first": format_date(first, pattern), "last": format_date(last, "j M Y")}
     return _("%(first)s to %(last)s") % days
-
-
-def place_name(place: Place | NamedPlace) -> str:
-    return (get_language() == "ar" and place.arabic_name) or place.name
 
 
 def days_of(event: Event) -> str:

@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from detection.core.geo.precision import LOCAL, Precision
 from detection.models import Area, Event, Triage
 from detection.models.event import EventQuerySet
+from eventsite.events.titles import groups_called
 from summaries.models import NewsLink
 
 MAX_SEARCH_CHARACTERS = 200
@@ -174,6 +175,7 @@ def _mentions(word: str) -> Q:
     return (
         Q(summary__title__icontains=word)
         | Q(group__name__icontains=word)
+        | Q(group__name__in=groups_called(word))
         | Q(area__name__icontains=word)
         | Q(summary__place__full_name__icontains=word)
         | Q(IContains(terms, word))

@@ -13,7 +13,7 @@ from detection.models import Event, Post
 from detection.models.day import local_day
 from detection.models.event import EventQuerySet
 from detection.models.post import PostKey, post_keys
-from eventsite.events import sentences
+from eventsite.events import sentences, titles
 from eventsite.events.outbreaks import OutbreakFacts, outbreak_facts
 from summaries.core.quotes import cleaned
 from summaries.models import NewsLink, Story, Summary
@@ -108,7 +108,16 @@ class Report:
 
 
 def title_of(event: Event) -> str:
-    return event.summary.title if hasattr(event, "summary") else str(event)
+    """Return it in the reader's language."""
+    if not hasattr(event, "summary"):
+        return titles.what_was_counted(event)
+    summary, group = event.summary, event.group.name if event.group else None
+    place = Place(**summary.place) if summary.place else None
+    return titles.for_reader(summary.title, summary.what, group, place)
+
+
+def story_title(story: Story) -> str:
+    return title_of(story.lead) if story.lead else story.title
 
 
 def with_explanations(events: EventQuerySet) -> EventQuerySet:

@@ -13,12 +13,16 @@ from django.utils.translation import gettext
 from detection.models import EVERYWHERE, Event
 from eventsite.dashboard import wording
 from eventsite.dashboard.overview import levels
-from eventsite.events.reports import title_of
+from eventsite.events.reports import story_title, title_of
+from eventsite.events.titles import group_name, what_was_counted
 
 register = template.Library()
 register.filter("days", wording.days_of)
 register.filter("until", wording.days_between)
 register.filter("event_title", title_of)
+register.filter(story_title)
+register.filter(group_name)
+register.filter(what_was_counted)
 register.filter("level", levels.level)
 register.filter("workload", wording.workload)
 
@@ -31,7 +35,7 @@ def size(event: Event) -> str:
 @register.filter
 def member_title(event: Event) -> str:
     """Among a story's events, whose titles are alike, an alarm is told by what was counted."""
-    return title_of(event) if event.is_topic or event.is_outbreak else str(event)
+    return title_of(event) if event.is_topic or event.is_outbreak else what_was_counted(event)
 
 
 @register.filter

@@ -9,7 +9,7 @@ from detection.core.geo.place import Place
 from detection.core.geo.precision import PlacedBy, Precision
 from detection.models import Event
 from detection.pipelines.events import places as pipeline
-from eventsite.dashboard.wording import place_name
+from eventsite.events.titles import place_name
 
 register = template.Library()
 register.filter(place_name)
@@ -44,5 +44,5 @@ def event_places(event: Event) -> dict[str, Any]:
 
 @register.filter
 def full_place_name(place: Place) -> str:
-    """Only the place's own name is known in Arabic, so that stands alone."""
+    """Only the place's own name is translated, so that stands alone."""
     return place.full_name if place_name(place) == place.name else place_name(place)

@@ -74,7 +74,9 @@ class Gist:
     def what(self, place_names: Sequence[str]) -> str:
         """Return what happened, without these words for where. It is empty if nothing is shared."""
         reading = self._reading
-        where = spelling.keys(pl.Series([" ".join(place_names)])).item().split()
+        keys = spelling.keys(pl.Series(place_names, dtype=pl.String))
+        # A Chinese or Japanese word is folded to spaced letters, and so to a whole key.
+        where = [*keys, *" ".join(keys).split()]
         used = np.flatnonzero(self._in_gist[reading.row] & reading.is_content)
         words = pl.DataFrame({"word": reading.written[used], "stem": reading.stem[used]}).unique()
         is_place = words.select(spelling.fold(pl.col("word")).is_in(where)).to_series()
@@ -135,7 +137,14 @@ class Gist:
     @cached_property
     def _by_voice(self) -> Contrast:
         weight = np.concatenate([voices.weights for voices in self._voices])
-        return Contrast(self._reading, len(self._posts), weight, *self._parts)
+        return Contrast(self._reading, len(self._posts), weight * self._is_compared, *self._parts)
+
+    @cached_property
+    def _is_compared(self) -> Flags:
+        """Against a baseline that is mostly in other languages, every word would seem to rise."""
+        is_alike = self._reading.in_language_of_first(len(self._posts))
+        is_mostly_alike = 2 * is_alike.sum() >= len(is_alike)
+        return np.pad(is_alike | is_mostly_alike, (len(self._posts), 0), constant_values=True)
 
     @cached_property
     def _findings(self) -> tuple[Contrast, list[Phrase]]:
@@ -147,7 +156,7 @@ class Gist:
             CAMPAIGN_COPIES * self._excess * len(self._posts), MIN_COPIES
         ):
             weight = np.concatenate([voices.by_person().weights for voices in self._voices])
-            by_person = replace(self._by_voice, weight=weight)
+            by_person = replace(self._by_voice, weight=weight * self._is_compared)
             if found := phrases(by_person, named):
                 return by_person, found
         return self._by_voice, found

@@ -25,6 +25,7 @@ SPACE, HYPHEN, APOSTROPHE, UNSPACED = range(len(JOINTS))
 # A word keeps the hyphen or apostrophe that joins it to the last, and a number its separators.
 _JOINED_WORD = rf"(?:(?-u:\b)['’-])?(?:\d+(?:[.,]\d+)+|{WORD})"
 _MARK = r"[^\s'’\-]|\n"
+_IN_LANGUAGE = 0.25  # Texts are in each language that so many of them may be in.
 _ACRONYMS = ["US", "WHO"]  # Stop words in any other case.
 
 
@@ -46,6 +47,7 @@ class Reading:
     is_full: Flags
     is_content: Flags
     in_hashtag: Flags
+    languages: Flags  # A row for each text: the supported languages that it may be in.
 
     @cached_property
     def number_of(self) -> dict[str, int]:
@@ -70,6 +72,11 @@ class Reading:
         starts, rows = self._by_stem.indptr, self._by_stem.indices
         found = [rows[starts[stem] : starts[stem + 1]] for stem in stems]
         return np.bincount(np.concatenate([rows[:0], *found]), minlength=self.size)
+
+    def in_language_of_first(self, count: int) -> Flags:
+        """Return whether each text after the first `count` may be in a language of theirs."""
+        theirs = self.languages[:count].sum(axis=0) >= _IN_LANGUAGE * count
+        return np.asarray((self.languages[count:] & theirs).any(axis=1))
 
     def numbers(self, stems: Iterable[str]) -> list[int]:
         return [self.number_of[stem] for stem in stems if stem in self.number_of]
@@ -126,6 +133,7 @@ def read(texts: pl.Series) -> Reading:
         is_full=is_full,
         is_content=is_full & flags["is_lettered"] & ~known.are("filler"),
         in_hashtag=flags["in_hashtag"],
+        languages=known.languages,
     )
 
 
@@ -138,6 +146,14 @@ def content_stems(phrase: str) -> tuple[str, ...]:
 def stems_of(*phrases: str) -> frozenset[str]:
     """Return the stems of all the content words in these phrases."""
     return frozenset().union(*read(pl.Series([*phrases, ""])).content())
+
+
+@lru_cache(maxsize=1_000)
+def is_bounded_by_full_words(phrase: str) -> bool:
+    """Whether it neither begins nor ends with a stop word."""
+    reading = read(pl.Series([phrase]))
+    words = reading.is_full[reading.is_word]
+    return bool(words[:1].all() and words[-1:].all())
 
 
 def _vocabulary(raw: Numbered) -> pl.DataFrame:

@@ -50,6 +50,7 @@ class Sketch:
     common_words: Sequence[str] = ()  # The commonest first.
     site: Site | None = None
     series: int | None = None  # If it is in official counts.
+    group_name: str = ""  # Unlike `group`, this is the same in every source.
 
     @cached_property
     def norm(self) -> float:
@@ -132,7 +133,12 @@ def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
             alike = likeness(one, other)
             if alike >= ALIKE or any(
                 are_tied(one, other)
-                for are_tied in (_is_same_rise, _share_posts, _is_part_of_topic)
+                for are_tied in (
+                    _is_same_rise,
+                    _share_group_and_place,
+                    _share_posts,
+                    _is_part_of_topic,
+                )
             ):
                 # Everywhere holds the posts of each area, so it comes before a mere neighbour.
                 yield alike + UNLIKE * (one.centre is None or other.centre is None), one, other
@@ -161,6 +167,18 @@ def _is_same_rise(one: Sketch, other: Sketch) -> bool:
     return is_near and not (one.is_clear or other.is_clear)
 
 
+def _share_group_and_place(one: Sketch, other: Sketch) -> bool:
+    """Whether one keyword rose on one day about one place, or two local places that nest.
+
+    Posts in two languages have no words in common, and find their story this way.
+    """
+    if not (one.site and other.site and one.group_name and one.group_name == other.group_name):
+        return False
+    here, there = one.site.lies_in, other.site.lies_in
+    nest = _are_neighbours(one, other) and (here[0] in there or there[0] in here)
+    return (nest or here == there) and not set(one.days).isdisjoint(other.days)
+
+
 def _is_part_of_topic(one: Sketch, other: Sketch) -> bool:
     """Whether one is a topic, and they speak of each other in one locality on one day.
 
@@ -184,7 +202,9 @@ def _are_neighbours(one: Sketch, other: Sketch) -> bool:
 
 
 def _are_unlike(one: Sketch, other: Sketch) -> bool:
-    return likeness(one, other) < UNLIKE and not _are_neighbours(one, other)
+    return likeness(one, other) < UNLIKE and not (
+        _are_neighbours(one, other) or _share_group_and_place(one, other)
+    )
 
 
 def _share_posts(one: Sketch, other: Sketch) -> bool:

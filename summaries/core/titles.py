@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import polars as pl
 
 from detection.core.geo.place import Place
 from detection.core.geo.precision import Precision
+from summaries.core.reading import is_bounded_by_full_words
 
 TERMS_IN_TITLE = 4
 MOST_WORDS = 12
@@ -15,27 +17,50 @@ _WITH_ARTICLE = re.compile(
     r"^United |Republic|(?:Islands|Area|lands|Philippines|Bahamas|Gambia|Maldives|Middle East)$"
 )
 _USUAL_PREPOSITION = 0.25
+_AND, _ARABIC_AND = " and ", " و"
+
+
+class Where(NamedTuple):
+    name: str
+    is_there: bool  # False after "to" or "from".
 
 
 def what(parts: Sequence[str], texts: pl.Series) -> str:
     """Join what happened into one phrase, with the capitals that these texts give it."""
-    joint = " و" if _is_arabic("".join(parts)) else " and "
+    joint = _ARABIC_AND if all(map(_is_arabic, parts)) else _AND
     said = joint.join(as_written(part, texts) for part in parts)
     opening = said.split(" ")[0]
     return said[:1].upper() + said[1:] if opening.islower() else said
 
 
+def parts_of(what: str) -> list[str]:
+    """Return the one or two things that `what` joined. In Arabic, "and" is part of a word."""
+    return what.split(_AND, 1)
+
+
 def title(what: str, place: Place | None, preposition: str = "in") -> str:
-    """Titles are stored, so the language of the posts decides, and not the reader's."""
+    """Return the title that is stored: in English, unless what happened is in Arabic.
+
+    A long one loses its second part and then its place, so that it never stops in mid-phrase.
+    """
     if place is None:
-        said = what
-    elif _is_arabic(what):
-        said = f"{what} في {place.arabic_name or place.name}"
+        return what
+    if _is_arabic(parts_of(what)[0]):
+        where = f"في {place.arabic_name or place.name}"
     else:
         article = "the " if _WITH_ARTICLE.search(place.name) else ""
         is_wide = place.precision in (Precision.REGION, Precision.COUNTRY)
-        said = f"{what} {preposition} {article * is_wide}{place.name}"
-    return " ".join(said.split()[:MOST_WORDS])
+        where = f"{preposition} {article * is_wide}{place.name}"
+    options = (f"{said} {where}" for said in (what, parts_of(what)[0]))
+    return next((said for said in options if len(said.split()) <= MOST_WORDS), what)
+
+
+def where_in(title: str, what: str) -> Where | None:
+    """Return the place that a stored title names, which may be a town in the event's own."""
+    first, *second = map(re.escape, parts_of(what))
+    ending = rf"(?:{_AND}{''.join(second)})? (in|to|from|في) (?:the )?(.+)"
+    found = re.fullmatch(first + ending, title)
+    return Where(found[2], found[1] not in ("to", "from")) if found else None
 
 
 def preposition_for(names: Sequence[str], texts: pl.Series) -> str:
@@ -89,7 +114,9 @@ def tnt_title(series_name: str, terms: Sequence[str]) -> str:
     """Return a title from the paper's terms, which overlap.
 
     A word gives its place to a phrase that holds it, and a term that repeats a word is left out.
+    So is one that begins or ends with a stop word.
     """
+    terms = [term for term in terms if is_bounded_by_full_words(term)]
     in_name = set(series_name.lower().split())
     phrases = [term for term in terms if " " in term and not in_name.issuperset(term.split())]
     shown: list[str] = []

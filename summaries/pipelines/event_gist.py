@@ -1,5 +1,6 @@
 """A stored event's posts, set beside their baseline and the gazetteer."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
@@ -15,6 +16,8 @@ from detection.pipelines.places import region
 from summaries.core.account import Account, account, name_in_news
 from summaries.core.explanation import Explanation
 from summaries.core.gist import Gist
+from summaries.core.news.other_languages import in_other_languages
+from summaries.core.paper.news import TOP_ARTICLES, Link
 from summaries.models import Article
 from summaries.pipelines import evidence
 from summaries.pipelines.news.article_index import EventNews
@@ -30,7 +33,7 @@ class EventGist:
             if is_contrasted
             else evidence.no_baseline()
         )
-        geotagger = region.load_scope().geotagger
+        self._geotagger = geotagger = region.load_scope().geotagger
         self._gazetteer, excess = geotagger.gazetteer, excess_of(event)
         self._gist = Gist(posts, self.baseline.posts, keywords_of(event), self._address(), excess)
         witnessed = _with_witnesses(event, posts)
@@ -47,7 +50,17 @@ class EventGist:
         if not self._is_contrasted:
             return self._gist.explain_thinly()
         scene = self._scene if news.exists else None
-        return self._gist.explain(news, name_in_news(scene, self._gazetteer))
+        place_name = name_in_news(scene, self._gazetteer)
+        explanation = self._gist.explain(news, place_name)
+        if not (scene and place_name and keywords_of(self._event)):
+            return explanation
+        links = {link.article_id: link for link in explanation.news}
+        sought = [self._event.keyword_group.name, place_name]
+        for article in in_other_languages(
+            news.naming_group(), self._texts, scene.place_id, self._geotagger
+        ):
+            links.setdefault(article, Link(article, sought, names_area=True))
+        return replace(explanation, news=list(links.values())[:TOP_ARTICLES])
 
     def account(self, explanation: Explanation) -> Account:
         linked = Article.objects.filter(id__in=[link.article_id for link in explanation.news])

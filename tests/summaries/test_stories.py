@@ -49,6 +49,20 @@ def test_keywords_that_rose_through_the_same_posts_are_one_story():
     assert stories(*sharing) == [[1, 2], [3]]
 
 
+@pytest.mark.parametrize(
+    ("group", "lies_in", "expected"),
+    [
+        ("flu", ("Switzerland",), [[1, 2]]),
+        ("fever", ("Switzerland",), [[1], [2]]),
+        ("flu", ("Austria",), [[1], [2]]),
+    ],
+)
+def test_a_group_and_a_place_join_events_in_two_languages(group, lies_in, expected):
+    french = replace(event(1, "hopital", group=1), group_name="flu", site=Site(("Switzerland",)))
+    german = replace(event(2, "spital", group=2), group_name=group, site=Site(lies_in))
+    assert stories(french, german) == expected
+
+
 def in_place(sketch, words, *lies_in):
     return replace(sketch, common_words=words.split(), site=Site(lies_in))
 

@@ -1,7 +1,10 @@
+import random
+
 import polars as pl
 import pytest
 
 from detection.core.geo.place import Place
+from detection.core.languages import folders
 from summaries.core import titles
 from tests.summaries.posts import gist_of, saying
 
@@ -68,6 +71,36 @@ def test_capitals_are_kept_only_where_they_mean_something(phrase, texts, expecte
 )
 def test_a_title_says_what_and_then_where(what, where, expected):
     assert titles.title(what, where) == expected
+
+
+@pytest.mark.parametrize("code", list(folders.supported()))
+def test_stop_words_that_rose_neither_begin_nor_end_a_title(code):
+    stop_words, rng = folders.supported()[code].words("stop_words"), random.Random(code)
+    before, after = rng.sample(stop_words, 2)
+    texts = [f"{before} ebola {after} {' '.join(rng.sample(stop_words, 5))}" for _ in range(40)]
+    assert gist_of(texts, keyword="", baseline=saying(500, seed=1)).what([]) == "Ebola"
+
+
+def test_the_papers_title_leaves_out_stop_words_of_any_language():
+    assert titles.tnt_title("Flu in Kiel", ["und", "schule zu", "klinik"]) == "Flu in Kiel: klinik"
+
+
+def test_a_name_in_an_unspaced_script_is_not_said_twice():
+    gist = gist_of(saying(30, "札幌で火災"), keyword="", baseline=saying(500, seed=1))
+    assert gist.what(["Sapporo", "札 幌"]) == "火災"
+
+
+def test_everyday_words_do_not_rise_against_a_baseline_in_another_language():
+    french = "je suis fatigué ce matin avec mon asthme"
+    baseline = saying(30, french, seed=1) + saying(500, "I am so tired with my asthma", seed=2)
+    gist = gist_of(saying(40, french), keyword="asthme", baseline=baseline)
+    assert gist.what([]) == "Asthme"
+
+
+def test_a_long_title_loses_a_whole_part():
+    congo = place("Democratic Republic of the Congo", "country")
+    title = titles.title("New Ebola cases and health workers", congo)
+    assert title == "New Ebola cases in the Democratic Republic of the Congo"
 
 
 def test_a_far_place_takes_the_word_that_people_put_before_it():

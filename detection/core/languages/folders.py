@@ -57,9 +57,13 @@ class Language:
         """The words that bear on whether a name means a place."""
         return dict(self._settings.get("places", {}))
 
-    def title(self, what: str, where: str) -> str:
-        """Return "flu in Leeds" as this language puts it."""
-        return str(self._settings["title"]).format(what=what, where=where)
+    def title(self, what: str, where: str, *, is_wide: bool = False) -> str:
+        """Return "flu in Leeds" as this language puts it. A region or a country `is_wide`."""
+        pattern = (is_wide and self._settings.get("wide_title")) or self._settings["title"]
+        said = str(pattern).format(what=what, where=where)
+        for apart, joined in self._settings.get("contractions", {}).items():
+            said = said.replace(apart, joined)
+        return said
 
     def words(self, kind: WordList) -> list[str]:
         """Return a list as it is written."""

@@ -41,7 +41,7 @@ class Words:
         counts = listed | (listed.any(axis=1, keepdims=True) & is_foreign)
         flags: NDArray[np.bool_] = counts.all(axis=1)[words.at]
         unsure = words.where(counts.any(axis=1) & ~counts.all(axis=1))
-        flags[unsure] = (counts[words.at[unsure]] & self._likely[words.rows[unsure]]).any(axis=1)
+        flags[unsure] = (counts[words.at[unsure]] & self.languages[words.rows[unsure]]).any(axis=1)
         return flags
 
     def stems(self) -> pl.Series:
@@ -49,7 +49,8 @@ class Words:
         return _stems(self._words.distinct, self._shares)
 
     @cached_property
-    def _likely(self) -> NDArray[np.bool_]:
+    def languages(self) -> NDArray[np.bool_]:
+        """A row for each text, true for the supported languages that it may be in."""
         return identify.likely(self._words.at, self._words.edges, self._shares)
 
 

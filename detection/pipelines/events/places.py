@@ -21,6 +21,7 @@ class NamedPlace:
     name: str
     full_name: str
     arabic_name: str | None
+    country: str | None
     precision: str
     lon: float  # The gazetteer's point, never a post's.
     lat: float
@@ -71,7 +72,7 @@ def _tally(values: pl.Series, order: list[str]) -> dict[str, int]:
 def _named(found: subject.Majority | None, gazetteer: Gazetteer) -> NamedPlace | None:
     if found is None:
         return None
-    row = gazetteer.places.select("name", "arabic_name", "precision", "lon", "lat").row(
-        found.place_id, named=True
-    )
+    row = gazetteer.places.select(
+        "name", "arabic_name", "precision", "lon", "lat", country="iso"
+    ).row(found.place_id, named=True)
     return NamedPlace(**row, full_name=gazetteer.label(found.place_id), posts=found.posts)

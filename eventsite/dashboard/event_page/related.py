@@ -65,6 +65,9 @@ def nearby_stories(story: Story) -> list[Story]:
         return []
     near = Story.objects.current().exclude(id=story.id).order_by("-severity", "id")
     near = near.filter(end__gte=start - _MERGE_REACH, start__lte=end + _MERGE_REACH)
+    near = near.select_related("lead__summary", "lead__group", "lead__area").defer(
+        "lead__area__shape", "lead__summary__profile", "lead__summary__lowest_ids"
+    )
 
     def gap(other: Story) -> timedelta:
         return max((other.start or end) - end, start - (other.end or start), timedelta(0))

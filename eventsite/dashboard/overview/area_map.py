@@ -20,7 +20,8 @@ from detection.models.area import AreaQuerySet
 from detection.models.event import EventQuerySet
 from eventsite.dashboard.overview import levels
 from eventsite.dashboard.overview.ranking import story_leads
-from eventsite.dashboard.wording import days_between, place_name
+from eventsite.dashboard.wording import days_between
+from eventsite.events.titles import for_reader, place_name
 
 # How many stories a popup lists.
 LISTED = 5
@@ -77,15 +78,24 @@ def _marks(events: EventQuerySet) -> tuple[list[dict[str, Any]], int]:
         story_leads(events)
         .strongest_first()
         .values(
-            "id", "severity", "start", "end", "area", "neighbour_ids", "summary__place", title=title
+            "id",
+            "severity",
+            "start",
+            "end",
+            "area",
+            "neighbour_ids",
+            "summary__place",
+            "summary__what",
+            "group__name",
+            title=title,
         )
     )
     in_areas = area_spots({lead["area"] for lead in leads if not lead["summary__place"]})
     marks: dict[str, dict[str, Any]] = {}
     unplaced = 0
     for lead in leads:
-        place = lead["summary__place"]
-        if not (spot := _place_spot(Place(**place)) if place else in_areas.get(lead["area"])):
+        place = Place(**lead["summary__place"]) if lead["summary__place"] else None
+        if not (spot := _place_spot(place) if place else in_areas.get(lead["area"])):
             unplaced += 1
             continue
         blank = {"level": levels.level(lead["severity"]), "ids": [], "stories": [], "areas": []}
@@ -94,8 +104,9 @@ def _marks(events: EventQuerySet) -> tuple[list[dict[str, Any]], int]:
         mark["areas"] = sorted({*mark["areas"], lead["area"], *lead["neighbour_ids"]})
         if len(mark["stories"]) < LISTED:
             days = days_between(lead["start"], lead["end"])
+            said = for_reader(lead["title"], lead["summary__what"], lead["group__name"], place)
             mark["stories"].append(
-                {"days": days} | {n: lead[n] for n in ("id", "title", "severity")}
+                {"days": days, "id": lead["id"], "title": said, "severity": lead["severity"]}
             )
     return list(marks.values()), unplaced
 

@@ -105,7 +105,16 @@ class Wording:
         return np.asarray(np.isin(reading.stem, allowed) & reading.is_content)
 
     def _is_sayable(self, stem: int) -> bool:
-        return not phrases.overlaps(self.contrast.reading.stems[stem], self.unsaid)
+        is_unsaid = phrases.overlaps(self.contrast.reading.stems[stem], self.unsaid)
+        return bool(self._is_mostly_content[stem]) and not is_unsaid
+
+    @cached_property
+    def _is_mostly_content(self) -> Flags:
+        """For each stem. A stop word passes for content where a post's language is mistaken."""
+        reading = self.contrast.reading
+        in_gist = reading.row < self.contrast.gist_size
+        votes = np.where(reading.is_content[in_gist], 1, -1)
+        return np.bincount(reading.stem[in_gist], votes, len(reading.stems)) > 0
 
     def _grown(self, stems: Stems, most_words: int, without: Stems = ()) -> Stems:
         """Add a neighbour that rose, on either side, while enough of their users do."""
@@ -127,12 +136,14 @@ class Wording:
         return stems
 
     def _starts(self, stems: Stems) -> Numbers:
+        """Return where the gist writes this phrase. A stop word that shares a stem is not it."""
         reading = self.contrast.reading
         gist = np.searchsorted(reading.row, self.contrast.gist_size) - len(stems) + 1
         starts = np.flatnonzero(reading.stem[: max(gist, 0)] == stems[0])
         for offset, stem in enumerate(stems):
             at = starts + offset
-            starts = starts[(reading.stem[at] == stem) & (reading.row[at] == reading.row[starts])]
+            is_next = (reading.stem[at] == stem) & (reading.row[at] == reading.row[starts])
+            starts = starts[is_next & reading.is_content[at]]
         return starts
 
     def _voices(self, tokens: Numbers) -> float:

@@ -16,6 +16,7 @@ from detection.pipelines.places import region
 from summaries.core.limits import NEWS_MARGIN
 from summaries.core.news.elsewhere import far_places
 from summaries.core.news.linking import OPENING_CHARACTERS
+from summaries.core.news.other_languages import naming_group
 from summaries.core.news.queries import any_two
 from summaries.core.news.resemblance import UsualNews
 from summaries.core.paper.news import ARTICLES_A_TERM, Document
@@ -37,6 +38,7 @@ class Archive:
 
     def __init__(self) -> None:
         self._week = cache(_count_week)
+        self.naming_group = cache(_naming_group)
 
     def before(self, day: date) -> UsualNews:
         monday = day - timedelta(day.weekday())
@@ -50,7 +52,7 @@ class EventNews:
     def __init__(self, event: Event, archive: Archive) -> None:
         self._start, stop = news_window(event)
         self._articles = Article.objects.published(self._start, stop)
-        self._archive, self._area_id = archive, event.area_id
+        self._archive, self._event = archive, event
 
     @cached_property
     def exists(self) -> bool:
@@ -63,11 +65,19 @@ class EventNews:
         return self._archive.before(self._start.date())
 
     def far_places(self, headlines: Sequence[str]) -> dict[int, list[str]]:
-        area = Area.objects.filter(id=self._area_id)
+        area = Area.objects.filter(id=self._event.area_id)
         if (centre := area.values_list(Centroid("shape"), flat=True).get()) is None:
             return {}
         named = region.load_scope().geotagger.named_in_texts(pl.Series(headlines))
         return far_places(named, centre.x, centre.y)
+
+    def naming_group(self) -> pl.DataFrame:
+        """Return `id` and `title` of those that hold an alias of its group, earliest first."""
+        event = self._event
+        first, last = event.risen_days[0] - NEWS_MARGIN, event.risen_days[-1] + NEWS_MARGIN
+        aliases = tuple(event.keyword_group.aliases)
+        days = pl.date_range(first, last, eager=True)
+        return pl.concat(self._archive.naming_group(day, aliases) for day in days)
 
     def holding_two(self, words: Sequence[str]) -> list[Document]:
         query = SearchQuery(any_two(words), config="english", search_type="raw")
@@ -83,6 +93,14 @@ class EventNews:
 def _document(article: Article) -> Document:
     body = f"{article.summary}\n{article.text}"
     return Document(article.id, article.url, article.title, body, article.published_at)
+
+
+def _naming_group(day: date, aliases: tuple[str, ...]) -> pl.DataFrame:
+    articles = Article.objects.published(*span(day, day)).order_by("published_at", "fingerprint")
+    rows = list(articles.values_list("id", "title")[:MOST_COUNTED])
+    return naming_group(
+        pl.DataFrame(rows, {"id": pl.Int64, "title": pl.String}, orient="row"), aliases
+    )
 
 
 def _count_week(monday: date) -> tuple[int, Counter[str]]:

@@ -103,7 +103,8 @@ def _sketches(events: EventQuerySet) -> list[Sketch]:
         for area_id, point in areas.values_list("id", Centroid("shape"))
     }
     return [
-        _sketch(event, centres.get(event.area_id)) for event in events.select_related("summary")
+        _sketch(event, centres.get(event.area_id))
+        for event in events.select_related("summary", "group")
     ]
 
 
@@ -121,6 +122,7 @@ def _sketch(event: Event, centre: list[float] | None) -> Sketch:
         common_words=summary.common_words,
         site=_site(summary),
         series=event.series_id,
+        group_name=event.group.name if event.group else "",
     )
 
 

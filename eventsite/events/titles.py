@@ -1,0 +1,70 @@
+"""A stored title as the reader gets it, with its group and its place in their language."""
+
+import re
+
+from django.utils.text import capfirst
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from detection.core.geo.local_names import Named, name_in
+from detection.core.geo.place import Place
+from detection.core.geo.precision import LOCAL
+from detection.core.languages import folders
+from detection.models import Event
+from summaries.core import titles
+
+
+def place_name(place: Named) -> str:
+    return name_in(place, _reader().code)
+
+
+def group_name(group: str) -> str:
+    return folders.group_name(group, _reader().code)
+
+
+def groups_called(word: str) -> list[str]:
+    """Return the shipped groups whose name in the reader's language holds this word."""
+    groups = _reader().groups
+    return [group for group in groups if word.lower() in groups[group].name.lower()]
+
+
+def what_was_counted(event: Event) -> str:
+    """Return the group and the area whose count rose."""
+    if _reader().code == folders.ENGLISH or event.is_official or not event.group:
+        return str(event)
+    area = _("Everywhere") if event.area.is_everywhere else event.area.name
+    return f"{capfirst(group_name(event.group.name))} ({area})"
+
+
+def for_reader(title: str, what: str, group: str | None, place: Place | None) -> str:
+    """Return "Grippe à Londres" for "Flu in London". The posts' own words stay as they are.
+
+    A title with no `what`, such as the paper's, is a list of terms and is left alone.
+    """
+    language = _reader()
+    if language.code == folders.ENGLISH or not what:
+        return title
+    first, *second = titles.parts_of(what)
+    said = _with_group_translated(first, group) if group else first
+    if second:
+        said = _("%(one)s and %(other)s") % {"one": said, "other": second[0]}
+    if not (place and (where := titles.where_in(title, what))):
+        return said
+    is_place = where.name in (place.name, place.arabic_name)
+    name = place_name(place) if is_place else where.name
+    if not where.is_there:
+        return f"{said} ({name})"
+    return language.title(said, name, is_wide=is_place and place.precision not in LOCAL)
+
+
+def _with_group_translated(said: str, group: str) -> str:
+    """A longer phrase follows in brackets, since "bird flu" is more than flu."""
+    name = capfirst(group_name(group))
+    if name.lower() == group.lower() or not re.search(rf"(?i)\b{re.escape(group)}", said):
+        return said
+    return name if len(said.split()) <= len(group.split()) else f"{name} ({said})"
+
+
+def _reader() -> folders.Language:
+    known = folders.supported()
+    return known.get((get_language() or "").partition("-")[0], known[folders.ENGLISH])
