@@ -23,8 +23,8 @@ _MOST_COLUMNS = 2000
 _MOST_COUNT = 1e9
 _WITHHELD = r"(?i)^([<≤]=? ?[0-9]+|[0-9]+ ?(\p{Pd}|to) ?[0-9]+|[*.:\p{Pd}]+|\[?[cxsz]\]?|supp\w*)$"
 _AMBIGUOUS = "could have a thousands separator or three decimals; save it with neither"
-# A table's own numbering of its rows, or of its calendar.
-_NO_COUNTS = r"(unnamed[0-9]*|id|index|month|quarter|season)?"
+# A table's own numbering of its rows or its calendar, and remarks, which change from file to file.
+_NO_COUNTS = r"(unnamed[0-9]*|id|index|month|quarter|season|(note|comment|remark|flag)s?|status)?"
 
 
 def read_counts(file: InputFile, weeks: count_periods.Weeks | None = None) -> pl.DataFrame:

@@ -40,7 +40,7 @@ def stored():
 
 def test_a_later_file_revises_values_and_undoing_it_brings_them_back(store):
     store("date,calls\n2024-01-01,5\n2024-01-02,6\n2024-01-03,7")
-    report = store("date,calls\n2024-01-01,\n2024-01-02,6\n2024-01-03,9\n2024-01-04,<5")
+    report = store("date,CALLS\n2024-01-01,\n2024-01-02,6\n2024-01-03,9\n2024-01-04,<5")
     assert (report.stored, report.revised, report.repeated) == (1, 1, 1)
     assert stored() == [5, 6, 9, None]
     undoing.undo(Import.objects.latest("id").id, person="", now=timezone.now())

@@ -15,8 +15,9 @@ WINDOWS_DAYS = np.array([1, 2, 4, 7])
 LONGEST_DAYS = int(WINDOWS_DAYS[-1])
 # Long windows are many chances to look, so z² loses log n for a window of n days.
 _HANDICAP = np.log(WINDOWS_DAYS)
-# On noise, the best window passes a score this many times as often as the single day does.
-_SCORES, _LOOKS = (2.0, 3.0, 4.5), (1.0, 1.25, 1.5)
+# On noise whose mean varies, the best window passes a score this many times as often as a normal
+# deviate does. About half of that excess is the four windows, and the rest a longer tail.
+_SCORES, _LOOKS = (2.0, 3.0, 4.5), (1.2, 1.7, 2.4)
 # Past this score the alarm is long raised, and the days before have nothing more to add.
 _SPENT = 7.0
 _MIN_POSTS = 2
@@ -38,7 +39,7 @@ def limit_for(chance: float) -> float:
 
 
 def chance_of(score: float) -> float:
-    """The normal tail beyond the score, times the looks that the four windows amount to."""
+    """The normal tail beyond the score, times the looks that the windows and tail amount to."""
     return float(np.interp(score, _SCORES, _LOOKS)) * math.erfc(score / math.sqrt(2)) / 2
 
 

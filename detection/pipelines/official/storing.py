@@ -53,6 +53,12 @@ def store_counts(
             series=before if counts["series"].n_unique() > 1 else pl.lit(name)
         )
     counts = counts.filter(pl.col("count").is_not_null() | pl.col("gap").is_not_null())
+    # A heading in other capitals is the same series.
+    names = {each.lower(): each for each in OfficialSeries.objects.values_list("name", flat=True)}
+    given = set(counts["series"].unique())
+    renamed = {n: names[n.lower()] for n in given if names.get(n.lower(), n) not in given}
+    if len(set(renamed.values())) == len(renamed):
+        counts = counts.with_columns(pl.col("series").replace(renamed))
     rows = counts.with_columns(day=pl.col("step").cast(pl.Date))
     try:
         _check(rows, local_day(now))

@@ -43,6 +43,7 @@ def test_a_bad_count_refuses_the_file(write, row, cause):
     ("text", "expected"),
     [
         pytest.param("date,cases\n2024-01-01,4\n", [("cases", 4)], id="one series"),
+        pytest.param("date,n,Status\n2024-01-01,4,final\n", [("n", 4)], id="a remark is no key"),
         pytest.param(
             ",Date,0-17,18+,Note\n0,2024-01-01,4,9,\n1,2024-01-02,5,11,late\n",
             [("0-17", 4), ("18+", 9), ("0-17", 5), ("18+", 11)],

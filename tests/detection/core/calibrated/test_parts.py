@@ -44,8 +44,8 @@ def test_a_workload_is_spread_over_days_and_series():
     assert evidence.daily_chance(3, series=100) == pytest.approx(3 / 30.4375 / 100)
 
 
-def test_four_windows_are_a_look_and_a_quarter_at_three_deviations():
-    chance = 1.25 * 0.0013499  # The normal tail beyond 3.
+def test_a_score_of_three_is_more_common_than_the_normal_tail_says():
+    chance = 1.7 * 0.0013499  # The normal tail beyond 3.
     assert evidence.chance_of(3) == pytest.approx(chance, rel=1e-4)
     assert evidence.limit_for(chance) == pytest.approx(3, abs=1e-3)
 
