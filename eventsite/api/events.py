@@ -13,12 +13,12 @@ from rest_framework.response import Response
 
 from detection.models import Event
 from detection.models.event import EventQuerySet
-from detection.pipelines.events.places import event_places
 from eventsite.api import paging
 from eventsite.api.base import ApiView, BaseSerializer
 from eventsite.api.serializers import EventSerializer
 from eventsite.events.event_filter import EventFilter
 from eventsite.events.reports import reports, with_explanations
+from summaries.pipelines.post_places import places_of_posts
 
 _TYPES: dict[type[forms.Field], Any] = {
     forms.DateField: OpenApiTypes.DATE,
@@ -114,4 +114,4 @@ class EventPlaces(ApiView):
     @extend_schema("get_event_places", responses=PlacesSerializer)
     def get(self, request: Request, id: int) -> Response:
         """How an event's posts were placed, where they came from, and where they are about."""
-        return Response(PlacesSerializer(event_places(get_object_or_404(Event, id=id))).data)
+        return Response(PlacesSerializer(places_of_posts(get_object_or_404(Event, id=id))).data)

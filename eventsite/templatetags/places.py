@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from detection.core.geo.place import Place
 from detection.core.geo.precision import PlacedBy, Precision
 from detection.models import Event
-from detection.pipelines.events import places as pipeline
 from eventsite.events.titles import place_name
+from summaries.pipelines.post_places import places_of_posts
 
 register = template.Library()
 register.filter(place_name)
@@ -32,7 +32,7 @@ _LEVELS = {
 
 @register.inclusion_tag("places/event.html")
 def event_places(event: Event) -> dict[str, Any]:
-    found = pipeline.event_places(event)
+    found = places_of_posts(event)
     ways = [(_WAYS[PlacedBy(way)], count) for way, count in found.placed_by.items()]
     return {
         "places": found,

@@ -37,6 +37,20 @@ def account(
     return Account(what, title, place, lies_in, gist.quotes(what, names))
 
 
+def bare_account(
+    keyword: str, texts: pl.Series, scene: Scene | None, gazetteer: Gazetteer
+) -> Account:
+    """Tell a weak alarm by its keyword and its place. No one of its posts stands for the rest."""
+    what = titles.what([keyword], texts)
+    if scene is None:
+        return Account(what, titles.title(what, None), None, [], [])
+    place, lies_in = (
+        Place.of(scene.place_id, gazetteer),
+        full_names_around(scene.place_id, gazetteer),
+    )
+    return Account(what, titles.title(what, place), place, lies_in, [])
+
+
 def name_in_news(scene: Scene | None, gazetteer: Gazetteer) -> str:
     """Return the place to look for in headlines. A country is too wide to pick one out."""
     place = scene and Place.of(scene.place_id, gazetteer)

@@ -46,7 +46,7 @@ class Sketch:
     profile: Mapping[str, float]
     is_clear: bool
     post_count: int
-    lowest_ids: Set[int] = frozenset()  # Of its posts.
+    lowest_ids: Set[int] = frozenset()  # Hashes of its posts' times and texts.
     common_words: Sequence[str] = ()  # The commonest first.
     site: Site | None = None
     series: int | None = None  # If it is in official counts.
@@ -210,7 +210,7 @@ def _are_unlike(one: Sketch, other: Sketch) -> bool:
 def _share_posts(one: Sketch, other: Sketch) -> bool:
     """Whether two keywords, or a keyword and a topic, rose through many of the same posts.
 
-    Ids are hashes, so the lowest of both events together are a fair sample (Broder 1997).
+    The lowest hashes of both events together are a fair sample (Broder 1997).
     """
     both = one.lowest_ids & other.lowest_ids
     if not both or (one.is_clear and other.is_clear):

@@ -13,7 +13,7 @@ from detection.core.geo.scope import look_up
 from detection.core.geo.subject import MIN_WITNESSES
 from detection.models import Event
 from detection.pipelines.places import region
-from summaries.core.account import Account, account, name_in_news
+from summaries.core.account import Account, account, bare_account, name_in_news
 from summaries.core.explanation import Explanation
 from summaries.core.gist import Gist
 from summaries.core.news.other_languages import in_other_languages
@@ -24,10 +24,14 @@ from summaries.pipelines.news.article_index import EventNews
 
 
 class EventGist:
-    """Unless it `is_contrasted`, no baseline is read, and so no terms or news are found."""
+    """Unless it `is_contrasted`, no baseline is read, and so no terms or news are found.
+
+    Most alarms are no events, so the place names in their posts are not read either.
+    """
 
     def __init__(self, event: Event, posts: pl.DataFrame, *, is_contrasted: bool) -> None:
         self._event, self._texts, self._is_contrasted = event, posts["text"], is_contrasted
+        self._is_event = event.is_topic or event.standing == Event.Standing.EVENT
         self.baseline = (
             evidence.widened_baseline(event, len(posts))
             if is_contrasted
@@ -63,16 +67,17 @@ class EventGist:
         return replace(explanation, news=list(links.values())[:TOP_ARTICLES])
 
     def account(self, explanation: Explanation) -> Account:
+        name = self._event.group.name if self._event.group else "topic"
+        if not self._is_contrasted:
+            return bare_account(name, self._texts, self._scene, self._gazetteer)
         linked = Article.objects.filter(id__in=[link.article_id for link in explanation.news])
         headlines = sorted(linked.values_list("title", flat=True))
-        scene = self._evidence.scene(headlines) if headlines else self._scene
-        name = self._event.group.name if self._event.group else "topic"
+        scene = self._evidence.scene(headlines) if headlines and self._is_event else self._scene
         return account(self._gist, self._texts, scene, self._gazetteer, otherwise=name)
 
     @cached_property
     def _scene(self) -> Scene | None:
-        """Names tell nothing without a baseline, which leaves the witnesses."""
-        if self._is_contrasted:
+        if self._is_event:
             return self._evidence.scene()
         return None if self._evidence.home is None else Scene(self._evidence.home, [])
 

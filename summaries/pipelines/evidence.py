@@ -7,17 +7,19 @@ from datetime import date, timedelta
 import polars as pl
 from django.db.models import Sum
 
+from detection.core.identity import stable_hash
 from detection.models import Area, DailyCount, Day, Event, KeywordGroup
 from detection.models.day import span
 from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import PostSet
-from detection.pipelines.posts.post_store import sampling, schema_of
+from detection.pipelines.posts.post_store import schema_of
 from summaries.core.gist import BASELINE_PARTS
 from summaries.core.limits import BASELINE_DAYS
 from summaries.core.stories import SKETCHED_POSTS
 from summaries.models import Summary
 
 GIST_POSTS = 5_000
+MOST_HASHED = 50_000
 THIN_SERIES_POSTS = 300
 THIN_GROUP_POSTS = 100
 LEAST_LOCAL_POSTS = 30
@@ -57,15 +59,17 @@ def no_baseline() -> Baseline:
 
 
 def census(event: Event, gist: pl.DataFrame, *, is_sample: bool) -> tuple[int, list[int]]:
-    """Return the size and the lowest ids of the whole gist.
+    """Return the size of the whole gist, and the lowest hashes of its posts' times and texts.
 
-    Two samples of the same posts have few ids in common, so stories cannot go by those.
+    Two samples of the same posts have few in common, so stories need more than the gist's sample.
     """
-    if not is_sample:
-        return len(gist), sorted(gist["id"].bottom_k(SKETCHED_POSTS))
-    keys = PostSet.of_event(event).on_days(event.risen_days).keys()
-    ids = keys.order_by("post_id").values_list("post_id", flat=True)
-    return ids.count(), list(ids[:SKETCHED_POSTS])
+    size = len(gist)
+    if is_sample:
+        whole = PostSet.of_event(event).on_days(event.risen_days)
+        size = whole.keys().count()
+        gist = whole.sample(MOST_HASHED, of=size).read("created_at", "text")
+    hashes = stable_hash(gist, pl.col("created_at").dt.epoch("s"), pl.col("text"))
+    return size, sorted(hashes.unique().bottom_k(SKETCHED_POSTS))
 
 
 def baseline_days(event: Event) -> tuple[date, date]:
@@ -150,10 +154,8 @@ def _sizes(event: Event, area: Area, days: tuple[date, date]) -> dict[int, int]:
 def _sample(
     event: Event, group_id: int, area: Area, days: tuple[date, date], about: int, *, of: int
 ) -> pl.DataFrame:
-    """Ids may differ between installations, so they thin only what is too much to read."""
     series = PostSet.of_series(group_id, area, *days, _neighbours(event, area))
-    posts = read(series.sample(MOST_SAMPLE, of=of))
-    return posts.gather_every(sampling(len(posts), about))
+    return read(series.sample(about, of=of))
 
 
 def _other_posts(event: Event, first: date, last: date, wanted: int) -> pl.DataFrame:
@@ -176,7 +178,7 @@ def _other_posts(event: Event, first: date, last: date, wanted: int) -> pl.DataF
                         AND (m.created_at, m.post_id) = (p.created_at, p.id)
                     OFFSET 0
                 )
-            ORDER BY created_at, id LIMIT %(limit)s
+            ORDER BY created_at, md5(text) LIMIT %(limit)s
         ) AS sample
         """,
         {

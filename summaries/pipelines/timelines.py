@@ -18,7 +18,7 @@ MAX_FRAMES = 10
 MIN_FRAME_POSTS = 3
 SAMPLE_POSTS = 3_000
 OTHER_POSTS = 1_000
-LOOKED_THROUGH = 20_000
+LOOKED_THROUGH = 5_000
 _FRAME_LENGTHS = ("1h", "2h", "3h", "6h", "12h", "1d", "2d", "1w")
 _SCHEMA = {**schema_of("created_at", "id"), "cluster": pl.Int64, **schema_of("text")}
 
@@ -76,24 +76,23 @@ def _other_posts(event: Event) -> pl.DataFrame:
         "topic": event.topic.id,
         "others": OTHER_POSTS,
     }
-    # Ids are hashes, so the lowest are a fair sample. Of a busy stream, only the opening of each
-    # slice of time is looked through.
+    # Of a busy stream, only the opening of each slice of time is looked through. The lowest
+    # hashes are a fair sample of that, and the same in any installation.
     others = """
-        SELECT created_at, post_id, cluster + 1, (
+        SELECT m.created_at, post_id, cluster + 1, text
+        FROM generate_series(0, %(slices)s - 1) AS n, LATERAL (
+            SELECT * FROM detection_clusterpost
+            WHERE created_at >= %(start)s + n * %(width)s AND created_at < %(stop)s
+                AND created_at < %(start)s + n * %(width)s + %(opening)s
+                AND wording IS NOT NULL OFFSET 0
+        ) AS m, LATERAL (
             SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (m.created_at, m.post_id)
-                AND p.created_at >= %(start)s AND p.created_at < %(stop)s
-        ) FROM (
-            SELECT c.* FROM generate_series(0, %(slices)s - 1) AS n, LATERAL (
-                SELECT * FROM detection_clusterpost
-                WHERE created_at >= %(start)s + n * %(width)s AND created_at < %(stop)s
-                    AND created_at < %(start)s + n * %(width)s + %(opening)s
-                    AND wording IS NOT NULL OFFSET 0
-            ) AS c ORDER BY post_id OFFSET 0
-        ) AS m
+                AND p.created_at >= %(start)s AND p.created_at < %(stop)s LIMIT 1
+        ) AS p
         WHERE NOT EXISTS (
             SELECT FROM detection_topicpost
             WHERE (topic_id, created_at, post_id) = (%(topic)s, m.created_at, m.post_id) OFFSET 0
         )
-        ORDER BY post_id LIMIT %(others)s
+        ORDER BY md5(extract(epoch FROM m.created_at) || text) LIMIT %(others)s
     """
-    return bulk.read(others, params, _SCHEMA).drop_nulls("text")
+    return bulk.read(others, params, _SCHEMA)

@@ -8,7 +8,7 @@ from django.template import Context, Template
 from detection.core.errors import UserError
 from detection.models import Area, Event, Post, Topic, TopicPost
 from detection.models.gazetteer import FollowedPlace, OwnPlace
-from detection.pipelines.events.places import event_places
+from summaries.pipelines.post_places import places_of_posts
 from tests.study import background, posts_on
 
 MARKET = "name,lon,lat\nKirkgate Market,-1.539,53.797\n"
@@ -86,10 +86,11 @@ def render(event):
     ("text", "about"), [("flood in Cologne", "Köln"), ("flood in Leeds, England", None)]
 )
 def test_an_alarm_shows_its_mix_and_the_other_place_that_it_is_about(study, text, about):
-    burst = posts_on(30, 30, text) + posts_on(30, 10, "a flood here in Leeds", {})
+    burst = [row for n in range(30) for row in posts_on(30, 1, f"{text} at lock{n}")]
+    burst += posts_on(30, 10, "a flood here in Leeds", {})
     study.analyse(background(range(30)) + burst)
     (event,) = study.alarms()
-    found = event_places(event)
+    found = places_of_posts(event)
     assert (found.placed_by, found.sent_from.name) == ({"gps": 30, "text": 10}, "Leeds")
     assert (found.about and found.about.name) == about
     assert ("Köln" in render(event), "75%" in render(event)) == (bool(about), True)
@@ -109,6 +110,6 @@ def test_a_topic_placed_by_its_text_claims_no_origin(study):
     topic = Topic.objects.create(event=event)
     for post in Post.objects.all():
         TopicPost.objects.create(topic=topic, created_at=post.created_at, post_id=post.id)
-    found = event_places(event)
+    found = places_of_posts(event)
     assert (found.placed_by, found.unplaced, found.sent_from) == ({"text": 3}, 1, None)
     assert "not where they were sent" in render(event)

@@ -99,11 +99,14 @@ def test_news_that_changes_nothing_is_not_in_the_changes_feed(study):
     assert changes.since(cursor, limit=100).event_ids == []
 
 
-def test_a_sampled_event_has_the_size_and_the_lowest_ids_of_all_its_posts(study, monkeypatch):
-    monkeypatch.setattr(evidence, "GIST_POSTS", 50)
+def test_a_sampled_event_has_the_size_and_the_hashes_of_all_its_posts(study, monkeypatch):
     study.analyse(background(range(21), matches=0) + burst(20, 149))
-    ids = sorted(Post.objects.filter(text__icontains="flood").values_list("id", flat=True))
-    assert (report().explanation.gist_size, report().explanation.lowest_ids) == (149, ids[:100])
+    whole = report().explanation.lowest_ids
+    monkeypatch.setattr(evidence, "GIST_POSTS", 50)
+    Summary.objects.update(is_stale=True)
+    study.detect()
+    assert (report().explanation.gist_size, report().explanation.lowest_ids) == (149, whole)
+    assert len(whole) == 74 + 1  # The other 75 posts have one time and one text.
 
 
 def test_an_event_that_cannot_be_explained_holds_up_no_later_one(study, monkeypatch):

@@ -218,6 +218,19 @@ def where_most_are(witnesses: pl.DataFrame, gazetteer: Gazetteer) -> int | None:
     return None
 
 
+def named_from_afar(place_id: int, sent: pl.DataFrame, geotagger: Geotagger) -> int:
+    """Return how many of these `senders` name a part of the place, and are not there.
+
+    It is none if half of them are there, as the place is then their own.
+    """
+    gazetteer = geotagger.gazetteer
+    near = _pairs(sent["place_id"], [place_id], gazetteer).filter(_OVERLAP)["id"]
+    far = sent.filter(pl.col("place_id").is_in(near.implode()).not_())
+    if 2 * len(far) <= len(sent):
+        return 0
+    return len(_inside(geotagger.named_in_texts(far["text"]), pl.Series([place_id]), gazetteer))
+
+
 def _middle(located: pl.DataFrame, gazetteer: Gazetteer) -> int:
     """Return the town of most witnesses, or else the chief town near the middle one."""
     towns = located.drop_nulls("town").group_by("town").agg(pl.sum("voice"))

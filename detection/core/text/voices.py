@@ -32,6 +32,8 @@ class Voices:
     def of(cls, posts: pl.DataFrame, scopes: Numbers | None = None) -> "Voices":
         """`posts` has `author` and `text`. No voice spans two scopes, such as days."""
         scopes = np.zeros(len(posts), np.int64) if scopes is None else scopes
+        if posts.is_empty():
+            return cls(scopes, scopes, scopes)
         author = posts["author"].rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
         person = _pairs(scopes, np.where(author > 0, author + len(posts), np.arange(len(posts))))
         text, signature = copies.copies_and_signatures(posts["text"], person, scopes)

@@ -107,6 +107,6 @@ def _context(alarm: Event) -> pl.DataFrame:
     size = counts.aggregate(posts=Sum("post_count", default=0))["posts"]
     sample = PostSet.of_all_series(source, *days).sample(_CONTEXT_POSTS, of=size)
     own = PostSet.of_series(alarm.keyword_group.id, everywhere, *days)
-    ids = own.sample(_CONTEXT_POSTS, of=size).keys().values_list("post_id", flat=True)
     posts = sample.read("created_at", "id", "author", "text").unique("id", maintain_order=True)
+    ids = own.keys().filter(post_id__in=posts["id"].to_list()).values_list("post_id", flat=True)
     return posts.with_columns(of_group=pl.col("id").is_in(list(ids)))

@@ -5,9 +5,13 @@ from functools import lru_cache
 
 import polars as pl
 
+from detection.core.errors import UserError
 from detection.core.geo import subject
 from detection.core.geo.gazetteer import Gazetteer
+from detection.core.geo.geotag import Geotagger
 from detection.core.geo.precision import PlacedBy, Precision
+from detection.core.geo.scene import named_from_afar
+from detection.core.geo.scope import look_up
 from detection.models import Event
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.places import region
@@ -39,15 +43,18 @@ class EventPlaces:
     unplaced: int
     senders: int  # Posts whose origin is known from something other than their text.
     sent_from: NamedPlace | None
-    about: NamedPlace | None  # Only if it is not where those that name it were sent from.
+    about: NamedPlace | None  # Where it happened, if most were sent from somewhere else.
 
 
-def event_places(event: Event) -> EventPlaces:
-    return _event_places(event, (event.revision, event.post_digest), region.Stored.load())
+def event_places(event: Event, scene: str | None) -> EventPlaces:
+    """`scene` is the full name of the place where it happened, if that is known."""
+    return _event_places(event, scene, (event.revision, event.post_digest), region.Stored.load())
 
 
 @lru_cache(maxsize=2000)
-def _event_places(event: Event, edition: tuple[int, int], stored: region.Stored) -> EventPlaces:
+def _event_places(
+    event: Event, scene: str | None, edition: tuple[int, int], stored: region.Stored
+) -> EventPlaces:
     sample = PostSet.of_event(event).sample(SAMPLE_POSTS, of=event.post_count)
     if_placed = pl.when(pl.col("lon").is_not_null()).then(pl.col("precision", "placed_by"))
     posts, geotagger = sample.read(*_COLUMNS).with_columns(if_placed), stored.scope().geotagger
@@ -60,8 +67,21 @@ def _event_places(event: Event, edition: tuple[int, int], stored: region.Stored)
         unplaced=posts["placed_by"].null_count(),
         senders=len(sent),
         sent_from=_named(subject.majority(sent), geotagger.gazetteer),
-        about=_named(subject.elsewhere(sent, geotagger), geotagger.gazetteer),
+        about=_named(_if_elsewhere(scene, sent, geotagger), geotagger.gazetteer),
     )
+
+
+def _if_elsewhere(
+    scene: str | None, sent: pl.DataFrame, geotagger: Geotagger
+) -> subject.Majority | None:
+    if scene is None or sent.is_empty():
+        return None
+    try:
+        place_id = look_up(scene, geotagger.gazetteer)
+    except UserError:  # A user's own place, since removed.
+        return None
+    posts = named_from_afar(place_id, sent, geotagger)
+    return subject.Majority(place_id, posts) if posts else None
 
 
 def _tally(values: pl.Series, order: list[str]) -> dict[str, int]:

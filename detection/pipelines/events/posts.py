@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 from django.db import connection, transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 
 from detection.core.alarms import severity
 from detection.core.text.stems import searchable
@@ -77,7 +77,7 @@ class PostSet:
         return cls(members.filter(~is_removed).annotate(kept=Value(True)), *span(first, last))
 
     def sample(self, about: int, *, of: float) -> "PostSet":
-        """Return about so many, the same ones every time. `of` is roughly how many there are."""
+        """Have `read` give about so many, the same in any installation, of roughly `of` posts."""
         return replace(self, one_in=post_store.sampling(of, about))
 
     def on_days(self, days: Sequence[date]) -> "PostSet":
@@ -86,31 +86,15 @@ class PostSet:
         return replace(self, members=self.members.filter(within))
 
     def keys(self) -> QuerySet[Any]:
-        """Return `created_at` and `post_id` of the posts that count."""
-        counted = self.members.filter(kept=True, **self._days)
-        if self.one_in > 1:
-            counted = counted.alias(remainder=F("post_id") % self.one_in).filter(remainder=0)
-        return counted.values_list("created_at", "post_id")
+        """Return `created_at` and `post_id` of all the posts that count, sampled or not."""
+        return self.members.filter(kept=True, **self._days).values_list("created_at", "post_id")
 
     def read(self, *columns: str) -> pl.DataFrame:
-        """Return these columns of the posts that count, oldest first.
+        """Return these columns of the posts that count, or of their sample, oldest first.
 
         Posts of the same second are in the order of their text.
         """
-        keys, params = self.keys().query.sql_with_params()
-        names = list(dict.fromkeys([*columns, "created_at", "text", "id"]))
-        posts = bulk.read(
-            f"""
-            SELECT p.* FROM ({keys}) AS m, LATERAL (
-                SELECT {", ".join(names)} FROM detection_post
-                WHERE (created_at, id) = (m.created_at, m.post_id)
-                    AND created_at >= %s AND created_at < %s LIMIT 1
-            ) AS p
-            """,
-            [*params, self.start, self.stop],
-            post_store.schema_of(*names),
-        )
-        return posts.sort("created_at", "text", "id").select(columns)
+        return post_store.read_among(self.keys(), (self.start, self.stop), columns, self.one_in)
 
     def times(self) -> pl.Series:
         """Return when each post that counts was made, without reading any."""

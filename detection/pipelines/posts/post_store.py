@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
+from typing import Any
 
 import polars as pl
+from django.db.models import QuerySet
 
 from detection.models import Day, Post
 from detection.models.day import span
@@ -27,6 +29,8 @@ SCHEMA: bulk.Schema = {
     "import_id": pl.Int32,
 }
 BATCH_POSTS = 100_000
+_ORDER = ("created_at", "text", "lon", "lat", "id")
+_GOLDEN = 2_654_435_769  # The fraction of the golden ratio, times 2 ** 32.
 
 
 def schema_of(*columns: str) -> bulk.Schema:
@@ -113,24 +117,46 @@ def batches(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
 
 
 def sampling(posts: float, about: int) -> int:
-    """Return n, where one in n of so many posts are about so many.
-
-    Ids are hashes, so those that n divides are a fair sample.
-    """
+    """Return n, where one in n of so many posts are about so many."""
     return max(round(posts / about), 1)
 
 
-def sample_texts(first: date, last: date, about: int) -> pl.Series:
-    """Return the texts of about so many of these days' posts, the same ones every time."""
-    days = Day.objects.filter(day__range=(first, last))
-    one_in = sampling(days.coverage()["posts"], about)
-    start, stop = span(first, last)
-    return bulk.read(
+def read_among(
+    keys: QuerySet[Any], days: tuple[datetime, datetime], columns: Sequence[str], one_in: int = 1
+) -> pl.DataFrame:
+    """Return one in n of the posts with these times and ids, in order of time, text and place.
+
+    Ids decide nothing, since they may be keyed and so differ between installations. The k-th post
+    in that order is taken if the fraction of k times the golden ratio is under 1 / n, which is even
+    and falls in step with no bot. Texts are read only in the seconds that have such a post.
+    """
+    inner, params = keys.query.sql_with_params()
+    names = list(dict.fromkeys([*columns, *_ORDER]))
+    listed = ", ".join(names)
+    post = f"""
+        SELECT {listed} FROM detection_post WHERE (created_at, id) = (m.second, post_id)
+            AND created_at >= %s AND created_at < %s LIMIT 1
+    """
+    query = f"SELECT p.* FROM ({inner}) AS m (second, post_id), LATERAL ({post}) AS p"
+    if one_in > 1:
+        is_taken = f"mod(k * {_GOLDEN}, {2**32}) < {2**32 // one_in}"
+        query = f"""
+            SELECT {listed} FROM (
+                SELECT second, min(k) - 1 AS earlier, array_agg(post_id) AS ids FROM (
+                    SELECT *, row_number() OVER (ORDER BY second) AS k
+                    FROM ({inner}) AS keys (second, post_id)
+                ) AS numbered GROUP BY second HAVING bool_or({is_taken})
+            ) AS m, LATERAL (
+                SELECT p.*, earlier + row_number() OVER (ORDER BY text COLLATE "C", lon, lat) AS k
+                FROM unnest(ids) AS post_id, LATERAL ({post}) AS p
+            ) AS tied WHERE {is_taken}
         """
-        SELECT text FROM detection_post
-        WHERE created_at >= %(start)s AND created_at < %(stop)s
-            AND mod(id, %(one_in)s) = 0 AND NOT is_retweet
-        """,
-        {"start": start, "stop": stop, "one_in": one_in},
-        {"text": pl.String},
-    )["text"]
+    return bulk.read(query, [*params, *days], schema_of(*names)).sort(_ORDER).select(columns)
+
+
+def sample_texts(first: date, last: date, about: int) -> pl.Series:
+    """Return the texts of about so many of these days' posts, the same ones in any installation."""
+    one_in = sampling(Day.objects.filter(day__range=(first, last)).coverage()["posts"], about)
+    start, stop = days = span(first, last)
+    posts = Post.objects.filter(created_at__gte=start, created_at__lt=stop, is_retweet=False)
+    return read_among(posts.values_list("created_at", "id"), days, ["text"], one_in)["text"]
