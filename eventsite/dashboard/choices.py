@@ -30,6 +30,6 @@ def places(areas: Iterable[str]) -> dict[str, str]:
     }
 
 
-def groups() -> Iterable[Mapping[str, object]]:
-    watched = KeywordGroup.objects.watched().order_by("event_type__name", "name")
-    return watched.values("name", "event_type__name")
+def groups(*, only_counted: bool = False) -> Iterable[Mapping[str, object]]:
+    watched = KeywordGroup.objects.counted() if only_counted else KeywordGroup.objects.watched()
+    return watched.order_by("event_type__name", "name").values("name", "event_type__name")

@@ -41,7 +41,7 @@ POST_COLUMNS = (
 _FLAT_COLUMNS = [
     name
     for name in EventSerializer._declared_fields
-    if name not in ("gist_top_posts", "neighbour_ids", "official")
+    if name not in ("gist_top_posts", "neighbour_ids", "official", "outbreak")
 ]
 _PLACE_COLUMNS = ("country", "precision", "lon", "lat")
 

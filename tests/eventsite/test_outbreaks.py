@@ -1,6 +1,7 @@
 """Outbreaks, from files to pages. The texts are model-written."""
 
 from datetime import timedelta
+from io import BytesIO
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +9,7 @@ from django.core.management import call_command
 
 from detection.models import DiseaseMention, Event, TrustedSource
 from eventsite.api.serializers import EventSerializer
+from eventsite.events import exports
 from eventsite.events.reports import reports, with_explanations
 from eventsite.imports import undoing
 from eventsite.monitoring import problems
@@ -70,6 +72,9 @@ def test_each_country_is_a_story_whose_event_keeps_its_id_as_days_come(study, si
         assert "Cholera in Mozambique" in page
     for path in ("/", f"/events/{grown.event.id}/brief/", "/label/"):
         assert "Cholera in M" in client.get(path).text
+    table = BytesIO()
+    exports.EVENT_WRITERS["csv"]([grown, second], table)
+    assert "Reported: 340 cases" in table.getvalue().decode()
 
 
 def test_news_raises_events_only_while_it_is_watched(study):

@@ -56,7 +56,7 @@ class Choice(forms.Form):
 def _window(request: HttpRequest, length: int) -> dict[str, Any]:
     """Return what both pages show, with `days` if there is anything to draw."""
     choice = Choice(request.GET)
-    context: dict[str, Any] = {"choice": choice, "groups": choices.groups()}
+    context: dict[str, Any] = {"choice": choice, "groups": choices.groups(only_counted=True)}
     latest = Day.objects.order_by("day").values_list("day", flat=True).last()
     if choice.is_valid() and latest and (group := choice.cleaned_data["keyword_group"]):
         last, step = min(choice.cleaned_data["until"] or latest, latest), timedelta(length)
