@@ -12,6 +12,7 @@ from eventsite.api.serializers import EventSerializer
 from eventsite.events import exports
 from eventsite.events.reports import reports, with_explanations
 from eventsite.imports import undoing
+from eventsite.lab import simulator
 from eventsite.monitoring import problems
 from eventsite.privacy import erasure, retention
 from summaries.models import Feed
@@ -141,3 +142,12 @@ def test_a_feed_that_only_gives_old_headlines_new_dates_is_a_problem(db, monkeyp
         return any("nothing new since 2022-01-01" in p.message for p in problems.current(now))
 
     assert [stale_after(*poll) for poll in [(0, "Old"), (22, "Old"), (23, "New")]] == [0, 1, 0]
+
+
+def test_the_demos_outbreak_spreads_to_a_second_country(study):
+    file = study.file(simulator.Study(NOW).outbreak_news().write_csv())
+    articles.import_file(file, now=NOW, on_rejection=print, use=articles.Use(watch=True))
+    study.detect()
+    first, second = outbreaks()
+    assert (first.title, second.title) == ("Cholera in Mozambique", "Cholera in Malawi")
+    assert (first.outbreak.cases.count, first.outbreak.deaths.count) == (260, 9)
