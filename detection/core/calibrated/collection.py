@@ -137,13 +137,16 @@ class _History:
 
         It is log((sqrt(today's) + 1)² / usual): two Poisson deviations are allowed. Of several
         groups, the one that rose most is left out. So a flood of spam on other subjects, from
-        however many accounts, excuses nothing.
+        however many accounts, excuses nothing. If they have risen by two deviations, a source was
+        added, and there is no limit: it need not be as rich in every group.
         """
         each = np.median(self.parts[:-1, self._last(_RECENT_DAYS)], axis=1) * size
         now = self.parts[:-1, len(self.levels)] * size
         witnesses = np.argsort(now - each, kind="stable")[: max(len(now) - 1, 1)]
-        usual, most = each[witnesses].sum(), (math.sqrt(now[witnesses].sum()) + 1) ** 2
-        return max(math.log(most / usual), 0) if usual else math.inf
+        usual, root = each[witnesses].sum(), math.sqrt(now[witnesses].sum())
+        if not usual or root - 1 > math.sqrt(usual):
+            return math.inf
+        return max(math.log((root + 1) ** 2 / usual), 0)
 
     def _keyword_change(self, change: float) -> float:
         """Return the part of a change in a source collected by keyword that is not an event's."""
