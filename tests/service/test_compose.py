@@ -78,7 +78,8 @@ def test_the_parts_work_together_and_two_workers_send_each_notice_once(rig):
         assert plain.headers["Location"] == "https://events.example.org/"
         assert submit(browser, link.path, data=ADMIN).status_code == 302
         upload = {"upload": rig.news.read_bytes()}
-        assert submit(browser, "/settings/posts/", files=upload).status_code == 303
+        preview = submit(browser, "/settings/posts/", files=upload).headers["Location"]
+        assert submit(browser, preview, data={"store": ""}).status_code == 303
     assert log(web)[-1]["client"] == "192.0.2.7"
 
     def both_have_worked():
