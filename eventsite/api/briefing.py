@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from detection.models import Triage
 from eventsite.api.base import ApiView, BaseSerializer
-from eventsite.api.serializers import EventPlaceSerializer
+from eventsite.api.serializers import EventPlaceSerializer, OutbreakSerializer
 from eventsite.briefing.contents import Briefing, brief
 from eventsite.briefing.entries import Change, Entry
 from eventsite.briefing.period import PeriodForm
@@ -49,6 +49,7 @@ class BriefingStorySerializer(BaseSerializer):
     start = serializers.DateField()
     end = serializers.DateField()
     severity = serializers.FloatField(source="lead.event.severity")
+    outbreak = OutbreakSerializer(source="lead.outbreak", allow_null=True)
     state = serializers.ChoiceField(Triage.State.values, source="team.state")
     owner = serializers.CharField(source="team.owner", allow_null=True)
     counts = serializers.SerializerMethodField()

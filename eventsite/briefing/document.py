@@ -55,7 +55,7 @@ def context(briefing: Briefing) -> dict[str, Any]:
         "leading": cards[:ON_FIRST_PAGE],
         "more": len(briefing.entries[ON_FIRST_PAGE:]),
         "rest": briefing.entries[IN_FULL:],
-        "map": maps.drawn(leading, 720, 220) if leading else None,
+        "map": maps.drawn(leading, 720, 250) if leading else None,
         "is_demo": settings.DEMO,
         "time_zone": settings.TIME_ZONE,
     }

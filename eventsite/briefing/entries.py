@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from statistics import fmean
 
+import polars as pl
 from django.db.models import Q, TextChoices
 from django.utils.translation import pgettext_lazy
 
+from detection.core.outbreaks.trend import Trend
 from detection.models import Action, Event, Triage
 from detection.models.event import EventQuerySet
 from eventsite.briefing.past_events import CHART_BARS, PastEvent, past_events
@@ -17,9 +19,10 @@ from eventsite.briefing.team import Team, actions_by_event, team_of
 from eventsite.dashboard.overview.data_status import DataStatus
 from eventsite.dashboard.overview.ranking import FINISHED
 from eventsite.events.reports import Report
+from summaries.core.quotes import cleaned, is_quotable
 from summaries.models import Article
 
-MAX_ARTICLES = 3
+MAX_ARTICLES, MAX_QUOTES = 3, 2
 # A growing story has this many times the posts a day, and at least so many posts.
 _GROWTH, _LEAST_GROWN = 1.5, 3
 # An agency publishes late, so a rise in its latest figures goes on for this long after them.
@@ -58,6 +61,14 @@ class Entry:
         return self.lead.summary if self.quotes_people else self.lead.summary_for_notices
 
     @property
+    def quotes(self) -> list[str]:
+        """Posts besides any that the summary quotes."""
+        posts = self.lead.top_posts if self.quotes_people else []
+        texts = pl.Series([post.text for post in posts], dtype=pl.String)
+        fit = dict.fromkeys(cleaned(texts.filter(is_quotable(texts))))
+        return [text for text in fit if text not in self.summary][:MAX_QUOTES]
+
+    @property
     def notes(self) -> list[Action]:
         """A comment may quote a post or name a person."""
         return self.team.comments if self.quotes_people else []
@@ -88,7 +99,7 @@ def entries(
         story.sort(key=lambda member: not _goes_on(member.report.event, period))
         lead, own = story[0], [member.report for member in story]
         if new_ids is None:
-            is_new = all(report.event.start >= period.since for report in own)
+            is_new = all(period.sees_begin(report.event) for report in own)
         else:
             is_new = any(report.event.id in new_ids for report in own)
         goes_on = _goes_on(lead.report.event, period)
@@ -138,9 +149,11 @@ def _changes(team: Team, *, is_new: bool, is_growing: bool) -> list[Change]:
 def _grows(lead: PastEvent, period: Period, today: date) -> bool:
     """Hold the period's collected days against as many before. Today may only speak for growth.
 
-    Official counts grow if a new period is their highest yet.
+    Official counts grow if a new period is their highest yet. An outbreak's own trend counts too.
     """
-    event = lead.report.event
+    event, outbreak = lead.report.event, lead.report.outbreak
+    if outbreak and outbreak.trend == Trend.GROWING:
+        return True
     if event.is_official:
         return date.fromisoformat(event.rise["peak_day"]) >= period.since
     known = {day: count for day, count in lead.counts.items() if count is not None}

@@ -11,7 +11,7 @@ from detection.pipelines.places.place_areas import land, outline_of
 from eventsite.dashboard.overview.area_map import area_spots
 from eventsite.events.reports import Report
 
-_LEAST_DEGREES = 11  # From south to north: enough for a coast or a border to be recognised.
+_LEAST_DEGREES = 20  # From south to north: enough for a coast or a border to be recognised.
 _MARGIN = 1.3
 _MARK_WIDTH = 19
 

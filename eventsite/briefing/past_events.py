@@ -13,6 +13,7 @@ import polars as pl
 from detection.models import Event, OfficialSeries
 from detection.models.event import EventQuerySet
 from detection.pipelines.official.watching import scores_of
+from eventsite.briefing.latest_reports import with_latest_reports
 from eventsite.briefing.period import Period, days_from
 from eventsite.dashboard.charts.sparklines import daily_posts
 from eventsite.events.reports import Report, reports, with_explanations
@@ -31,7 +32,7 @@ class PastEvent:
 def past_events(events: EventQuerySet, period: Period, collected: set[date]) -> list[PastEvent]:
     """Return these events, which began by the period's last day, without anything later."""
     until = period.until
-    found = list(reports(with_explanations(events), until))
+    found = with_latest_reports(list(reports(with_explanations(events), until)), period)
 
     def days_of(event: Event) -> list[date]:
         """Its own days, its chart's, and those that its growth is held against."""
@@ -45,24 +46,32 @@ def past_events(events: EventQuerySet, period: Period, collected: set[date]) -> 
     return [
         _of_agency(report, series[report.event.series_id], until)
         if report.event.series_id
-        else _of_posts(report, posts[report.event.id], until, collected)
+        else _of_posts(report, posts[report.event.id], period, collected)
         for report in found
     ]
 
 
 def _of_posts(
-    report: Report, posts: dict[date, int], until: date, collected: set[date]
+    report: Report, posts: dict[date, int], period: Period, collected: set[date]
 ) -> PastEvent:
-    """The usual count is shared evenly among the event's days."""
-    event = copy(report.event)
-    if event.end > until:
+    """An outbreak keeps each day's figures. Any other's usual count is shared among its days."""
+    event, until = copy(report.event), period.until
+    if outbreak := report.outbreak:
+        event.end, event.post_count = max(outbreak.daily, default=until), outbreak.post_count
+        # It is ranked by the period's reports, or an old outbreak would always come first.
+        recent = {day: tally for day, tally in outbreak.tallies.items() if day >= period.since}
+        event.severity = replace(outbreak, tallies=recent or outbreak.tallies).severity
+        # Silence on days that were not collected is no fading.
+        heard = max((day for day in collected if day <= until), default=until)
+        report = replace(report, outbreak=replace(outbreak, day=max(heard, event.end)))
+    elif event.end > until:
         whole = [posts[day] for day in days_from(event.start, event.end)]
         so_far = whole[: (until - event.start).days + 1]
         event.end, event.post_count, event.is_provisional = until, sum(so_far), False
         event.author_count = event.voice_count = None
         event.expected_count *= len(so_far) / len(whole)
         event.severity *= max(so_far) / max(*whole, 1)
-    counts = {day: n if day in collected else None for day, n in posts.items() if day <= until}
+    counts = {day: n if n or day in collected else None for day, n in posts.items() if day <= until}
     return PastEvent(replace(report, event=event), counts)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from detection.core.outbreaks.episodes import ONSET
 from detection.models import Day, Event
 from detection.models.day import local_day, span
 
@@ -28,6 +29,10 @@ class Period:
     @property
     def length(self) -> timedelta:
         return self.until - self.since + timedelta(1)
+
+    def sees_begin(self, event: Event) -> bool:
+        """An outbreak may be confirmed a day or two after its first report."""
+        return event.start >= self.since - (ONSET - timedelta(1)) * event.is_outbreak
 
 
 def days_from(first: date, last: date) -> list[date]:

@@ -19,7 +19,7 @@ from eventsite.briefing.contents import brief
 from eventsite.briefing.period import Period
 from tests.clients import client_as
 from tests.made_events import make_event
-from tests.study import NOW, background, burst, day, news_on
+from tests.study import NOW, background, burst, day, news_on, posts_on
 
 
 def noon(number):
@@ -115,6 +115,25 @@ def test_a_wave_in_official_counts_does_not_know_its_peak_yet(study, write):
     assert entry.changes == ["growing"]
     assert entry.summary.endswith("so far is 300 in the week from 8 Mar 2021.")
     assert "Official counts: <bdi>calls</bdi>" in document.as_file(briefing(7, 13))
+
+
+def test_an_outbreak_has_the_figures_and_words_of_its_days_and_no_gap_makes_it_fade(study):
+    study.watch("type,group,alias\ndisease,cholera,cholera\n")
+    texts = [
+        (0, "Cholera outbreak in Mozambique kills 12"),
+        (0, "So many cholera cases in Mozambique now"),
+        (4, "Mozambique confirms 340 cholera cases"),
+        (9, "Officials count 900 cholera cases across Mozambique"),
+    ]
+    study.add([row for number, text in texts for row in posts_on(number, 1, text)])
+    study.detect()
+    (entry,) = briefing(4, 8).entries
+    assert entry.summary.startswith("“Mozambique confirms 340 cholera cases”")
+    assert (entry.lead.outbreak.cases.count, entry.lead.outbreak.day) == (340, day(4))
+    assert "kills 12" in document.as_file(briefing(4, 8))
+    mailed = document.as_file(brief(Period.of_days(day(4), day(8)), now=NOW, quotes_people=False))
+    assert "Deaths: 12" in mailed
+    assert not re.search("kills|confirms|So many", mailed)
 
 
 def test_it_says_what_was_not_collected(ann):
