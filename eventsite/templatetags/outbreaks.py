@@ -74,8 +74,8 @@ def _elsewhere(report: Report) -> list[Event]:
         .outbreaks()
         .filter(
             group=event.group_id,
-            start__lte=event.end + SAME_OUTBREAK_WITHIN,
-            end__gte=event.start - SAME_OUTBREAK_WITHIN,
+            in_story__story__start__lte=event.end + SAME_OUTBREAK_WITHIN,
+            in_story__story__end__gte=event.start - SAME_OUTBREAK_WITHIN,
             in_story__story__lead=F("id"),
         )
     )

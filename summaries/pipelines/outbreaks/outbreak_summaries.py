@@ -38,8 +38,13 @@ def outbreak_summary(event: Event, explained: Made | None) -> Made:
     summary.summary_top = []
     own = [each.article_id for each in telling if each.article_id][:_TOP_ARTICLES]
     stored = Article.objects.filter(id__in=own).values_list("id", flat=True)
+    disease = [event.keyword_group.name]
     links = [
-        *(NewsLink(article_id=each, names_area=True) for each in own if each in stored),
+        *(
+            NewsLink(article_id=each, shared_words=disease, names_area=True)
+            for each in own
+            if each in stored
+        ),
         *(link for link in links if link.article_id not in own),
     ]
     for rank, link in enumerate(links):
