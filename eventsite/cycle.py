@@ -12,7 +12,7 @@ from detection.core.method import Method
 from detection.models import Stage
 from detection.models.day import local_day, span
 from detection.pipelines.alarms.detecting import detect_events
-from detection.pipelines.filters import questions
+from detection.pipelines.filters import questions, retraining
 from detection.pipelines.keywords import keyword_groups
 from detection.pipelines.official.watching import watch_official_series
 from detection.pipelines.topics.updating import detect_topics
@@ -45,6 +45,7 @@ class Results(dict[str, Exception | None]):
 def _detect(run: Run) -> None:
     clear_traces(is_thorough=run.is_thorough)
     keyword_groups.update_matches()
+    retraining.renew_shipped(now=run.now)
     questions.apply_waiting()
     with ExitStack() as steps:
         steps.callback(watch_outbreaks, run.method, now=run.now)

@@ -24,7 +24,8 @@ class Annotator:
         kept = pl.repeat(True, len(matches), eager=True)
         for noise_filter, group_ids in self.filtered_groups:
             judged = matches["group_id"].is_in(group_ids).arg_true()
-            scores = noise_filter.score(tokens.take(matches["row"][judged].to_numpy()))
+            rows = matches["row"][judged].to_numpy()
+            scores = noise_filter.score(tokens.take(rows), originals["lang"][rows])
             kept.scatter(judged, linear.keeps(scores))
         return (
             matches.with_columns(kept=kept)

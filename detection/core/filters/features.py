@@ -6,7 +6,6 @@ Strings are handled once for each distinct token. The rest is arithmetic on arra
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -14,10 +13,11 @@ from numpy.typing import NDArray
 
 from detection.core.filters import cues
 from detection.core.identity import stable_hash
-from detection.core.text import arabic
-from detection.core.text.languages import Language, marks
+from detection.core.languages import folders, identify
+from detection.core.languages.words import stems_in
+from detection.core.text import arabic, scripts
 from detection.core.text.numbered import Numbered, Numbers
-from detection.core.text.stems import content_stems, folded, stems
+from detection.core.text.stems import content_stems, folded
 
 SLOT_BITS = 22
 _NEAR_WORDS = 5
@@ -43,6 +43,7 @@ class Block:
     rows: Numbers
     slots: Numbers
     scales: NDArray[np.float64]  # For each text, the value of every feature in it.
+    is_of_cues: bool  # Whether its features can mean the same in another language.
 
 
 @dataclass(frozen=True)
@@ -55,57 +56,69 @@ class _Reading:
     sentences: Numbers
 
 
-class Texts:
-    """Tokenised texts, and the features that each `Recipe` takes from them."""
+def by_language(
+    tokens: Numbered, tags: pl.Series | None, codes: tuple[str, ...]
+) -> Iterator[tuple[int, Numbers, "Texts"]]:
+    """Yield each language's place in `codes`, its rows and their texts. All others come last."""
+    places = [codes.index(code) if code in codes else len(codes) for code in folders.supported()]
+    models = np.array([*places, len(codes)])[identify.likeliest(tokens, tags)]
+    for model in np.unique(models).tolist():
+        rows = np.flatnonzero(models == model)
+        code = codes[model] if model < len(codes) else folders.ENGLISH
+        yield model, rows, Texts(tokens if len(rows) == len(tokens) else tokens.take(rows), code)
 
-    def __init__(self, tokens: Numbered) -> None:
+
+class Texts:
+    """Tokenised texts of one language, and the features that each `Recipe` takes from them."""
+
+    def __init__(self, tokens: Numbered, code: str) -> None:
+        if folders.supported()[code].is_unspaced:
+            tokens = scripts.segmented(tokens)
         self.count, self._rows, self._at = len(tokens), tokens.rows, tokens.at
         self._opens = _is_new(self._rows)
-        self._words = folded(tokens.distinct)
-
-    @cached_property
-    def languages(self) -> Numbers:
-        """Each text's `Language`: Arabic if half its words are, else English unless outvoted."""
-        votes = {
-            mark.name: np.bincount(self._rows[mark.to_numpy()[self._at]], minlength=self.count)
-            for mark in marks(self._words)
-        }
-        is_arabic = (votes["arabic"] > 0) & (2 * votes["arabic"] >= votes["is_word"])
-        is_other = votes["other"] > votes["english"]
-        return np.select([is_arabic, is_other], [Language.ARABIC, Language.OTHER], Language.ENGLISH)
+        self._words, self._code = folded(tokens.distinct), code
 
     def blocks(self, recipe: Recipe) -> list[Block]:
         """Except under `bayes`, a block's values are 1 / sqrt(its size in that text)."""
         if recipe == Recipe.BAYES:
             roots = arabic.roots(content_stems(self._words))
             return [self._block([self._each(_hashed(roots))], is_scaled=False)]
-        words, word_stems = _hashed(self._words)[self._at], stems(self._words)
+        words = _hashed(self._words)[self._at]
+        word_stems = stems_in(self._words, self._code)
         section = "illness" if recipe == Recipe.ILLNESS else "general"
-        classes = cues.classes(self._words, word_stems, section)
+        classes = cues.classes(self._words, word_stems, section, self._code)
         reading = self._read(words, classes)
         return [
             self._block([(self._rows, words), _runs(self._rows, words, 1)]),
             self._block(list(self._pieces(word_stems, classes))),
-            self._block(list(self._cues(reading))),
-            self._block(list(self._surroundings(words, reading))),
+            self._block(list(self._cues(reading)), is_of_cues=True),
+            self._block(list(self._surroundings(words, reading)), is_of_cues=True),
         ]
 
     def _pieces(self, word_stems: pl.Series, classes: pl.Series) -> Iterator[Found]:
-        """Yield stems and, as Arabic puts person and tense inside a word, its parts."""
+        """Yield stems and, as most languages put person and tense inside a word, its parts."""
         yield self._each(_hashed("stem " + word_stems))
         word, stem = pl.col("word"), pl.col("stem")
-        parts = pl.DataFrame({"word": self._words, "stem": word_stems, "class": classes}).select(
-            pl.when(word.str.contains("^[ء-ي]{3}")).then(part).alias(name)
-            for name, part in {
-                "consonants": stem.str.replace(r"^[متين](\w{3})", "$1").str.replace_all(
-                    "[اوي]", ""
-                ),
-                "first": word.str.head(2),
-                "last": word.str.tail(2),
-                "person": pl.col("class") + word.str.tail(1),
-            }.items()
+        person = pl.col("class") + word.str.tail(1)
+        if folders.supported()[self._code].is_unspaced:
+            pattern = scripts.UNSPACED
+            named = {"first": word.str.head(1), "last": word.str.tail(1)}
+        elif self._code in (folders.ENGLISH, "ar"):
+            pattern = "^[ء-ي]{3}"
+            root = stem.str.replace(r"^[متين](\w{3})", "$1").str.replace_all("[اوي]", "")
+            named = {"consonants": root, "first": word.str.head(2), "last": word.str.tail(2)}
+            named["person"] = person
+        else:
+            pattern = r"^\p{L}{4}"
+            named = {"first": word.str.head(4), "last": word.str.tail(3), "person": person}
+        has_parts = self._words.str.contains(pattern)
+        if not has_parts.any():
+            return
+        frame = pl.DataFrame({"word": self._words, "stem": word_stems, "class": classes})
+        parts = frame.select(
+            pl.when(has_parts).then(f"{name} " + part).alias(name) for name, part in named.items()
         )
-        yield from (self._each(_hashed(f"{part.name} " + part)) for part in parts if part.count())
+        yield from map(self._each, _hashed(pl.concat(parts.get_columns())).reshape(len(named), -1))
 
     def _cues(self, reading: _Reading) -> Iterator[Found]:
         """Yield classes: beside a word, first, alone, in order, and on each side of the subject."""
@@ -147,14 +160,16 @@ class Texts:
         at = np.flatnonzero((of_words != 0)[self._at])
         return self._rows[at], of_words[self._at[at]]
 
-    def _block(self, found: list[Found], *, is_scaled: bool = True) -> Block:
+    def _block(
+        self, found: list[Found], *, is_scaled: bool = True, is_of_cues: bool = False
+    ) -> Block:
         keys = np.concatenate([rows << SLOT_BITS | _slots(hashes) for rows, hashes in found])
         keys.sort()
         keys = keys.compress(_is_new(keys))
         rows = keys >> SLOT_BITS
         sizes = np.diff(rows.searchsorted(np.arange(self.count + 1)))
         scales = sizes.clip(1) ** -0.5 if is_scaled else np.ones(self.count)
-        return Block(rows, keys & (1 << SLOT_BITS) - 1, scales)
+        return Block(rows, keys & (1 << SLOT_BITS) - 1, scales, is_of_cues)
 
 
 def _is_new(ordered: Numbers) -> NDArray[np.bool_]:

@@ -25,7 +25,8 @@ class Learner:
 
     def __init__(self, recipe: Recipe, shipped: pl.DataFrame, posts: pl.DataFrame) -> None:
         rows = pl.concat([shipped.with_columns(is_private=False), posts], how="diagonal")
-        self._trainer = Trainer(recipe, rows["text"], rows["is_private"].to_numpy())
+        tags = rows.get_column("lang", default=None)
+        self._trainer = Trainer(recipe, rows["text"], rows["is_private"].to_numpy(), tags)
         self._keep = rows["keep"].fill_null(False).to_numpy()
         self._shipped = len(shipped)
         self._importance = shipped["importance"].to_numpy()
@@ -72,7 +73,7 @@ def retrain(
         held_out[is_held] = learner.verdicts(learner.fit(is_labelled & ~is_held))[is_held]
     tested = posts.filter(is_new)
     truth, new = tested["keep"].to_numpy(), held_out[is_new]
-    old = keeps(current.score(tokenise(tested["text"])))
+    old = keeps(current.score(tokenise(tested["text"]), tested.get_column("lang", default=None)))
     trial = Trial(Marks.of(new, truth), Marks.of(old, truth), int((new != old).sum()))
     return learner.fit(is_labelled), trial
 

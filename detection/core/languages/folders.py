@@ -49,6 +49,11 @@ class Language:
         return self._settings.get("letters")
 
     @property
+    def foreign_letters(self) -> str | None:
+        """A pattern for a letter of its script that only other languages use."""
+        return self._settings.get("foreign_letters")
+
+    @property
     def is_unspaced(self) -> bool:
         return bool(self._settings.get("unspaced"))
 
@@ -64,6 +69,10 @@ class Language:
         for apart, joined in self._settings.get("contractions", {}).items():
             said = said.replace(apart, joined)
         return said
+
+    def learns_apart(self, filter_name: str) -> bool:
+        """Whether this filter learns the language from its own examples alone."""
+        return filter_name in self._settings.get("learns_apart", [])
 
     def words(self, kind: WordList) -> list[str]:
         """Return a list as it is written."""

@@ -62,6 +62,11 @@ def stems(words: pl.Series) -> pl.Series:
     return _stems(words, frequencies.in_supported(frequencies.keys(words)))
 
 
+def stems_in(words: pl.Series, code: str) -> pl.Series:
+    """Return each word's stem, without accents, where all are known to be of this language."""
+    return _stems_by(words, np.full(len(words), list(folders.supported()).index(code)))
+
+
 @cache
 def event_words() -> list[str]:
     """Return every language's words for a happening, but none that is commoner in English.
@@ -79,6 +84,10 @@ def event_words() -> list[str]:
 
 def _stems(words: pl.Series, shares: frequencies.Shares) -> pl.Series:
     homes = np.where(_ENGLISH_FIRST * shares[:, 0] >= shares.max(axis=1), 0, shares.argmax(axis=1))
+    return _stems_by(words, homes)
+
+
+def _stems_by(words: pl.Series, homes: NDArray[np.int64]) -> pl.Series:
     found = words.str.to_lowercase().str.replace_all("i\u0307", "i", literal=True)
     # Other stemmers need their accents. The English one would keep "explosión" from "explosion".
     found = unaccented(found).zip_with(pl.Series(homes == 0), found)

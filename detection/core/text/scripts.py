@@ -24,6 +24,8 @@ def unaccented(lower_words: pl.Series) -> pl.Series:
     Other scripts' marks, such as Thai vowels and Japanese voicing, tell words apart, and stay.
     """
     marked = (lower_words.str.len_bytes() != lower_words.str.len_chars()).arg_true()
+    if marked.is_empty():
+        return lower_words
     bare = (
         lower_words[marked]
         .str.normalize("NFD")
@@ -31,7 +33,7 @@ def unaccented(lower_words: pl.Series) -> pl.Series:
         .str.normalize("NFC")
         .str.replace_many(PLAIN_LETTERS)
     )
-    return lower_words.clone().scatter(marked, bare) if len(marked) else lower_words
+    return lower_words.clone().scatter(marked, bare)
 
 
 def by_letter(tokens: Numbered) -> Numbered:

@@ -25,22 +25,31 @@ def said(filter_name: str, posts: pl.DataFrame) -> pl.Series:
 
 
 def labels(filter_name: str) -> pl.DataFrame:
-    """Return `text`, `keep`, `is_private` and `digest` of each distinct text that is labelled.
+    """Return `text`, `keep`, `lang`, `is_private` and `digest` of each distinct labelled text.
 
     A correction stands above a file's example, and a later one above an earlier.
     """
     rows = bulk.read(
         """
-        SELECT text, keep, false, 0 AS turn FROM detection_example WHERE filter_name = %(name)s
+        SELECT text, NULL AS lang, keep, false, 0 AS turn
+        FROM detection_example WHERE filter_name = %(name)s
         UNION ALL
         SELECT (
             SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (c.created_at, c.post_id)
+        ), (
+            SELECT lang FROM detection_post p WHERE (p.created_at, p.id) = (c.created_at, c.post_id)
         ), keep, true, rank() OVER (ORDER BY corrected_at)
         FROM detection_correction c WHERE filter_name = %(name)s AND keep IS NOT NULL
         ORDER BY turn
         """,
         {"name": filter_name},
-        {"text": pl.String, "keep": pl.Boolean, "is_private": pl.Boolean, "turn": pl.Int64},
+        {
+            "text": pl.String,
+            "lang": pl.String,
+            "keep": pl.Boolean,
+            "is_private": pl.Boolean,
+            "turn": pl.Int64,
+        },
     )
     rows = rows.drop("turn").drop_nulls("text")
     return (

@@ -43,7 +43,7 @@ def scored_sample(version: Classifier) -> pl.DataFrame:
 
 
 def _scored(version: Classifier, posts: pl.DataFrame) -> pl.DataFrame:
-    scores = version.as_filter().score(tokenise(posts["text"]))
+    scores = version.as_filter().score(tokenise(posts["text"]), posts["lang"])
     return posts.select("id", labelling.digests(posts["text"]), score=pl.Series(scores))
 
 
@@ -96,7 +96,8 @@ def _apply(correction: Correction) -> None:
         updating.correct_post(post.created_at, post.id)
         return
     if keep is None:
-        score = classifiers.in_use(name).as_filter().score(tokenise(pl.Series([post.text])))
+        tokens, tags = tokenise(pl.Series([post.text])), pl.Series([post.lang], dtype=pl.String)
+        score = classifiers.in_use(name).as_filter().score(tokens, tags)
         keep = bool(linear.keeps(score)[0])
     misjudged = Match.objects.filter(
         group__in=list(KeywordGroup.with_copies.filtered_by(name).values_list("id", flat=True)),

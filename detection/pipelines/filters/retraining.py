@@ -7,6 +7,7 @@ import polars as pl
 
 from detection.core.errors import UserError
 from detection.core.filters import labelling
+from detection.core.filters.features import Recipe
 from detection.core.method import Method
 from detection.models import Classifier, KeywordGroup
 from detection.pipelines.db.locks import Lock, locked
@@ -34,7 +35,7 @@ def retrain(name: str, method: Method, *, user_id: int | None, now: datetime) ->
     if not is_new.any():
         raise UserError(f"the {name} filter has no new labels: correct posts, or give examples")
     pool = recent_posts.judged_by(name, _CASCADE_POSTS)
-    pool = pool.select("text", labelling.digests(pool["text"]), is_private=True)
+    pool = pool.select("text", "lang", labelling.digests(pool["text"]), is_private=True)
     posts = pl.concat([labels.with_columns(is_new=is_new), pool], how="diagonal")
     posts = posts.unique("digest", keep="first", maintain_order=True)
     trained, trial = learning.retrain(
@@ -76,6 +77,21 @@ def roll_back(version_id: int, *, user_id: int | None, now: datetime) -> Classif
             raise UserError(f"the {version.name} filter has no earlier version to go back to")
         _switch_to(version.replaced, user_id, now)
     return version.replaced
+
+
+def renew_shipped(*, now: datetime) -> None:
+    """Replace each untaught filter in use that is not the one now shipped. A taught one stays."""
+    untaught = Classifier.objects.filter(
+        name__in=shipped_filters.RECIPES, is_in_use=True, trained_at=None
+    )
+    for old in untaught:
+        weights = shipped_filters.weights(old.name, Recipe(old.recipe))
+        if weights != bytes(old.weights):
+            with locked(Lock.POSTS):
+                if untaught.filter(id=old.id).exists():
+                    _switch_to(
+                        Classifier(name=old.name, recipe=old.recipe, weights=weights), None, now
+                    )
 
 
 def _switch_to(version: Classifier, user_id: int | None, now: datetime) -> None:

@@ -11,14 +11,15 @@ from detection.core.languages import folders
 
 ILLNESS, EVENT = "illness", "event"
 RECIPES = {ILLNESS: [Recipe.ILLNESS], EVENT: [Recipe.EVENT, Recipe.BAYES]}
-_WITH_CHATTER_IMPORTANCE = 0.3
+# The importance of an example in each way of padding it that a filter uses.
+_PADDED_IMPORTANCE = {ILLNESS: [0.2, 0.2, 0.2], EVENT: [0.3]}
 
 
 def examples(name: str, recipe: Recipe) -> pl.DataFrame:
-    """Return `text`, `keep` and `importance` of model-labelled examples. A type's own has none.
+    """Return `text`, `keep`, `importance` and `lang` of the examples. A type's own has none.
 
     Real posts stray from their subject. So, except for the paper's Naive Bayes, each example is
-    also given with a line of chatter before or after it, which does not change its label.
+    also given among other lines, which do not change its label.
     """
     if name not in RECIPES:
         return pl.DataFrame(
@@ -28,19 +29,37 @@ def examples(name: str, recipe: Recipe) -> pl.DataFrame:
     written = [_written(name, code) for code in codes]
     if recipe == Recipe.BAYES:
         return pl.concat(written)
-    return pl.concat([*written, *map(_with_chatter, written, codes)])
+    return pl.concat([*written, *(_padded(name, code) for code in codes)])
 
 
 def _written(name: str, language: str) -> pl.DataFrame:
-    return folders.supported()[language].examples(name).with_columns(importance=1.0)
+    return (
+        folders.supported()[language]
+        .examples(name)
+        .with_columns(importance=1.0, lang=pl.lit(language))
+    )
 
 
-def _with_chatter(written: pl.DataFrame, language: str) -> pl.DataFrame:
+def _padded(name: str, language: str) -> pl.DataFrame:
+    """Return each example with one line of chatter, with three, and with one and a dropped one."""
+    written = _written(name, language)
     chatter = _written(EVENT, language).filter(~pl.col("keep"))["text"]
+    dropped = written.filter(~pl.col("keep"))["text"]
+    if chatter.is_empty() or dropped.is_empty():
+        return written.clear()
     row, text = pl.int_range(pl.len()), pl.col("text")
-    aside = pl.lit(chatter).gather(row % len(chatter))
-    joined = pl.when(row % 2 == 0).then(aside + ". " + text).otherwise(text + ". " + aside)
-    return written.with_columns(text=joined, importance=_WITH_CHATTER_IMPORTANCE)
+    one, two, three, four = (pl.lit(chatter).gather(row * n % len(chatter)) for n in (1, 7, 11, 13))
+    talk = pl.lit(dropped).gather(row % len(dropped))
+    paddings = [one, text], [two, text, three, four], [text, talk, two]
+    return pl.concat(
+        written.with_columns(
+            text=pl.when(row % 2 == 0)
+            .then(pl.concat_str(lines, separator=". "))
+            .otherwise(pl.concat_str(lines[::-1], separator=". ")),
+            importance=importance,
+        )
+        for lines, importance in zip(paddings, _PADDED_IMPORTANCE[name], strict=False)
+    )
 
 
 def weights(name: str, recipe: Recipe) -> bytes:

@@ -11,7 +11,7 @@ from detection.pipelines.filters.shipped_filters import EVENT
 from detection.pipelines.keywords import matches
 from detection.pipelines.posts.post_store import schema_of
 
-_SCHEMA = schema_of("created_at", "id", "text")
+_SCHEMA = schema_of("created_at", "id", "text", "lang")
 
 
 def latest(count: int) -> pl.DataFrame:
@@ -22,7 +22,7 @@ def latest(count: int) -> pl.DataFrame:
         ORDER BY created_at DESC, id DESC LIMIT %(count)s
         """,
         {"count": count},
-        schema_of("created_at", "id", "text", "lang"),
+        _SCHEMA,
     )
 
 
@@ -37,7 +37,7 @@ def _languages(rows: tuple[tuple[str, str | None], ...]) -> list[shares.Share]:
 
 
 def judged_by(filter_name: str, count: int) -> pl.DataFrame:
-    """Return all but `lang` of a sample of the recent posts that this filter judges.
+    """Return the same of a sample of the recent posts that this filter judges.
 
     An id is a hash, so the lowest are a random sample, and much the same one at the next call.
     """
@@ -46,6 +46,8 @@ def judged_by(filter_name: str, count: int) -> pl.DataFrame:
         f"""
         SELECT created_at, id, (
             SELECT text FROM detection_post p WHERE (p.created_at, p.id) = (s.created_at, s.id)
+        ), (
+            SELECT lang FROM detection_post p WHERE (p.created_at, p.id) = (s.created_at, s.id)
         )
         FROM ({_ANY_POST if filter_name == EVENT else _MATCHED} ORDER BY id LIMIT %(count)s) s
         """,

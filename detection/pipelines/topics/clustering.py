@@ -64,7 +64,8 @@ def _unread(batches: Iterable[Sequence[datetime]]) -> Iterator[pl.DataFrame]:
 def _sift(event_filter: linear.Filter, method: Method, posts: pl.DataFrame) -> _Batch | None:
     texts, copy_of = distinct_texts(posts["text"])
     tokens = tokenise(texts)
-    verdicts = pl.Series(linear.keeps(event_filter.score(tokens))[copy_of])
+    tags = posts["lang"].filter(pl.Series(copy_of).is_first_distinct())
+    verdicts = pl.Series(linear.keeps(event_filter.score(tokens, tags))[copy_of])
     posts = posts.with_columns(wording=copies.wordings(tokens).gather(copy_of))
     posts = posts.filter(posts["keep"].fill_null(verdicts))
     if posts.is_empty():

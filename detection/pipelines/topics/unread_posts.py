@@ -24,7 +24,7 @@ BATCH_POSTS = 50_000
 # So many are clustered in one transaction, within which the batches overlap.
 TRANSACTION_POSTS = 500_000
 _HOUR = timedelta(hours=1)
-_COLUMNS = ("created_at", "id", "is_retweet", "text")
+_COLUMNS = ("created_at", "id", "is_retweet", "text", "lang")
 
 
 def changed_days() -> Iterator[dict[date, int | None]]:

@@ -17,7 +17,7 @@ _BATCH_TEXTS = 20_000
 
 
 class Command(PlainCommand):
-    help = "Print keep (0 or 1) and score for each row of a CSV with a text column."
+    help = "Print keep (0 or 1) and score for each row of a CSV with text and, optionally, lang."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE")
@@ -26,7 +26,9 @@ class Command(PlainCommand):
 
     def handle(self, **options: Any) -> None:
         noise_filter = classifiers.shipped_filter(options["filter"], settings.METHOD)
-        batches = read_texts(input_file(options["file"], options)).iter_slices(_BATCH_TEXTS)
-        scores = np.concatenate([[], *(noise_filter.score(tokenise(b["text"])) for b in batches)])
+        batches = read_texts(input_file(options["file"], options), "lang").iter_slices(_BATCH_TEXTS)
+        scores = np.concatenate(
+            [[], *(noise_filter.score(tokenise(b["text"]), b["lang"]) for b in batches)]
+        )
         verdicts = {"keep": linear.keeps(scores).astype(int), "score": scores.round(6)}
         write_csv(pl.DataFrame(verdicts), sys.stdout.buffer)

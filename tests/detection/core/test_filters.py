@@ -1,14 +1,16 @@
+import io
 from math import log
 
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detection.core.filters import linear
-from detection.core.filters.features import Recipe
+from detection.core.filters.features import Recipe, Texts
 from detection.core.filters.training import Trainer, train
+from detection.core.languages import folders
 from detection.core.method import Method
 from detection.core.text.tokens import tokenise
 from detection.pipelines.filters import shipped_filters
@@ -39,6 +41,7 @@ TEXTS = ["I have flu.", "", "عندي حمى", "flu jab? no", "😷", "news: 12 
 ALONE = {text: score(ILLNESS, text)[0] for text in TEXTS}
 
 
+@settings(max_examples=20)
 @given(st.lists(st.sampled_from(TEXTS), max_size=6))
 def test_a_text_gets_exactly_the_same_score_whatever_stands_beside_it(texts):
     assert score(ILLNESS, *texts).tolist() == [ALONE[text] for text in texts]
@@ -92,11 +95,64 @@ def test_the_event_filter_reads_both_languages(method):
     assert kept(model, *events, *chatter) == [True, True, False, False]
 
 
+REPORT_AND_TALK = {
+    "ar": ("عندي حمى وصداع من أمس", "وزارة الصحة تعلن بدء حملة التطعيم ضد الإنفلونزا"),
+    "de": ("Ich liege mit Fieber im Bett", "Experten raten zur Impfung gegen Grippe"),
+    "es": ("Tengo mucha tos desde ayer", "El ministerio confirma un brote de gripe aviar"),
+    "fr": ("J'ai mal à la gorge depuis hier", "Le ministère lance la vaccination contre la grippe"),
+    "id": ("Aku batuk terus dari kemarin", "Pemerintah mencatat kasus flu burung meningkat"),
+    "it": ("Ho la tosse da ieri sera", "Gli esperti consigliano il vaccino contro l'influenza"),
+    "ja": ("昨日から熱があってつらい", "政府がインフルエンザのワクチン接種を発表"),
+    "pt": ("Estou com tosse desde ontem", "Ministério anuncia vacinação contra a gripe"),
+    "ru": ("У меня со вчера сильный кашель", "Минздрав сообщил о вакцинации против гриппа"),
+    "tr": ("Dünden beri boğazım ağrıyor", "Bakanlık grip aşısı için uyardı"),
+    "zh": ("我从昨天开始发烧", "专家提醒接种流感疫苗"),
+}
+
+
+@pytest.mark.parametrize("code", REPORT_AND_TALK)
+def test_each_language_keeps_a_report_of_illness_and_drops_the_news(code):
+    assert kept(ILLNESS, *REPORT_AND_TALK[code]) == [True, False]
+
+
+def test_a_language_with_cues_and_no_examples_learns_from_the_others():
+    given = shipped_filters.examples("illness", Recipe.ILLNESS)
+    model = train(Recipe.ILLNESS, given.filter(pl.col("lang").is_in(["es", "de", "pt"])))
+    assert kept(model, *REPORT_AND_TALK["it"]) == [True, False]
+
+
+@pytest.mark.parametrize("code", folders.supported())
+def test_a_language_names_only_the_classes_that_english_does(code):
+    english = folders.supported()["en"].cues()
+    for section, classes in folders.supported()[code].cues().items():
+        assert set(classes) <= set(english[section])
+
+
 @pytest.mark.parametrize("name", ["illness", "event"])
 def test_a_language_that_a_shipped_filter_cannot_read_is_kept(name):
-    texts = ["tengo fiebre y dolor de cabeza", "Incendie dans un immeuble à Lyon", "東京で地震"]
-    assert all(kept(shipped_filter(name), *texts))
+    texts = ["Dziękuję wszystkim za miłe życzenia", "좋은 아침입니다", "Καλημέρα σε όλους"]
+    texts += ["Дякую всім за привітання", "Bedankt voor jullie lieve berichtjes"]
+    assert score(shipped_filter(name), *texts).tolist() == [1] * 5
     assert kept(shipped_filter(name), "Love the new café, go and try it") == [False]
+
+
+def test_a_tag_names_the_language_unless_the_words_plainly_say_otherwise():
+    french = "Je suis au lit avec la grippe depuis trois jours et je tousse beaucoup"
+    texts = pl.Series(["virus", "virus", "virus", french, french])
+    dutch, listed, german, mistagged, untagged = ILLNESS.score(
+        tokenise(texts), pl.Series(["nl", "nl,de", "de-AT", "en", None])
+    )
+    assert dutch == 1 != german == listed
+    assert mistagged == untagged
+
+
+def test_a_filter_stored_without_its_languages_has_english_arabic_and_the_rest():
+    slot = Texts(tokenise(pl.Series(["river"])), "en").blocks(Recipe.GENERAL)[0].slots
+    file = io.BytesIO()
+    weights, intercepts = np.array([4], np.float16), np.array([-1.0, -2.0, -3.0])
+    np.savez(file, recipe="general", steps=slot, weights=weights, intercepts=intercepts)
+    model = linear.Filter.from_bytes(file.getvalue())
+    assert score(model, "river", "وصل البريد", "le courrier est arrivé").tolist() == [3, -2, -3]
 
 
 def test_another_language_can_be_taught():

@@ -1,6 +1,7 @@
 import html
 import re
 
+import numpy as np
 import polars as pl
 import pytest
 from django.contrib.auth.models import User
@@ -96,6 +97,20 @@ def test_retraining_changes_nothing_until_adopted_and_can_be_rolled_back(study, 
     client.post(f"/settings/filters/{new.id}/roll-back/")
     run_jobs()
     assert (counted(study), classifiers.in_use(OWN)) == (16, first)
+
+
+@pytest.mark.parametrize(("trained_at", "kept"), [(None, 1), (NOW, 0)])
+def test_detection_renews_an_earlier_shipped_filter_but_not_a_taught_one(study, trained_at, kept):
+    drops_all = Filter(Recipe.ILLNESS, intercepts=-np.ones(3)).to_bytes()
+    Classifier.objects.filter(name="illness").delete()
+    Classifier.objects.create(
+        name="illness", recipe="illness", weights=drops_all, is_in_use=True, trained_at=trained_at
+    )
+    keyword_groups.save_groups([GroupDefinition("symptom", "fever", ["fever"])], user_id=None)
+    study.analyse(posts_on(0, 1, "I have a fever"))
+    study.detect()
+    assert Match.objects.filter(kept=True).count() == kept
+    assert Classifier.objects.filter(name="illness").count() == 1 + kept
 
 
 def test_only_an_admin_adopts_and_a_viewer_corrects_nothing(client, admin):
