@@ -28,9 +28,21 @@ class Where(NamedTuple):
 def what(parts: Sequence[str], texts: pl.Series) -> str:
     """Join what happened into one phrase, with the capitals that these texts give it."""
     joint = _ARABIC_AND if all(map(_is_arabic, parts)) else _AND
-    said = joint.join(as_written(part, texts) for part in parts)
+    written = [as_written(part, texts) for part in parts]
+    said = (" " if _is_one_phrase(written, texts) else joint).join(written)
     opening = said.split(" ")[0]
     return said[:1].upper() + said[1:] if opening.islower() else said
+
+
+def _is_one_phrase(parts: Sequence[str], texts: pl.Series) -> bool:
+    """Whether most texts with the second part have it just after the first: "flu-like illness"."""
+    if len(parts) < 2:
+        return False
+    lower = texts.str.to_lowercase().str
+    together, second = (
+        lower.contains(" ".join(words).lower(), literal=True).sum() for words in (parts, parts[1:])
+    )
+    return 2 * together > second
 
 
 def parts_of(what: str) -> list[str]:

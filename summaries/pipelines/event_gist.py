@@ -84,7 +84,7 @@ class EventGist:
     def _address(self) -> str:
         """Return the area's name, then those of its region and country, which explain nothing."""
         area = self._event.area
-        if area.is_everywhere:
+        if area.is_everywhere or not self._is_contrasted:
             return ""
         try:
             return f"{area.name}, {self._gazetteer.label(look_up(area.name, self._gazetteer))}"

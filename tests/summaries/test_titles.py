@@ -21,6 +21,7 @@ def place(name, precision="city", arabic_name=None):
         pytest.param(USUAL, "asthma", "Asthma", id="the keyword alone"),
         pytest.param(saying(30, "asthma", "the smog"), "asthma", "Asthma and smog", id="a cause"),
         pytest.param(saying(30, "asthma attacks"), "asthma", "Asthma attacks", id="its phrase"),
+        pytest.param(saying(30, "a flu-like illness"), "flu", "Flu-like illness", id="one phrase"),
         pytest.param(saying(30, "hiv", "is cured"), "hiv", "Hiv cured", id="a participle"),
         pytest.param(saying(30, "asthma", "we wheeze"), "asthma", "Asthma", id="no verb"),
         pytest.param(saying(30, "asthma", "in Bradford"), "asthma", "Asthma", id="no place"),

@@ -18,6 +18,7 @@ from detection.core.text.voices import Voices
 MOST_READ = 1_000
 SAME_TOWN_KM = 40  # A city with its suburbs.
 SUBURB_KM = 30
+NAMESAKE_KM = 15
 MOST_WITNESSES = 0.6
 LIFT = 2  # Over the usual share of mentions, or over a region's share of its country's people.
 LEAD = 1.5  # Over any other place.
@@ -154,15 +155,18 @@ class SceneEvidence:
         return shares.hstack(self._gazetteer.describe(shares["id"]).drop("id"))
 
     def _is_own_town(self, mentions: pl.DataFrame) -> pl.Series:
-        """Witnesses who name their own town say where they are, which is known already."""
+        """Witnesses who name their own town say where they are, which is known already.
+
+        In Hamburg, New York, "Hamburg" means that town, however famous its namesake.
+        """
         points = self._posts.select(lon_2="lon", lat_2="lat")
         # The row of nulls is for headlines.
         senders = pl.concat([points, points.clear(1)])[mentions["row"].clip(0, len(points))]
-        is_own = (pl.col("precision") == Precision.CITY.value) & (
-            km_between("", "_2") < SAME_TOWN_KM
-        )
-        pairs = self._gazetteer.describe(mentions["id"]).hstack(senders)
-        return pairs.select(is_own.fill_null(False)).to_series()
+        said = mentions.select("key", meant="id").hstack(senders).with_row_index("mention")
+        towns = self._gazetteer.meanings(mentions["key"]).filter(precision=Precision.CITY.value)
+        reach = pl.when(id=pl.col("meant")).then(SAME_TOWN_KM).otherwise(NAMESAKE_KM)
+        own = said.join(towns, on="key").filter(km_between("", "_2") < reach)
+        return said["mention"].is_in(own["mention"].implode())
 
     def _finest(self, places: pl.DataFrame) -> int | None:
         rise = pl.col("rise")

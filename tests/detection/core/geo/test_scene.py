@@ -60,6 +60,13 @@ def test_a_town_that_people_elsewhere_name_beats_the_one_that_they_write_from():
     assert name(felt + posts(6, "damage in Napa, CA", SAN_FRANCISCO)) == "Napa"
 
 
+def test_a_towns_people_do_not_mean_its_famous_namesake():
+    in_new_york_state = -78.83, 42.72
+    found = scene(posts(12, "snow in Hamburg", in_new_york_state))
+    assert "United States" in full_names_around(found.place_id, world())
+    assert name(posts(12, "snow in Hamburg", LEEDS)) == "Hamburg"
+
+
 def test_witnesses_narrow_down_a_place_that_holds_them():
     assert name(posts(12, "only in Scotland", GLASGOW)) == "Glasgow"
 
