@@ -1,6 +1,6 @@
 """An outbreak's title, place, posts and news, which its mentions give."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import compress
 
 import polars as pl
@@ -11,10 +11,11 @@ from detection.models import DiseaseMention, Event, Post
 from detection.models.erasure import first_kept_day
 from detection.pipelines.places.place_areas import place_called
 from detection.sources.gazetteer import world
+from summaries.core import titles
 from summaries.core.quotes import is_quotable
 from summaries.models import Article, NewsLink, Summary
 
-_TOP_POSTS, _TOP_ARTICLES, _TITLE_WORDS = 5, 5, 12
+_TOP_POSTS, _TOP_ARTICLES = 5, 5
 # Fewer posts hold no terms that could be told from chance.
 _EXPLAINED_FROM = 8
 Made = tuple[Summary, list[NewsLink]]
@@ -54,8 +55,7 @@ def outbreak_summary(event: Event, explained: Made | None) -> Made:
 
 
 def _name(summary: Summary, event: Event) -> None:
-    english = folders.supported()[folders.ENGLISH]
-    disease = folders.group_name(event.keyword_group.name, english.code)
+    disease = folders.group_name(event.keyword_group.name, folders.ENGLISH)
     what = f"talk of {disease}" if event.outbreak_findings["is_background"] else disease
     summary.what = what[:1].upper() + what[1:]
     summary.title, summary.place, summary.lies_in = summary.what, None, []
@@ -66,7 +66,7 @@ def _name(summary: Summary, event: Event) -> None:
         # A town is told with the country or state that is followed.
         if (site := event.outbreak_findings["site"].partition(", ")[0]) not in where:
             where += f", {site}"
-        summary.title = " ".join(english.title(summary.what, where).split()[:_TITLE_WORDS])
+        summary.title = titles.title(summary.what, replace(place, name=where))
 
 
 def _telling(event: Event) -> list[DiseaseMention]:
