@@ -44,25 +44,30 @@ def for_reader(title: str, what: str, group: str | None, place: Place | None) ->
     language = _reader()
     if language.code == folders.ENGLISH or not what:
         return title
-    first, *second = titles.parts_of(what)
-    said = _with_group_translated(first, group) if group else first
-    if second:
-        said = _("%(one)s and %(other)s") % {"one": said, "other": second[0]}
+    said = _what(what, group or "")
     if not (place and (where := titles.where_in(title, what))):
         return said
-    is_place = where.name in (place.name, place.arabic_name)
-    name = place_name(place) if is_place else where.name
+    town, comma, land = where.name.partition(", ")
+    is_place = town in (place.name, place.arabic_name)
+    name = place_name(place) + comma + land if is_place else where.name
     if not where.is_there:
         return f"{said} ({name})"
     return language.title(said, name, is_wide=is_place and place.precision not in LOCAL)
 
 
-def _with_group_translated(said: str, group: str) -> str:
-    """A longer phrase follows in brackets, since "bird flu" is more than flu."""
-    name = capfirst(group_name(group))
-    if name.lower() == group.lower() or not re.search(rf"(?i)\b{re.escape(group)}", said):
-        return said
-    return name if len(said.split()) <= len(group.split()) else f"{name} ({said})"
+def _what(what: str, group: str) -> str:
+    """A longer phrase follows the group in brackets, since "bird flu" is more than flu."""
+    english, name = folders.group_name(group, folders.ENGLISH).lower(), group_name(group)
+    english = english if english in what.lower() else group.lower()
+    if what.lower() == titles.TALK_OF.lower() + english:
+        return _("Talk of %(disease)s") % {"disease": name}
+    if what.lower() == english:
+        return capfirst(name)
+    first, *second = titles.parts_of(what)
+    if name.lower() != english and re.search(rf"(?i)\b{re.escape(english)}", first):
+        is_longer = len(first.split()) > len(english.split())
+        first = f"{capfirst(name)} ({first})" if is_longer else capfirst(name)
+    return _("%(one)s and %(other)s") % {"one": first, "other": second[0]} if second else first
 
 
 def _reader() -> folders.Language:

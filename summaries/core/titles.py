@@ -13,6 +13,7 @@ from summaries.core.reading import is_bounded_by_full_words
 
 TERMS_IN_TITLE = 4
 MOST_WORDS = 12
+TALK_OF = "Talk of "  # Before a disease that is discussed, and not reported.
 _WITH_ARTICLE = re.compile(
     r"^United |Republic|(?:Islands|Area|lands|Philippines|Bahamas|Gambia|Maldives|Middle East)$"
 )
@@ -50,10 +51,13 @@ def parts_of(what: str) -> list[str]:
     return what.split(_AND, 1)
 
 
-def title(what: str, place: Place | None, preposition: str = "in") -> str:
+def title(
+    what: str, place: Place | None, preposition: str = "in", *, is_one_name: bool = False
+) -> str:
     """Return the title that is stored: in English, unless what happened is in Arabic.
 
     A long one loses its second part and then its place, so that it never stops in mid-phrase.
+    If `what` is one name, as "hand, foot and mouth disease" is, nothing is cut.
     """
     if place is None:
         return what
@@ -64,7 +68,7 @@ def title(what: str, place: Place | None, preposition: str = "in") -> str:
         is_wide = place.precision in (Precision.REGION, Precision.COUNTRY)
         where = f"{preposition} {article * is_wide}{place.name}"
     options = (f"{said} {where}" for said in (what, parts_of(what)[0]))
-    return next((said for said in options if len(said.split()) <= MOST_WORDS), what)
+    return next((said for said in options if is_one_name or len(said.split()) <= MOST_WORDS), what)
 
 
 def where_in(title: str, what: str) -> Where | None:

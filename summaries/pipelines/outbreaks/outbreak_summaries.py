@@ -56,7 +56,7 @@ def outbreak_summary(event: Event, explained: Made | None) -> Made:
 
 def _name(summary: Summary, event: Event) -> None:
     disease = folders.group_name(event.keyword_group.name, folders.ENGLISH)
-    what = f"talk of {disease}" if event.outbreak_findings["is_background"] else disease
+    what = titles.TALK_OF + disease if event.outbreak_findings["is_background"] else disease
     summary.what = what[:1].upper() + what[1:]
     summary.title, summary.place, summary.lies_in = summary.what, None, []
     if (place_id := place_called(event.outbreak_findings["place"])) is not None:
@@ -66,7 +66,7 @@ def _name(summary: Summary, event: Event) -> None:
         # A town is told with the country or state that is followed.
         if (site := event.outbreak_findings["site"].partition(", ")[0]) not in where:
             where += f", {site}"
-        summary.title = titles.title(summary.what, replace(place, name=where))
+        summary.title = titles.title(summary.what, replace(place, name=where), is_one_name=True)
 
 
 def _telling(event: Event) -> list[DiseaseMention]:

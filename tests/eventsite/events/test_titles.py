@@ -18,6 +18,8 @@ USA = Place("United States", "", "الولايات المتحدة", "US", "count
         ("fr", "Fever in Le Havre", "Fever", HAVRE, "Fièvre au Havre"),
         ("fr", "Fever in the United States", "Fever", USA, "Fièvre (États-Unis)"),
         ("ar", "Fever in the United States", "Fever", USA, "حمى في الولايات المتحدة"),
+        ("es", "Talk of fever", "Talk of fever", None, "Comentarios sobre fiebre"),
+        ("fr", "Fever in London, Kent", "Fever", LONDON, "Fièvre à Londres, Kent"),
         ("es", "Fever", "Fever", None, "Fiebre"),
         (
             "es",
@@ -36,6 +38,13 @@ USA = Place("United States", "", "الولايات المتحدة", "US", "count
 def test_the_group_and_the_place_are_in_the_readers_language(code, title, what, place, expected):
     with translation.override(code):
         assert for_reader(title, what, "fever", place) == expected
+
+
+def test_a_disease_with_and_in_its_name_is_translated_whole():
+    what, group = "Hand, foot and mouth disease", "hand foot and mouth disease"
+    with translation.override("fr"):
+        said = for_reader(f"{what} in London", what, group, LONDON)
+    assert said == "Pieds-mains-bouche à Londres"
 
 
 def test_a_search_finds_a_group_by_the_name_that_the_reader_sees():
