@@ -72,7 +72,7 @@ DIGEST_HOUR = environment.whole_number("EVENTSITE_DIGEST_HOUR", 7, least=0, most
 
 TIME_ZONE = environment.time_zone()
 LANGUAGE_CODE = "en-gb"
-LANGUAGES = [("en-gb", "English"), ("ar", "العربية")]
+LANGUAGES = [("en-gb", "English"), ("ar", "العربية"), ("es", "Español"), ("fr", "Français")]
 LOCALE_PATHS = [Path(__file__).parents[1] / "locale"]
 FORMAT_MODULE_PATH = "eventsite.locale"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600

@@ -185,6 +185,7 @@ def test_the_demo_is_marked_kept_apart_and_open_to_all(installation, new_page):
             check_access_for_all(page)
 
         page.goto(server.site)
+        page.locator("#languages summary").click()
         page.get_by_role("button", name="العربية").click()
         expect(page.get_by_role("link", name="الأحداث")).to_be_visible()
         expect(page.locator("#queue")).to_have_css("direction", "rtl")
