@@ -54,8 +54,7 @@ def link_resembling(
         return []
     needed = math.log(max(articles.size(), FEWEST_ARTICLES) / RELEVANT_ARTICLES)
     headlines = [document.title for document in documents]
-    openings = [_opening(document) for document in documents]
-    judged = resemblances(headlines, openings, contrast, clues, articles.usual())
+    judged = resemblances(headlines, contrast, clues, articles.usual())
     found = [(d, r) for d, r in zip(documents, judged, strict=True) if r and r.evidence >= needed]
     return [
         Link(

@@ -29,7 +29,7 @@ LEAST_ABOUT = 0.25
 RAREST = 1 / 2_000
 RAREST_SUBJECT = 1 / 200  # A keyword or a town is in the news now and then.
 PRIOR_ARTICLES = 200
-FROM_EVENT = {"headline": 0.5, "name": 0.85, "place": 0.999, "opening": 0.15}
+FROM_EVENT = {"headline": 0.5, "name": 0.85, "place": 0.999}
 IN_A_PHRASE = 0.5
 _BEFORE_A_PLACE = ["in", "near", "across"]
 
@@ -86,12 +86,11 @@ def find_clues(
 
 def resemblances(
     headlines: Sequence[str],
-    openings: Sequence[str],
     contrast: Contrast,
     clues: Clues,
     usual: UsualNews,
 ) -> Iterator[Resemblance | None]:
-    """Yield each article's resemblance, by its headline alone or with its opening if that helps.
+    """Yield each headline's resemblance.
 
     None unless the headline holds a word that rose, or both the keyword and the area, and two
     voices use two of the shared words together. A copied text is one writer's, and stuffed with
@@ -100,8 +99,7 @@ def resemblances(
     ratios = _ratios(contrast, clues, usual)
     familiar = {contrast.reading.stems[n] for n in np.flatnonzero(contrast.share >= FAMILIAR_SHARE)}
     heads = read(pl.Series(headlines, dtype=pl.String))
-    bodies = read(pl.Series(openings, dtype=pl.String)).content()
-    for words, names, body in zip(heads.content(), _names(heads), bodies, strict=True):
+    for words, names in zip(heads.content(), _names(heads), strict=True):
         is_here = clues.place.keys() & words and clues.subject.keys() & words
         is_unquoted = clues.are_copied and 2 * sum(map(contrast.is_used, words)) <= len(words)
         if is_unquoted or not (clues.leading & set(words) or is_here):
@@ -111,12 +109,7 @@ def resemblances(
         for name, kind in names.items():
             if not contrast.is_used(name) and name not in clues.place:
                 parts[name] = "name" if clues.place.keys() & words else kind
-        more = dict.fromkeys(body, "opening") | parts
-        options = [
-            _judge(_scores(kinds, order, ratios, familiar), contrast, clues)
-            for kinds, order in ((parts, words), (more, words + body))
-        ]
-        yield max(filter(None, options), key=lambda option: option.evidence, default=None)
+        yield _judge(_scores(parts, words, ratios, familiar), contrast, clues)
 
 
 def _ratios(contrast: Contrast, clues: Clues, usual: UsualNews) -> dict[str, float]:
