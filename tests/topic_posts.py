@@ -19,7 +19,7 @@ _serial = count(10**6)
 class LunchFilter:
     """An event filter with a known verdict, whatever the shipped one makes of made-up words."""
 
-    def score(self, tokens):
+    def score(self, tokens, tags=None):
         scores = np.ones(len(tokens))
         scores[tokens.rows[tokens.where(tokens.distinct == "lunch")]] = -1
         return scores

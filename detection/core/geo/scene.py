@@ -157,7 +157,8 @@ class SceneEvidence:
     def _is_own_town(self, mentions: pl.DataFrame) -> pl.Series:
         """Witnesses who name their own town say where they are, which is known already.
 
-        In Hamburg, New York, "Hamburg" means that town, however famous its namesake.
+        In Hamburg, New York, "Hamburg" means that town, however famous its namesake. If most
+        who use the name are there, the others mean it too.
         """
         points = self._posts.select(lon_2="lon", lat_2="lat")
         # The row of nulls is for headlines.
@@ -166,7 +167,11 @@ class SceneEvidence:
         towns = self._gazetteer.meanings(mentions["key"]).filter(precision=Precision.CITY.value)
         reach = pl.when(id=pl.col("meant")).then(SAME_TOWN_KM).otherwise(NAMESAKE_KM)
         own = said.join(towns, on="key").filter(km_between("", "_2") < reach)
-        return said["mention"].is_in(own["mention"].implode())
+        is_own, is_namesake = (
+            pl.col("mention").is_in(rows["mention"].implode())
+            for rows in (own, own.filter(pl.col("id") != pl.col("meant")))
+        )
+        return said.select(is_own | (is_namesake.mean().over("key") > 1 / 2)).to_series()
 
     def _finest(self, places: pl.DataFrame) -> int | None:
         rise = pl.col("rise")

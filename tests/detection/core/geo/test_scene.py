@@ -61,8 +61,8 @@ def test_a_town_that_people_elsewhere_name_beats_the_one_that_they_write_from():
 
 
 def test_a_towns_people_do_not_mean_its_famous_namesake():
-    in_new_york_state = -78.83, 42.72
-    found = scene(posts(12, "snow in Hamburg", in_new_york_state))
+    there, nearby = (-78.83, 42.72), (-78.76, 42.99)
+    found = scene(posts(12, "snow in Hamburg", there, there, nearby))
     assert "United States" in full_names_around(found.place_id, world())
     assert name(posts(12, "snow in Hamburg", LEEDS)) == "Hamburg"
 
