@@ -130,7 +130,7 @@ def _ties(events: list[Sketch]) -> Iterator[tuple[float, Sketch, Sketch]]:
                     # After all other ties, so that the larger of two unlike happenings joins.
                     yield -1 / (1 + one.post_count + other.post_count), one, other
                 continue
-            alike = likeness(one, other)
+            alike = likeness(one, other) * (not _are_in_two_countries(one, other))
             if alike >= ALIKE or any(
                 are_tied(one, other)
                 for are_tied in (
@@ -199,6 +199,14 @@ def _is_part_of_topic(one: Sketch, other: Sketch) -> bool:
 def _are_neighbours(one: Sketch, other: Sketch) -> bool:
     here, there = one.site, other.site
     return bool(here and there and here.is_local and there.is_local and here.meets(there))
+
+
+def _are_in_two_countries(one: Sketch, other: Sketch) -> bool:
+    """Whether both are local, and far apart across a border. Any two fires have like words."""
+    here, there = one.site, other.site
+    if not (here and there and here.is_local and there.is_local):
+        return False
+    return here.lies_in[-1] != there.lies_in[-1] and not here.meets(there)
 
 
 def _are_unlike(one: Sketch, other: Sketch) -> bool:

@@ -63,6 +63,11 @@ def test_a_group_and_a_place_join_events_in_two_languages(group, lies_in, expect
     assert stories(french, german) == expected
 
 
+def test_two_fires_in_towns_of_two_countries_are_two_stories():
+    sites = Site(("Florence", "Italy")), Site(("Zaragoza", "Spain"))
+    assert stories(*(replace(event(n, "incendi"), site=sites[n]) for n in (0, 1))) == [[0], [1]]
+
+
 def in_place(sketch, words, *lies_in):
     return replace(sketch, common_words=words.split(), site=Site(lies_in))
 
