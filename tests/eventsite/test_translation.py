@@ -147,5 +147,6 @@ def test_a_language_chosen_in_the_menu_reaches_pages_and_leaves_drawings_whole(a
         page = admin_client.get(path, follow=True).text
         assert 'lang="fr" aria-current="true">Français<' in page, path
         assert "Se déconnecter" in page, path
+        assert 'lang="en-gb">English<' in page, path
         assert not re.search(r'="-?\d+,\d+%?"', page), path
         assert path in (series, "/briefing/") or " à Leeds" in page, path
