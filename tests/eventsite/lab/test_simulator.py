@@ -39,7 +39,8 @@ def test_what_is_planted_comes_out_of_the_pipeline(study, tmp_path):
         if {"authors", "is_copied"} & set(planted):
             assert not alarms.events().exists()
             continue
-        (report,) = reports(with_explanations(alarms))
+        report, *other_wordings = reports(with_explanations(alarms.strongest_first()))
+        assert all(other.story_id == report.story_id for other in other_wordings)
         assert report.event.standing == "event"
         linked = {link.article.title for link in report.news}
         assert linked <= set(planted["headlines"])
