@@ -92,18 +92,18 @@ def test_an_event_keeps_its_id_as_it_grows_and_is_untouched_otherwise(study):
 
 @pytest.mark.parametrize("work", ["label", "triage"])
 def test_when_a_late_day_joins_two_events_the_one_that_was_worked_on_lasts(study, work):
-    study.analyse(background([*range(15), 16]) + burst(14) + burst(16))
+    study.analyse(background([*range(31), 32]) + burst(30, 80) + burst(32))
     early, late = study.alarms()
     user = User.objects.create(username="a")
     if work == "label":
         set_label(late, user.id, {"verdict": Label.Verdict.EVENT}, now=NOW)
     else:
         Triage.objects.create(event=late, state=Triage.State.ESCALATED)
-    study.add(background([15]) + burst(15))
+    study.add(background([31]) + burst(31))
     study.detect()
     (joined,) = study.alarms()
     early.refresh_from_db()
-    assert (joined.id, joined.start, joined.end) == (late.id, day(14), day(16))
+    assert (joined.id, joined.start, joined.end) == (late.id, day(30), day(32))
     assert (early.standing, early.merged_into) == ("withdrawn", joined)
 
 
