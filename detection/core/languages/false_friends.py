@@ -26,8 +26,9 @@ def standing(found: pl.DataFrame, words: Numbered, tags: pl.Series | None) -> pl
             .explode("words")
         )
         share, own = _shares(foreign, "spoken"), _shares(foreign, "lang")
-        is_word = pl.Series((share >= frequencies.RAREST) & (_BORROWED * share >= own))
-        fallen = foreign.filter(pl.lit(is_word).all().over("match", "spoken"))
+        is_word = (share >= frequencies.RAREST) & (_BORROWED * share >= own)
+        judged = foreign.with_columns(is_word=is_word)
+        fallen = judged.filter(pl.col("is_word").all().over("match", "spoken"))
         found = found.join(fallen, on="match", how="anti")
     return found.select("row", "group_id")
 
@@ -49,9 +50,11 @@ def _languages(rows: pl.Series, words: Numbered, tags: pl.Series | None) -> pl.D
 
 def _shares(matched: pl.DataFrame, column: str) -> frequencies.Shares:
     """Return each word's share of the language in this column."""
-    keys = frequencies.keys(matched["words"].str.strip_prefix("#"))
-    shares = np.zeros(len(matched), np.float32)
-    for code in matched[column].unique():
-        rows = (matched[column] == code).arg_true().to_numpy()
+    pairs = matched.select("words", column).unique()
+    keys = frequencies.keys(pairs["words"].str.strip_prefix("#"))
+    shares = np.zeros(len(pairs), np.float32)
+    for code in pairs[column].unique():
+        rows = (pairs[column] == code).arg_true().to_numpy()
         shares[rows] = frequencies.in_language(keys[rows], code)
-    return shares
+    table = pairs.with_columns(share=shares)
+    return matched.join(table, ["words", column], "left", maintain_order="left")["share"].to_numpy()

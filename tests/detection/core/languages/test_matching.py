@@ -73,6 +73,12 @@ def test_an_alias_does_not_count_where_it_is_another_word(alias, text, tag, coun
     assert matches([alias], text, tag) == counts
 
 
+def test_each_post_of_a_large_batch_is_judged_by_its_own_words():
+    texts = ["je vais acheter du pain", "they call it rougeole over there", "so much pain today"]
+    found = Matcher({1: ["en:pain", "fr:rougeole"]}).match(pl.Series(texts * 40_000))
+    assert dict((found["row"] % 3).value_counts().rows()) == {1: 40_000, 2: 40_000}
+
+
 def test_alternatives_are_read_as_aliases():
     group = checked_group("a", "b", ['measles OR "Scarlet Fever"', "trick or treat", "fr:Toux"])
     assert group.aliases == ["measles", "scarlet fever", "trick or treat", "fr:toux"]
