@@ -81,7 +81,7 @@ def test_new_and_late_posts_in_many_batches_give_whole_events(run, monkeypatch, 
 def test_a_failure_beside_the_clustering_leaves_the_posts_unread(run, monkeypatch):
     monkeypatch.setattr(unread_posts, "BATCH_POSTS", 10)
     with monkeypatch.context() as broken:
-        broken.setattr(LunchFilter, "score", lambda self, tokens: 1 / 0)
+        broken.setattr(LunchFilter, "score", lambda *arguments: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             run(quiet_days(range(5)) + topic_posts(5, FIRE, 40))
     assert [event.post_count for event in run()] == [40]
