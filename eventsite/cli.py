@@ -53,6 +53,7 @@ Without a database
 
 Administration
   status           What is running, and how fresh each stage is
+  check_sources    Try each collector, feed and the mail server, storing nothing
   stop             Stop the web site and the embedded servers
   create_token     Print a new API token for a user
   revoke_token     End a user's API tokens

@@ -14,6 +14,7 @@ from detection.models.day import local_day, span
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.filters import questions, retraining
 from detection.pipelines.keywords import keyword_groups
+from detection.pipelines.live import first_areas
 from detection.pipelines.official.watching import watch_official_series
 from detection.pipelines.topics.updating import detect_topics
 from eventsite.events.thresholds import current_method
@@ -50,7 +51,8 @@ def _detect(run: Run) -> None:
     with ExitStack() as steps:
         steps.callback(watch_outbreaks, run.method, now=run.now)
         steps.callback(watch_official_series, run.method, now=run.now)
-        detect_events(run.method, now=run.now, is_thorough=run.is_thorough)
+        steps.callback(detect_events, run.method, now=run.now, is_thorough=run.is_thorough)
+        first_areas.keep_up(now=run.now, is_thorough=run.is_thorough)
 
 
 def _summarise(run: Run) -> None:

@@ -125,7 +125,7 @@ async function addBackground() {
 
 // An area is shaded where a story's count rose at its own place, and not where it was only talked of.
 function drawAreas() {
-  const areas = L.geoJSON([...backdrop, ...shown.features], { pane: "areas" });
+  const areas = L.geoJSON([...backdrop, ...shown.features], { pane: "areas", renderer: areaRenderer });
   for (const area of areas.getLayers()) {
     const { id, properties: { name } } = area.feature;
     const near = area.getBounds().pad(0.5);
@@ -162,7 +162,7 @@ function frame(areas, regions) {
   for (const region of regions) bounds.extend(region);
   const focus = areas.getLayers().find((area) => area.feature.properties.name === shown.focus);
   if (focus || !bounds.isValid()) bounds.extend((focus ?? areas).getBounds());
-  const maxZoom = container.closest(".small-map") ? 8 : 10;
+  const maxZoom = container.closest(".small-map") && shown.marks.length ? 8 : focus && !shown.marks.length ? 14 : 10;
   if (bounds.isValid()) map.fitBounds(bounds, { padding: [60, 36], maxZoom, animate: false });
 }
 
@@ -191,7 +191,7 @@ function light(target) {
   for (const node of [badge.node, ...rows]) node.classList.add("lit");
 }
 
-const map = L.map(container, { maxZoom: 12, zoomSnap: 0.25, zoomControl: false }).setView([30, 0], 2);
+const map = L.map(container, { maxZoom: 14, zoomSnap: 0.25, zoomControl: false }).setView([30, 0], 2);
 L.control.zoom({ zoomInTitle: settings.words.zoomIn, zoomOutTitle: settings.words.zoomOut }).addTo(map);
 map.createPane("regions").style.zIndex = 380;
 map.createPane("areas").style.zIndex = 390;
@@ -202,6 +202,8 @@ let shown = null;
 let badges = [];
 const background = addBackground();
 const backdrop = settings.backdrop ? await fetched(settings.backdrop) : [];
+// Thousands of shapes are slow as elements. A canvas takes every click, so it is only for those.
+const areaRenderer = backdrop.length > 1000 ? L.canvas({ pane: "areas" }) : undefined;
 
 map.on("zoomend", drawBadges);
 for (const name of ["mouseover", "focusin"]) document.addEventListener(name, ({ target }) => light(target));

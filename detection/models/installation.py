@@ -34,6 +34,9 @@ class Installation(models.Model):
     has_unloaded_groups = models.BooleanField(
         default=False, help_text="Undoing dropped the shipped groups; new posts bring them back."
     )
+    areas_sought_at_posts = models.BigIntegerField(
+        default=0, db_default=0, help_text="Collected posts, when areas were last sought in them."
+    )
     matcher_version = models.IntegerField(
         default=matcher_version, help_text="The version of the matcher that made the matches."
     )

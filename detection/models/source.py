@@ -56,6 +56,7 @@ class Source(models.Model):
 
     keywords = ArrayField(models.TextField(), default=list)
     places = ArrayField(models.TextField(), default=list)
+    region = models.JSONField(default=dict, help_text="If it follows the region, a copy of that.")
     languages = ArrayField(models.TextField(), default=list)
     hashtags = ArrayField(models.TextField(), default=list, help_text="Mastodon's timelines.")
     query = models.TextField(default="", help_text="X's search, if not made from the scope.")

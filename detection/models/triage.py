@@ -18,6 +18,16 @@ class Triage(models.Model):
     event = models.OneToOneField("Event", models.PROTECT, primary_key=True)
     state = models.TextField(choices=State, default=State.NEW)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
+    given_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The colleague who gave it to its owner, until the owner has opened it.",
+    )
+    is_owner_told = models.BooleanField(
+        default=False, db_default=False, help_text="Notices of that have been queued."
+    )
     version = models.IntegerField(default=0, help_text="An edit must name the one that it saw.")
 
 

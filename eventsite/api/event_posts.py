@@ -15,7 +15,7 @@ from detection.pipelines.events.posts import PostSet, ids_holding
 from eventsite.api import paging
 from eventsite.api.base import ApiView
 from eventsite.api.serializers import PostSerializer
-from eventsite.events.event_filter import MAX_SEARCH_CHARACTERS
+from eventsite.events.search import MAX_SEARCH_CHARACTERS
 
 
 class EventPostSerializer(PostSerializer):

@@ -86,6 +86,7 @@ class EventSerializer(BaseSerializer):
     kind = serializers.ChoiceField(Event.Kind.values, source="event.kind")
     standing = serializers.ChoiceField(Event.Standing.values, source="event.standing")
     state = serializers.SerializerMethodField()
+    owner = serializers.CharField(allow_null=True, help_text="The username of whoever has it.")
     merged_into = serializers.IntegerField(source="event.merged_into_id", allow_null=True)
     story = serializers.IntegerField(source="story_id", allow_null=True)
     title = serializers.CharField()

@@ -12,7 +12,7 @@ from detection.models import Event, Label, Triage
 from detection.pipelines.events.posts import PostRows, ids_holding
 from detection.pipelines.review import labels
 from eventsite.accounts.roles import annotators
-from eventsite.events.event_filter import MAX_SEARCH_CHARACTERS, search_words
+from eventsite.events.search import search_field, search_words
 
 MAX_COMMENT_CHARACTERS = 5_000
 # One button, and one key, gives a verdict with its size or reason.
@@ -100,7 +100,7 @@ class CommentForm(forms.Form):
 
 
 class PostSearch(forms.Form):
-    q = forms.CharField(required=False, max_length=MAX_SEARCH_CHARACTERS, label=_("Search"))
+    q = search_field()
     show = forms.ChoiceField(
         choices={"": _("All"), "kept": _("Counted"), "dropped": _("Dropped by the filter")},
         required=False,

@@ -42,6 +42,7 @@ _VIEWER = [
     path("language/", login_not_required(set_language), name="set_language"),
     path("", overview.overview, name="overview"),
     path("areas/<int:area_set>.json", overview.area_shapes, name="area_shapes"),
+    path("areas/find/", overview.find_areas, name="find_areas"),
     path("places/outline/", overview.place_outline, name="place_outline"),
     path("events/<int:event_id>/", event.event_page, name="event"),
     path("events/<int:event_id>/posts/", event.posts, name="event_posts"),

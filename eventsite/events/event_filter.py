@@ -1,25 +1,24 @@
 """Choosing events, for the pages, the exports and the API alike."""
 
 import math
-import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.contrib.gis.geos import MultiPolygon, Polygon
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Func, Q, QuerySet, TextField
+from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
-from django.db.models.lookups import IContains
 from django.utils.translation import gettext_lazy as _
 
 from detection.core.geo.precision import LOCAL, Precision
 from detection.models import Area, Event, Triage
 from detection.models.event import EventQuerySet
-from eventsite.events.titles import groups_called
-from summaries.models import NewsLink
+from eventsite.events.search import found_events, search_field
 
-MAX_SEARCH_CHARACTERS = 200
+# No username holds a bracket.
+NO_OWNER = "(none)"
 _DATE: dict[str, Any] = {"required": False, "input_formats": ["%Y-%m-%d"]}
 
 # An area's name also means the place so called, but no namesake farther from it than this.
@@ -75,6 +74,9 @@ class EventFilter(forms.Form):
         required=False,
         help_text="What the team is doing about it.",
     )
+    owner = forms.CharField(
+        label=_("Owner"), required=False, help_text=f"Its owner's username, or `{NO_OWNER}`."
+    )
     min_severity = forms.FloatField(required=False, help_text="Only events at least this severe.")
     since = forms.DateField(
         label=_("From"), help_text="Only events that last to this day or later.", **_DATE
@@ -82,11 +84,8 @@ class EventFilter(forms.Form):
     until = forms.DateField(
         label=_("To"), help_text="Only events that begin on or before this day.", **_DATE
     )
-    q = forms.CharField(
-        label=_("Search"),
-        required=False,
-        max_length=MAX_SEARCH_CHARACTERS,
-        help_text="Words that must each be in its title, terms, group, area, place or headlines.",
+    q = search_field(
+        "Words that must each be in its title, terms, group, area, place or headlines."
     )
     all_alarms = forms.BooleanField(
         required=False, help_text="`true` includes alarms that do not meet the event rule."
@@ -130,12 +129,18 @@ class EventFilter(forms.Form):
         if state := chosen["state"]:
             untouched = Q(triage=None) if state == Triage.State.NEW else Q()
             events = events.filter(Q(triage__state=state) | untouched)
-        return events.filter(*map(_mentions, search_words(chosen["q"])))
+        if (owner := chosen["owner"]) == NO_OWNER:
+            events = events.filter(triage__owner=None)
+        elif owner:
+            events = events.filter(triage__owner__username__iexact=owner)
+        return events.filter(id__in=self._found) if chosen["q"] else events
 
-
-def search_words(text: str) -> list[str]:
-    """People put a phrase in quotation marks, which the text that they want does not have."""
-    return re.findall(r'[^\s"“”«»]+', text)
+    @cached_property
+    def _found(self) -> list[int]:
+        """A page asks for its events several times, and their texts are searched once."""
+        is_wide = self.cleaned_data["all_alarms"]
+        events = Event.objects.alarms() if is_wide else Event.objects.events()
+        return found_events(events, self.cleaned_data["q"])
 
 
 def within(areas: QuerySet[Area]) -> Q:
@@ -163,21 +168,3 @@ def _in_box(box: MultiPolygon) -> Q:
             summary__place__lat__lte=north,
         )
     return found
-
-
-def _mentions(word: str) -> Q:
-    terms = Func(
-        "summary__terms",
-        template="jsonb_path_query_array(%(expressions)s, '$[*].text')::text",
-        output_field=TextField(),
-    )
-    links = NewsLink.objects.shown().filter(article__title__icontains=word)
-    return (
-        Q(summary__title__icontains=word)
-        | Q(group__name__icontains=word)
-        | Q(group__name__in=groups_called(word))
-        | Q(area__name__icontains=word)
-        | Q(summary__place__full_name__icontains=word)
-        | Q(IContains(terms, word))
-        | Q(id__in=links.values("summary"))
-    )

@@ -73,6 +73,11 @@ class Report:
         return list(dict.fromkeys([term["text"] for term in terms] + unsaid))
 
     @property
+    def owner(self) -> str | None:
+        owner = self.event.triage.owner if hasattr(self.event, "triage") else None
+        return owner.username if owner else None
+
+    @property
     def official(self) -> dict[str, object] | None:
         return self.event.rise or None
 
@@ -126,7 +131,9 @@ def with_explanations(events: EventQuerySet) -> EventQuerySet:
         NewsLink.objects.shown().select_related("article").defer("article__words", "article__text")
     )
     return (
-        events.select_related("group__event_type", "area", "summary", "in_story__story", "triage")
+        events.select_related(
+            "group__event_type", "area", "summary", "in_story__story", "triage__owner"
+        )
         .defer("area__shape", "summary__profile", "summary__common_words", "summary__lowest_ids")
         .prefetch_related(Prefetch("summary__news", links))
     )

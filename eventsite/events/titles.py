@@ -22,12 +22,6 @@ def group_name(group: str) -> str:
     return folders.group_name(group, _reader().code)
 
 
-def groups_called(word: str) -> list[str]:
-    """Return the shipped groups whose name in the reader's language holds this word."""
-    groups = _reader().groups
-    return [group for group in groups if word.lower() in groups[group].name.lower()]
-
-
 def what_was_counted(event: Event) -> str:
     """Return the group and the area whose count rose."""
     if _reader().code == folders.ENGLISH or event.is_official or not event.group:

@@ -28,7 +28,7 @@ from eventsite.models.job import Job, JobChunk
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
-_UNFINISHED = "events may be out of date: `eventsite status` and the server's log say why"
+_UNFINISHED = "events may be out of date: the details above the list of events say why"
 _REASON_COLUMNS = ["file", "row", "line", "reason"]
 _REASONS_A_CHUNK = 20_000
 _PROGRESS_SECONDS = 0.5

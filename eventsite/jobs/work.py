@@ -1,9 +1,12 @@
 """What each kind of job does. Each returns its report, and is safe to run twice."""
 
+import io
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
+
+import polars as pl
 
 from detection.core.areas.hulls import Density
 from detection.core.errors import UserError
@@ -16,11 +19,14 @@ from detection.pipelines.posts import importing
 from detection.sources.counts import read_counts
 from detection.sources.files.input_file import InputFile
 from detection.sources.keywords import GroupDefinition
+from eventsite.events.spreadsheets import BYTE_ORDER_MARK, write_csv
 from eventsite.events.thresholds import current_method
 from eventsite.imports import undoing
+from eventsite.imports.form_words import on_page
 from eventsite.imports.import_preview import remarks
 from eventsite.imports.rejected_rows import SHOWN_ROWS, RejectedRows
-from eventsite.models.job import Job
+from eventsite.models.job import Job, JobChunk
+from summaries.models import Feed
 from summaries.pipelines.news import articles
 
 Report = dict[str, Any]
@@ -58,8 +64,28 @@ def _import_news(task: Task) -> Report:
             use=articles.Use(*(bool(task.job.options.get(name)) for name in ("watch", "trusted"))),
         )
     finally:  # A failed job keeps them too.
-        task.job.report["rejections"] = rejections[:SHOWN_ROWS]
+        _keep_news_rejections(task.job, rejections)
     return {**asdict(report), **task.job.report}
+
+
+def _keep_news_rejections(job: Job, rejections: list[str]) -> None:
+    job.report["rejections"] = rejections[:SHOWN_ROWS]
+    job.chunks.filter(role=JobChunk.Role.REJECTED).delete()
+    if rejections:
+        worded = [on_page(rejection) for rejection in rejections]
+        write_csv(pl.DataFrame({"reason": worded}), table := io.BytesIO())
+        job.attach(JobChunk.Role.REJECTED, [BYTE_ORDER_MARK + table.getvalue()])
+
+
+def _read_feeds(task: Task) -> Report:
+    ids, rejections = task.job.options["feed_ids"], list[str]()
+    report = articles.read_feeds(ids, now=task.now, on_rejection=rejections.append)
+    _keep_news_rejections(task.job, rejections)
+    feeds = Feed.objects.filter(id__in=ids)
+    errors = [feed.error for feed in feeds if feed.error]
+    if errors and len(errors) == len(feeds):
+        raise UserError(errors[0])
+    return {**asdict(report), **task.job.report, "notes": errors}
 
 
 def _undo_import(task: Task) -> Report:
@@ -128,6 +154,7 @@ def _roll_back_filter(task: Task) -> Report:
 WORK: dict[Job.Kind, Callable[[Task], Report]] = {
     Job.Kind.POSTS: _import_posts,
     Job.Kind.NEWS: _import_news,
+    Job.Kind.READ_FEEDS: _read_feeds,
     Job.Kind.UNDO_IMPORT: _undo_import,
     Job.Kind.COUNTS: _import_counts,
     Job.Kind.KEYWORD_FILE: _import_keywords,

@@ -39,6 +39,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         POSTS = "posts", _("Import posts")
         NEWS = "news", _("Import news")
+        READ_FEEDS = "read_feeds", _("Read news feeds")
         UNDO_IMPORT = "undo_import", _("Undo an import")
         COUNTS = "counts", _("Import official counts")
         KEYWORD_FILE = "keyword_file", _("Import keyword groups")

@@ -72,6 +72,7 @@ class Notice(models.Model):
         STORY = "story", _("Story")
         DIGEST = "digest", _("Digest")
         WARNING = "warning", _("Warning")
+        HANDOVER = "handover", _("An event given to you")
         TEST = "test", _("Test")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, help_text="The same on every try.")
@@ -81,6 +82,8 @@ class Notice(models.Model):
     )
     kind = models.TextField(choices=Kind)
     warnings = ArrayField(models.TextField(), default=list)
+    event_id = models.BigIntegerField(null=True, help_text="The event that was handed over.")
+    given_by = models.TextField(default="", db_default="", help_text="Who handed it over.")
     created_at = models.DateTimeField()
     due_at = models.DateTimeField(null=True, help_text="Null once it is sent or given up.")
     sent_at = models.DateTimeField(null=True)

@@ -25,12 +25,12 @@ def queue_warnings(*, now: datetime) -> None:
             Alert.objects.filter(name__in=lasting).update(is_told=True)
 
 
-def routes(admin: User) -> list[Subscription | None]:
-    """Return the admin's e-mail and webhook subscriptions. None is their account's address."""
+def routes(user: User) -> list[Subscription | None]:
+    """Return a person's e-mail and webhook subscriptions. None is their account's address."""
     subscriptions = list(
-        admin.subscription_set.filter(is_gone=False).exclude(channel=Subscription.Channel.ATOM)
+        user.subscription_set.filter(is_gone=False).exclude(channel=Subscription.Channel.ATOM)
     )
-    by_address: dict[str, Subscription | None] = {admin.email.lower(): None} if admin.email else {}
+    by_address: dict[str, Subscription | None] = {user.email.lower(): None} if user.email else {}
     return list((by_address | {s.address.lower(): s for s in subscriptions}).values())
 
 

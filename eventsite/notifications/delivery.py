@@ -54,6 +54,7 @@ def _deliver_first(notices: NoticeQuerySet, *, now: datetime) -> Notice | None:
     if not (briefing.has_changes if briefing else items) and notice.kind in (
         Notice.Kind.STORY,
         Notice.Kind.DIGEST,
+        Notice.Kind.HANDOVER,
     ):
         notice.delete()
         return notice
@@ -68,6 +69,9 @@ def _deliver_first(notices: NoticeQuerySet, *, now: datetime) -> Notice | None:
 
 def _still_standing(notice: Notice) -> list[content.Item]:
     """Forget the events that have been withdrawn meanwhile. If one returns, it is news again."""
+    if notice.kind == Notice.Kind.HANDOVER:  # It lapses if the event has another owner by now.
+        owned = Event.objects.filter(triage__owner=notice.user_id)
+        return content.items(owned.filter(id=notice.event_id or 0))
     mentioned = list(notice.mentions.values_list("event_id", flat=True))
     items = content.items(Event.objects.events().filter(id__in=mentioned))
     standing = {report.event.id for item in items for report in item.reports}

@@ -4,6 +4,7 @@ import smtplib
 
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.core.mail.backends.smtp import EmailBackend
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -29,6 +30,24 @@ def send(notice: Notice, items: list[Item], briefing: Briefing | None) -> None:
         message.send()
     except (smtplib.SMTPException, OSError) as error:
         raise UserError(f"the mail server did not take it ({error})") from error
+
+
+def try_server(to: str | None) -> None:
+    """Connect, sign in and name the sender. Send a test message only if given an address."""
+    if not settings.EMAIL_HOST:
+        raise UserError(NOT_SET_UP)
+    try:
+        with EmailBackend() as backend:
+            if to:
+                body = f"Mail from {settings.SITE_URL} reaches this address."
+                backend.send_messages([EmailMessage("[eventsite] A test", body, to=[to])])
+            elif isinstance(server := backend.connection, smtplib.SMTP):
+                server.ehlo_or_helo_if_needed()
+                code, answer = server.mail(settings.DEFAULT_FROM_EMAIL)
+                if code != 250:
+                    raise smtplib.SMTPSenderRefused(code, answer, settings.DEFAULT_FROM_EMAIL)
+    except (smtplib.SMTPException, OSError, ValueError) as error:
+        raise UserError(f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}: {error}") from error
 
 
 def _worded(
@@ -63,6 +82,8 @@ def _subject(notice: Notice, items: list[Item]) -> str:
     match notice.kind:
         case Notice.Kind.WARNING:
             return notice.warnings[0]
+        case Notice.Kind.HANDOVER:
+            return f"{notice.get_kind_display()}: {items[0].lead.title}"
         case Notice.Kind.TEST:
             return _("A test notice")
     return items[0].lead.title

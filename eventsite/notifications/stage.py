@@ -5,6 +5,7 @@ from datetime import datetime
 from eventsite.events import changes
 from eventsite.notifications.admins import queue_warnings
 from eventsite.notifications.delivery import deliver_due
+from eventsite.notifications.handovers import queue_handovers
 from eventsite.notifications.queueing import queue_stories
 
 
@@ -16,6 +17,7 @@ def announce(*, now: datetime) -> None:
 
 
 def watch(*, now: datetime) -> None:
-    """Warn of trouble, and send the digests and retries that have come due."""
+    """Warn of trouble, tell new owners, and send the digests and retries that have come due."""
     queue_warnings(now=now)
+    queue_handovers(now=now)
     deliver_due(now=now)

@@ -17,11 +17,16 @@ class Feed(models.Model):
     conditions = models.JSONField(default=dict, help_text="Headers that ask only for a new copy.")
     is_watched = models.BooleanField(default=False, help_text="Its articles can raise events.")
     headlines = ArrayField(models.BigIntegerField(), default=list, help_text="The last, hashed.")
+    latest = models.JSONField(default=list, help_text="Its newest titles, links and times.")
     fresh_at = models.DateTimeField(null=True, help_text="The time of its newest new headline.")
 
     def __str__(self) -> str:
         """The address, without any password."""
         return re.sub(r"(?<=://)[^/]*@", "", self.url, count=1)
+
+    @property
+    def latest_articles(self) -> list[tuple[str, str, datetime]]:
+        return [(title, url, datetime.fromisoformat(at)) for title, url, at in self.latest]
 
     def is_stale(self, now: datetime) -> bool:
         """Whether it answers, but has stopped updating."""

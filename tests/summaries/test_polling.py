@@ -100,6 +100,6 @@ def test_an_admin_allows_a_host_and_adds_a_feed_on_the_page(admin_client, feed_s
 
     assert "is a private address" in post(add=feed_server.url)
     post(allow_host=feed_server.host)
-    assert "Not read yet" in post(add=feed_server.url)
+    assert "Being read" in post(add=feed_server.url)
     assert "not an http(s) address" in post(add="javascript:alert(1)")
     assert "None yet" in post(remove=feed_server.url)

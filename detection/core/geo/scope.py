@@ -23,6 +23,17 @@ def look_up(name: str, gazetteer: Gazetteer) -> int:
 
     Of several places, it is the best known that lies in all those after the commas.
     """
+    return int(meanings_of(name, gazetteer)["id"][0])
+
+
+def look_up_stored(name: str, gazetteer: Gazetteer) -> int:
+    """As `look_up`, but a place's own full name wins: "Georgia" is then the country."""
+    ids = meanings_of(name, gazetteer)["id"]
+    return int(next((each for each in ids if gazetteer.label(each) == name), ids[0]))
+
+
+def meanings_of(name: str, gazetteer: Gazetteer) -> pl.DataFrame:
+    """Return every place that a typed name can mean, best known first. None is a `UserError`."""
     typed = name[:_MAX_NAME_CHARACTERS]
     for parts in ([typed], typed.replace("،", ",").split(",")):
         first, *outer = (_meanings(key, gazetteer) for key in spelling.keys(pl.Series(parts)))
@@ -30,7 +41,7 @@ def look_up(name: str, gazetteer: Gazetteer) -> int:
             pairs = first.join(containers, how="cross", suffix="_2", maintain_order="left")
             first = pairs.filter(is_within("", "_2")).select(first.columns)
         if len(first):
-            return int(first["id"][0])
+            return first
     raise UserError(
         printable(f'no place is known as "{typed}"; give a town, region or country, as in ')
         + '"Leeds" or "Boston, England"'

@@ -1,5 +1,7 @@
 """Folded spellings, and the English and Arabic stems that the filters were trained on."""
 
+from collections.abc import Sequence
+
 import polars as pl
 import Stemmer
 
@@ -17,6 +19,13 @@ def searchable(texts: pl.Series) -> pl.Series:
     text = pl.lit(texts)
     tidy = arabic.tidy(unless_ascii(text).str.normalize("NFKC")).fill_null(text)
     return folded(unaccented(pl.select(tidy.str.to_lowercase()).to_series()))
+
+
+def holds_all(texts: pl.Series, words: Sequence[str]) -> pl.Series:
+    """Return whether each text holds every word, when both are `searchable`."""
+    wanted = searchable(pl.Series(words, dtype=pl.String))
+    holds = (pl.col("text").str.contains(word, literal=True) for word in ["", *wanted])
+    return searchable(texts).to_frame("text").select(pl.all_horizontal(holds)).to_series()
 
 
 def stems(tokens: pl.Series) -> pl.Series:

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 
 from detection.core.alarms import severity
-from detection.core.text.stems import searchable
+from detection.core.text.stems import holds_all
 from detection.models import Area, DiseaseMention, Event, KeywordGroup, Match, Post, TopicPost
 from detection.models.day import span
 from detection.models.erasure import RemovedPost
@@ -128,15 +128,12 @@ def ids_holding(posts: PostRows, words: Sequence[str], limit: int) -> list[int]:
     read after the last that is wanted.
     """
     inner, params = posts.values("post_id", "text")[:_ALL].query.sql_with_params()
-    wanted = searchable(pl.Series(words, dtype=pl.String))
     found: list[int] = []
     with transaction.atomic(), connection.chunked_cursor() as cursor:
         cursor.execute(f"SELECT post_id, text FROM ({inner}) posts", params)
         while len(found) < limit and (rows := cursor.fetchmany(_SEARCHED_AT_A_TIME)):
             ids, texts = map(pl.Series, zip(*rows, strict=True))
-            folded = pl.lit(searchable(texts))
-            holds = (folded.str.contains(word, literal=True) for word in wanted)
-            found.extend(pl.select(pl.lit(ids).filter(pl.all_horizontal(True, *holds))).to_series())
+            found.extend(ids.filter(holds_all(texts, words)))
     return found[:limit]
 
 

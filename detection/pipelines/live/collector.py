@@ -97,7 +97,7 @@ class Collector:
         if source.kind == Source.Kind.MASTODON:
             return mastodon.poll(service, source.hashtags, *position, now=now)
         query = setup.x_query(source)
-        return x.poll(service, query, *position, now=now, affordable=lambda: _affordable(source))
+        return x.poll(service, query, *position, now=now, affordable=lambda: affordable(source))
 
     def _back_off(self, source: Source | None, error: Exception) -> float:
         """Record the cause. Wait twice as long each time, with jitter, or as long as was asked."""
@@ -105,7 +105,7 @@ class Collector:
         if isinstance(error, DatabaseError):
             connection.close()
         if source:
-            cause = _cause(error, source)
+            cause = cause_of(error, source)
             if cause != source.error:
                 is_expected = isinstance(error, UserError | DatabaseError)
                 logger.warning("Collector %s: %s", source, cause, exc_info=not is_expected)
@@ -143,11 +143,12 @@ def _ask_for_deletes(source: Source, service: Service, scope: Scope) -> None:
     except WebError as error:
         if isinstance(error, RefusalError) and error.status == 429 and ask is deletes.ask_mastodon:
             raise
-        cause = _cause(error, source)
+        cause = cause_of(error, source)
     Source.objects.filter(id=source.id).update(deletes_error=cause)
 
 
-def _affordable(source: Source) -> int:
+def affordable(source: Source) -> int:
+    """Return how many more posts this month's cap allows."""
     left = source.monthly_cap_usd - source.spent_usd(timezone.now())
     posts = math.floor(left / source.usd_per_post + 1e-6)
     if posts < x.SMALLEST_PAGE:
@@ -155,7 +156,7 @@ def _affordable(source: Source) -> int:
     return posts
 
 
-def _cause(error: Exception, source: Source) -> str:
+def cause_of(error: Exception, source: Source) -> str:
     """A server may quote the token back, and the database a post."""
     cause = str(error) if isinstance(error, UserError) else f"it failed with {type(error).__name__}"
     return printable(cause.replace(source.token, "[token]") if source.token else cause)

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
@@ -12,11 +13,12 @@ from detection.core.aliases import EXCEPT, plain_words
 from detection.core.errors import UserError, printable
 from detection.models.source import AllowedHost, Source
 from detection.pipelines.keywords.keyword_groups import watched_groups
-from detection.pipelines.places import region
+from detection.pipelines.live.scope import places_of
+from detection.pipelines.places import namesakes, region
 from detection.sources.http import guard
 from detection.sources.live import bluesky, x
 
-SCOPE = ("keywords", "places", "languages", "hashtags", "query")
+SCOPE = ("keywords", "places", "region", "languages", "hashtags", "query")
 SETTINGS = ("url", "token", *SCOPE, "disk_cap_mb", "monthly_cap_usd", "usd_per_post", "is_enabled")
 # Each is a timeline to poll, and an instance allows 300 requests in 5 minutes.
 MAX_HASHTAGS = 20
@@ -32,7 +34,7 @@ def find(name: str) -> Source:
 
 
 def add(name: str, kind: str, *, now: datetime, **settings: Any) -> Source:
-    source = _checked(Source(name=name, kind=kind, configured_at=now, **settings))
+    source = _checked(Source(name=name, kind=kind, configured_at=now, **_placed(settings)))
     try:
         with transaction.atomic():
             source.save()
@@ -46,6 +48,7 @@ def change(source: Source, *, now: datetime, **changes: Any) -> Source:
     """Change its settings. With another scope it gathers other posts, so it is a new source."""
     source.refresh_from_db(from_queryset=Source.objects.select_for_update())
     old = {name: getattr(source, name) for name in SETTINGS}
+    changes = _placed(changes, source.places)
     new = _checked(Source(name=source.name, kind=source.kind, **old | changes), old_url=source.url)
     settings = {name: getattr(new, name) for name in SETTINGS}
     has_moved, is_mastodon = new.url != source.url, source.kind == Source.Kind.MASTODON
@@ -69,6 +72,27 @@ def remove(source: Source, *, now: datetime) -> None:
     Source.objects.filter(id=source.id).update(removed_at=now, configured_at=now, token="")
 
 
+@contextmanager
+def changing_region(*, now: datetime) -> Iterator[None]:
+    """Give the collectors that follow the region its new scope. If one refuses, nothing changes."""
+    with transaction.atomic():
+        yield
+        for source in Source.objects.current().exclude(region={}):
+            if source.region != region.snapshot():
+                try:
+                    change(source, now=now, follows_region=True)
+                except UserError as error:
+                    cause = f"the collector {source} follows the region, and would fail: {error}"
+                    raise UserError(cause) from error
+
+
+def full_places(source: Source) -> list[str]:
+    """Return its own places in full. One saved by an earlier release may have a short name."""
+    with suppress(UserError):
+        return region.full_names(source.places) if source.places else []
+    return list(source.places)
+
+
 def watched_keywords() -> list[str]:
     """Return the aliases of the groups watched now. A scope does not follow later changes."""
     groups = watched_groups()
@@ -79,15 +103,31 @@ def x_query(source: Source) -> str:
     if source.query:
         return source.query
     words = plain_words(source.keywords)
-    names = list(region.load_scope(source.places).keywords) if source.places else []
+    places = places_of(source)
+    names = list(places.keywords) if places else []
     forms = x.other_forms(words)
     # Each place's English and Arabic names come first. Its towns and the forms share what is left.
     while True:
         query = x.make_query([*words, *forms], names, source.languages)
-        towns = len(names) - 2 * len(source.places)
+        towns = len(names) - 2 * (len(source.places) + len(source.region))
         if len(query) <= x.MAX_QUERY_CHARACTERS or (towns <= 0 and not forms):
             return query
         (names if towns > len(forms) else forms).pop()
+
+
+def _placed(settings: dict[str, Any], old_places: Sequence[str] = ()) -> dict[str, Any]:
+    """Give `places` their full names, and turn `follows_region` into a copy of the region."""
+    settings = dict(settings)
+    if (follows := settings.pop("follows_region", None)) is not None:
+        settings["region"] = region.snapshot() if follows else {}
+        if follows and not settings["region"]:
+            raise UserError("the region has no places")
+    if typed := _tidy(settings.get("places", ())):
+        settings["places"] = _tidy(map(namesakes.full_name_of, typed))
+        with suppress(UserError):  # The same places under fuller names are no new scope.
+            if settings["places"] == _tidy(region.full_names(old_places)):
+                settings["places"] = old_places
+    return settings
 
 
 def _checked(source: Source, old_url: str = "") -> Source:
@@ -123,8 +163,6 @@ def _check_scope(source: Source) -> None:
             raise UserError(f"{code!r} is not a language code, such as en or ar")
     if len(source.hashtags) > MAX_HASHTAGS or any(re.search(r"[\s/.]", t) for t in source.hashtags):
         raise UserError(f"give at most {MAX_HASHTAGS} hashtags, each one word")
-    if source.places:
-        region.load_scope(source.places)
 
 
 def _check_x(source: Source) -> None:

@@ -39,9 +39,14 @@ class AreaReport:
 def build_areas(density: Density, *, now: datetime) -> list[Area]:
     """Put new areas in use, busiest first. If the posts give none, the old ones stay."""
     with locked(Lock.POSTS):
-        cells = _grid_cells()
-        shapes = name_areas(hulls(cells, density), cells, world())
-        return _adopt(shapes, asdict(density), now=now) if shapes else []
+        shapes, _ = dense_shapes(density)
+        return adopt(shapes, asdict(density), now=now) if shapes else []
+
+
+def dense_shapes(density: Density) -> tuple[Mapping[str, shapely.MultiPolygon], int]:
+    """Return the named shapes in which stored posts are dense, and how many posts are located."""
+    cells = _grid_cells()
+    return name_areas(hulls(cells, density), cells, world()), int(cells["posts"].sum())
 
 
 def import_areas(
@@ -69,20 +74,21 @@ def import_areas(
         in_use = AreaSet.objects.order_by("id").last()
         is_new = in_use is None or in_use.settings.get("digest") != settings["digest"]
         if is_new:
-            areas = _adopt(shapes, settings, parts_of_towns=parts, now=now)
+            areas = adopt(shapes, settings, parts_of_towns=parts, now=now)
         else:
             areas = list(Area.objects.on_map().defer("shape").order_by("id"))
     skipped = int(shapely.is_empty(mended.shapes).sum())
     return AreaReport(areas, field, len(read.shapes), mended.count, skipped, is_new)
 
 
-def _adopt(
+def adopt(
     shapes: Mapping[str, shapely.MultiPolygon],
     settings: Mapping[str, object],
     *,
     parts_of_towns: Collection[str] = (),
     now: datetime,
 ) -> list[Area]:
+    """Put these shapes in use. The caller holds `Lock.POSTS`."""
     old_ranges = matches.key_ranges()
     area_set = AreaSet.objects.create(created_at=now, settings=settings)
     areas = Area.objects.bulk_create(

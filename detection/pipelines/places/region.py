@@ -1,6 +1,6 @@
 """The region that an installation follows, and the user's own gazetteer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -12,7 +12,7 @@ from django.db.models import Count, Max
 from detection.core.errors import UserError, printable
 from detection.core.geo import spelling
 from detection.core.geo.gazetteer import Gazetteer
-from detection.core.geo.scope import Scope, look_up
+from detection.core.geo.scope import Scope, look_up, look_up_stored
 from detection.models.gazetteer import FollowedPlace, OwnPlace
 from detection.sources.files.input_file import InputFile
 from detection.sources.gazetteer import world
@@ -42,17 +42,29 @@ class Stored:
         return _scope(self)
 
 
-def load_scope(names: Sequence[str] | None = None) -> Scope:
-    """Return the scope of these places, or of the installation's region.
+def load_scope(
+    names: Sequence[str] | None = None, region: Mapping[str, Sequence[str]] | None = None
+) -> Scope:
+    """Return the scope of these places and of a `snapshot`, or else of the installation's region.
 
     A name that is not known is a `UserError`. The result makes no queries.
     """
     stored = Stored.load()
     if names is not None:
-        gazetteer = stored.scope().gazetteer
-        labels = (gazetteer.label(look_up(name, gazetteer)) for name in names)
-        stored = replace(stored, followed=tuple((label, ()) for label in labels))
+        places = dict.fromkeys(full_names(names), ()) | dict(region or {})
+        stored = replace(stored, followed=tuple((n, tuple(words)) for n, words in places.items()))
     return stored.scope()
+
+
+def full_names(names: Sequence[str]) -> list[str]:
+    """Return the full name of the place that each stored name is taken to mean."""
+    gazetteer = _gazetteer(Stored.load())
+    return [gazetteer.label(look_up_stored(name, gazetteer)) for name in names]
+
+
+def snapshot() -> dict[str, list[str]]:
+    """Return the region's places as they are now, each with its keywords."""
+    return dict(FollowedPlace.objects.order_by("id").values_list("name", "keywords"))
 
 
 @transaction.atomic
@@ -127,6 +139,6 @@ def _scope(stored: Stored) -> Scope:
     for name, keywords in stored.followed:
         # A place that has since left the gazetteer must not stop imports. `region` shows it.
         with suppress(UserError):
-            ids.append(look_up(name, gazetteer))
+            ids.append(look_up_stored(name, gazetteer))
             words += [(ids[-1], word) for word in keywords]
     return Scope(gazetteer, ids, words)

@@ -36,10 +36,19 @@ def set_triage(
         )
         if before != after
     ]
+    if triage.owner != owner:
+        triage.given_by_id = user_id if owner and owner.id != user_id else None
+        triage.is_owner_told = False
     if changes:
         triage.state, triage.owner, triage.version = state, owner, triage.version + 1
         triage.save()
         Action.objects.bulk_create(changes)
+
+
+def note_opened(event: Event, user_id: int) -> None:
+    """An owner who has opened the event need not be told of it any more."""
+    if hasattr(event, "triage") and event.triage.given_by_id:
+        Triage.objects.filter(event=event, owner=user_id).update(given_by=None)
 
 
 def add_comment(event: Event, user_id: int, text: str, *, now: datetime) -> None:

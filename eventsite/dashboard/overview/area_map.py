@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from detection.core.geo.place import Place
 from detection.core.geo.precision import LOCAL
-from detection.models import Area
+from detection.models import Area, Event
 from detection.models.area import AreaQuerySet
 from detection.models.event import EventQuerySet
 from eventsite.dashboard.overview import levels
@@ -66,6 +66,13 @@ def map_data(events: EventQuerySet, *, with_quiet_areas: bool) -> dict[str, Any]
             "zoomOut": _("Zoom out"),
         },
     }
+
+
+def map_of_areas() -> dict[str, Any]:
+    """Return a map of every area in use, however many there are, and of no events."""
+    area_set = Area.objects.on_map().values_list("area_set", flat=True).first()
+    backdrop = area_set and reverse("area_shapes", args=[area_set])
+    return map_data(Event.objects.none(), with_quiet_areas=False) | {"backdrop": backdrop}
 
 
 def _marks(events: EventQuerySet) -> tuple[list[dict[str, Any]], int]:

@@ -74,9 +74,9 @@ def story_page(
     stories = {report.story_id for report in found.values()} - {None}
     others = defaultdict(list)
     members = events.filter(in_story__story__in=stories).exclude(id__in=found).strongest_first()
-    for event in members.select_related("group", "area", "in_story", "summary").defer(
-        "area__shape", "summary__profile", "summary__lowest_ids"
-    ):
+    for event in members.select_related(
+        "group", "area", "in_story", "summary", "triage__owner"
+    ).defer("area__shape", "summary__profile", "summary__lowest_ids"):
         others[event.in_story.story_id].append(event)
     rows = [
         Row(found[pk], others[found[pk].story_id or 0], is_current[pk])

@@ -57,6 +57,7 @@ def _card(source: Source, now: datetime) -> dict[str, Any]:
         "source": source,
         "state": state.label,
         "tone": _TONES.get(state, ""),
+        "places": setup.full_places(source),
         "totals": source.totals(),
         "disk_mb": source.disk_used_mb(),
         "spent_usd": source.spent_usd(now),

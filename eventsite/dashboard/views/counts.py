@@ -19,6 +19,7 @@ from eventsite.dashboard import choices
 from eventsite.dashboard.charts.day_chart import collected_within, count_chart
 from eventsite.dashboard.charts.heat_map import heat_map
 from eventsite.events.event_filter import within
+from eventsite.events.search import found_among
 
 HEAT_MAP_DAYS, HEAT_MAP_AREAS = 35, 40
 SERIES_DAYS = 91
@@ -79,7 +80,8 @@ def areas_by_day(request: HttpRequest) -> HttpResponse:
         group, names = context["group"], dict(Area.objects.current().values_list("id", "name"))
         counts = DailyCount.objects.filter(group=group, area__in=names, day__range=days)
         posts = dict(counts.values_list("area").annotate(Sum("post_count")))
-        busiest = sorted(names, key=lambda a: (names[a] != EVERYWHERE, -posts.get(a, 0), names[a]))
+        found = found_among(names, request.GET.get("q", ""))
+        busiest = sorted(found, key=lambda a: (names[a] != EVERYWHERE, -posts.get(a, 0), names[a]))
         page = Paginator(busiest, HEAT_MAP_AREAS).get_page(request.GET.get("page"))
         figures = series_days([(group.id, area) for area in page], *days)
         context |= {"page": page, "heat": heat_map([names[area] for area in page], figures)}
@@ -90,10 +92,7 @@ def areas_by_day(request: HttpRequest) -> HttpResponse:
 @require_safe
 def series(request: HttpRequest) -> HttpResponse:
     context = _window(request, SERIES_DAYS)
-    context["area_names"] = [
-        EVERYWHERE,
-        *Area.objects.on_map().order_by("name").values_list("name", flat=True),
-    ]
+    context["area_names"] = choices.area_names()
     if days := context.get("days"):
         group, area = context["group"], context["area"]
         standing = (

@@ -56,6 +56,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         "area_names": area_names,
         "places": places,
         "groups": choices.groups(),
+        "owners": choices.owners(user, event_filter.cleaned_data.get("owner", "")),
+        "own_count": Event.objects.events().filter(triage__owner=user).count(),
         "periods": _periods(status),
         "is_narrowed": any(query[name] for name in query if name not in ("order", "page")),
         "is_only_new": event_filter.cleaned_data["new"],
@@ -83,6 +85,11 @@ def _periods(status: DataStatus) -> list[tuple[str, str | None]]:
     starts = {name: status.today - timedelta(days - 1) for days, name in names.items()}
     recent = [(n, str(day)) for n, day in starts.items() if status.days and day <= status.days[-1]]
     return [*recent, (_("All days"), None)] if recent else []
+
+
+@require_safe
+def find_areas(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(choices.found_areas(request.GET.get("q", "")), safe=False)
 
 
 @require_safe

@@ -1,6 +1,6 @@
 import getpass
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 from django.conf import settings
@@ -67,6 +67,12 @@ def _add_settings(parser: ArgumentParser) -> None:
         metavar="'A;B'",
         help="such as 'Leeds;York, GB'",
     )
+    parser.add_argument(
+        "--region",
+        action=BooleanOptionalAction,
+        dest="follows_region",
+        help="also the region's places, whenever they change",
+    )
     words("--languages", "codes such as en,ar")
     words("--hashtags", "Mastodon: poll these timelines, not the public one")
     parser.add_argument("--query", help="X: a search of your own, not one made from the scope")
@@ -81,7 +87,8 @@ def _add_settings(parser: ArgumentParser) -> None:
 
 def _settings(options: dict[str, Any]) -> dict[str, Any]:
     """A token is never an argument, which other users could see and the shell would remember."""
-    given = {name: options[name] for name in setup.SETTINGS if options.get(name) is not None}
+    names = (*setup.SETTINGS, "follows_region")
+    given = {name: options[name] for name in names if options.get(name) is not None}
     if options["watched_keywords"]:
         given["keywords"] = given.get("keywords", []) + setup.watched_keywords()
     if options["asks_token"]:
@@ -92,8 +99,8 @@ def _settings(options: dict[str, Any]) -> dict[str, Any]:
 def _described(source: Source) -> list[str]:
     now, totals = timezone.now(), source.totals()
     lines = [f"{source.name} ({source.url or source.kind}): {source.state(now).label.lower()}"]
-    for part in ("keywords", "places", "languages", "hashtags"):
-        if words := getattr(source, part):
+    for part in ("keywords", "places", "region", "languages", "hashtags"):
+        if words := setup.full_places(source) if part == "places" else list(getattr(source, part)):
             more = f" and {len(words) - _SHOWN_WORDS:,} more" if words[_SHOWN_WORDS:] else ""
             lines.append(f"{part.capitalize()}: {'; '.join(words[:_SHOWN_WORDS])}{more}")
     for label, text in (

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.db import transaction
+from django.utils import timezone
 
 from detection.core.errors import UserError
 from detection.models.gazetteer import FollowedPlace
+from detection.pipelines.live import setup
 from detection.pipelines.places import placing, region
 from eventsite.management.base import DatabaseCommand, say
 
@@ -39,7 +40,7 @@ class Command(DatabaseCommand):
         added = options["places"] + options["add"]
         if options["keyword"] and len(added) != 1:
             raise UserError("--keyword goes with one place, as in --add Leeds --keyword '#lufc'")
-        with transaction.atomic():
+        with setup.changing_region(now=timezone.now()):
             for name in options["remove"]:
                 region.unfollow(name)
             kept = [region.follow(name, options["keyword"]).id for name in added]

@@ -21,6 +21,7 @@ from detection.sources.tables import bad_rows
 from summaries.models import Article, Feed
 from summaries.pipelines.locks import NEWS
 from summaries.pipelines.news import imported_articles
+from summaries.pipelines.news.feed_reading import note_contents
 from summaries.sources import articles, feeds
 from summaries.sources.fetch import Download, fetch
 
@@ -37,6 +38,11 @@ class NewsReport:
     repeated: int = 0
     rejected: int = 0
     import_id: int | None = None
+
+    def add(self, other: "NewsReport") -> None:
+        self.stored += other.stored
+        self.repeated += other.repeated
+        self.rejected += other.rejected
 
 
 @dataclass(frozen=True)
@@ -78,20 +84,35 @@ def import_url(
 
 
 def poll_feeds(*, now: datetime, on_rejection: Callable[[str], None]) -> None:
-    """Fetch every saved feed. One that fails has the cause recorded, and holds up no other."""
-    allowed_hosts = AllowedHost.names()
+    """Fetch every saved feed that has changed."""
+    _poll(Feed.objects.all(), now, on_rejection)
+
+
+def read_feeds(
+    ids: Collection[int], *, now: datetime, on_rejection: Callable[[str], None]
+) -> NewsReport:
+    """Fetch these saved feeds whole, whether or not they have changed."""
+    Feed.objects.filter(id__in=ids).update(conditions={})
+    return _poll(Feed.objects.filter(id__in=ids), now, on_rejection)
+
+
+def _poll(saved: Iterable[Feed], now: datetime, on_rejection: Callable[[str], None]) -> NewsReport:
+    """A feed that fails has the cause recorded, and holds up no other."""
+    allowed_hosts, total = AllowedHost.names(), NewsReport()
     with ThreadPoolExecutor(FEEDS_AT_ONCE) as pool:
-        waiting = {pool.submit(_download, feed, allowed_hosts): feed for feed in Feed.objects.all()}
+        waiting = {pool.submit(_download, feed, allowed_hosts): feed for feed in saved}
         for download in as_completed(waiting):
             feed, error = waiting.pop(download), ""
             try:
-                _store_download(feed, download.result(), now, on_rejection, Use(feed.is_watched))
+                use = Use(feed.is_watched)
+                total.add(_store_download(feed, download.result(), now, on_rejection, use))
             except UserError as failure:
                 error = str(failure)
             except Exception as failure:
                 logger.exception("Polling %s failed", feed)
                 error = repr(failure)
             Feed.objects.filter(id=feed.id).update(polled_at=now, error=error)
+    return total
 
 
 def _download(feed: Feed, allowed_hosts: Collection[str]) -> Download | None:
@@ -114,18 +135,8 @@ def _store_download(
         conditions=download.conditions, polled_at=now, error=""
     )
     if feed.pk:
-        _note_freshness(feed, bad_rows.good_rows(entries), now)
+        note_contents(feed, bad_rows.good_rows(entries), now=now)
     return report
-
-
-def _note_freshness(feed: Feed, entries: pl.DataFrame, now: datetime) -> None:
-    """Keep when the feed last had something new. An old headline under a new date is not new."""
-    hashes = stable_hash(entries, pl.col("title"))
-    new = entries.filter(~hashes.is_in(pl.Series(feed.headlines, dtype=pl.Int64).implode()))
-    times = [*new["published_at"], *filter(None, [feed.fresh_at])]
-    Feed.objects.filter(id=feed.id).update(
-        fresh_at=min(max(times, default=now), now), headlines=hashes.to_list()
-    )
 
 
 def _store(
@@ -136,10 +147,12 @@ def _store(
     use: Use,
 ) -> NewsReport:
     report = NewsReport(import_id=record.id if record else None)
+    first_rejection = ""
     with locked(NEWS):
         for batch in batches:
             for rejection in bad_rows.rejections(source, batch):
                 on_rejection(rejection)
+                first_rejection = first_rejection or rejection.removeprefix(f"{source}, ")
             good = bad_rows.good_rows(batch)
             given = _fingerprinted(_not_retitled(good, report.import_id))
             new, watcher = _unseen(given, report.import_id), report.import_id or _ANY_FEED
@@ -156,7 +169,7 @@ def _store(
             report.repeated += len(good) - len(new)
             report.stored += len(new)
         if report.rejected and not report.stored + report.repeated:
-            raise UserError(f"{source}: every row was rejected")
+            raise UserError(f"{source}: every row was rejected; {first_rejection}")
         if report.stored >= bulk.MANY_ROWS:
             bulk.execute("ANALYZE summaries_article")
     if record:

@@ -45,15 +45,15 @@ def follow(url: str, *, watch: bool = False) -> None:
 
 def set_watched(url: str, *, on: bool) -> None:
     """Let its articles raise events from the next poll on, or no longer."""
-    _saved(url).update(is_watched=on, conditions={})
+    saved(url).update(is_watched=on, conditions={})
 
 
 def unfollow(url: str) -> None:
     """Stop polling the feed. Its articles stay."""
-    _saved(url).delete()
+    saved(url).delete()
 
 
-def _saved(url: str) -> QuerySet[Feed]:
+def saved(url: str) -> QuerySet[Feed]:
     if not (ids := [feed.id for feed in Feed.objects.all() if url in (feed.url, str(feed))]):
         raise UserError(f"{Feed(url=url)}: not a saved feed")
     return Feed.objects.filter(id__in=ids)

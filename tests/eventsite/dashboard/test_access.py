@@ -12,6 +12,7 @@ OPEN = {
         sign_in set_language healthz atom_feed first_admin demo_sign_in
     """,
     "viewer": """
+        find_areas
         overview area_shapes place_outline event event_posts brief heat_map series story
         official_list official_series api-counts-detail
         password sign_out export_events export_event export_event_posts

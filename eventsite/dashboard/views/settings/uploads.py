@@ -39,7 +39,7 @@ class PostsForm(UploadForm):
     """How the file is read is chosen on its preview."""
 
     source = forms.CharField(
-        label=gettext_lazy("Source"),
+        label=LABELS["source"],
         help_text=gettext_lazy("Name one only if these posts were collected in another way."),
         max_length=40,
         required=False,
