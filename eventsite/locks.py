@@ -4,5 +4,6 @@ SCHEMA = "schema"
 FIRST_ADMIN = "first admin"
 NOTICES = "notices"
 CYCLE = "cycle"
+FORM = "form"  # Followed by the address or the hash of the request.
 JOBS = "jobs"
 PURGE = "purge"

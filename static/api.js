@@ -1,4 +1,4 @@
-// The API's documentation. Requests tried here use the person's own session.
+// The API's documentation. A request tried here goes without the session, as a program's would.
 
 const page = document.getElementById("api");
 
@@ -8,7 +8,10 @@ SwaggerUIBundle({
   validatorUrl: null,
   defaultModelsExpandDepth: 0,
   requestInterceptor(request) {
-    if (request.method && request.method !== "GET") request.headers["X-CSRFToken"] = page.dataset.csrf;
+    if (request.loadSpec) return request;
+    request.credentials = "omit";
+    const token = request.headers.Authorization?.trim();
+    if (token && !token.includes(" ")) request.headers.Authorization = `Token ${token}`;
     return request;
   },
 });

@@ -47,3 +47,6 @@ class Action(models.Model):
     kind = models.TextField(choices=Kind)
     before = models.JSONField(null=True)
     after = models.JSONField(null=True)
+    is_undo = models.BooleanField(
+        default=False, db_default=False, help_text="Whether it took back a change of label."
+    )

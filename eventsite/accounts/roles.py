@@ -6,11 +6,9 @@ from typing import Any
 
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser, Group, User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, IntegerChoices, OuterRef, Q, QuerySet
+from django.db.models import IntegerChoices, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext_lazy as _
-
-from detection.models import Label
 
 _ANNOTATORS = "annotators"
 View = Callable[..., HttpResponseBase]
@@ -43,13 +41,6 @@ def set_role(user: User, role: Role) -> None:
     user.save()
     annotators, _created = Group.objects.get_or_create(name=_ANNOTATORS)
     user.groups.set([annotators] if role == Role.ANNOTATOR else [])
-
-
-def visible_labels(user: User) -> QuerySet[Label]:
-    """Others' labels of an alarm are hidden until one's own is in. A viewer has none to sway."""
-    labels = Label.objects.all()
-    own = labels.filter(event=OuterRef("event"), user=user)
-    return labels.filter(Exists(own)) if has_role(user, Role.ANNOTATOR) else labels
 
 
 def person(request: HttpRequest) -> User:

@@ -13,7 +13,8 @@ from rest_framework.response import Response
 
 from detection.models import Event, Label
 from detection.pipelines.review.labels import ANSWERS, set_label
-from eventsite.accounts.roles import Role, has_role, person, visible_labels
+from eventsite.accounts.blindness import reveal_labels, visible_labels
+from eventsite.accounts.roles import Role, has_role, person
 from eventsite.api import paging
 from eventsite.api.base import ApiView, BaseSerializer, id_field
 
@@ -53,7 +54,7 @@ class LabelList(ApiView):
         query = LabelQuery.of_query(request)
         if query["everyone"] and not has_role(request.user, Role.ADMIN):
             raise PermissionDenied("Only an admin can ask for everyone's labels.")
-        labels = Label.objects.all() if query["everyone"] else visible_labels(person(request))
+        labels = (reveal_labels if query["everyone"] else visible_labels)(person(request))
         lookups = {"event": "event", "user": "user__username", "verdict": "verdict"}
         chosen = {lookup: query[name] for name, lookup in lookups.items() if name in query}
         return paging.page(request, labels.filter(**chosen).select_related("user"), LabelSerializer)

@@ -11,6 +11,7 @@ from detection.models.source import Source
 from detection.pipelines.live import setup
 from detection.pipelines.places import region
 from detection.pipelines.places.namesakes import Namesake, namesakes
+from eventsite.dashboard.submitting.edits import EditForm
 
 _NOT_FOR = {
     "bluesky": ("token", "hashtags", "query", "monthly_cap_usd", "usd_per_post"),
@@ -48,7 +49,7 @@ class Lines(forms.CharField):
         return str(super().clean(value)).translate(self._breaks).splitlines()
 
 
-class CollectorForm(forms.Form):
+class CollectorForm(EditForm):
     name = forms.CharField(label=_("Name"), max_length=40)
     url = forms.CharField(label=_("Address"), required=False, max_length=500)
     token = forms.CharField(

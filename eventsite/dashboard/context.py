@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
 from eventsite.accounts.roles import Role, role_of
+from eventsite.dashboard.submitting import drafts
 
 
 class HtmxRequest(HttpRequest):
@@ -51,11 +52,13 @@ def installation(request: HttpRequest) -> dict[str, object]:
     account = {
         "/subscriptions/": _("Notices"),
         "/password/": _("Change password"),
+        "/tokens/": _("Your API tokens"),
         "/api/v1/docs/": _("The API’s documentation"),
     }
     return {
         "is_demo": settings.DEMO,
         "time_zone": settings.TIME_ZONE,
+        "draft_key": drafts.key_of(user) if isinstance(user, User) else "",
         "can_annotate": role >= Role.ANNOTATOR,
         "is_admin": role >= Role.ADMIN,
         "sections": _links(sections, request.path),

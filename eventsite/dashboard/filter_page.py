@@ -1,6 +1,8 @@
 """What the page of one filter shows."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import polars as pl
@@ -19,6 +21,13 @@ _JOBS = (Job.Kind.RETRAIN_FILTER, Job.Kind.ADOPT_FILTER, Job.Kind.ROLL_BACK_FILT
 _LISTED = 8
 
 
+@dataclass(frozen=True)
+class Answer:
+    post: Post
+    keep: bool | None  # None if the post was skipped.
+    is_last: bool
+
+
 def titles() -> dict[str, str]:
     """Return the title of each filter that has posts to judge."""
     shipped = {ILLNESS: _("Illness"), EVENT: _("Topics")}
@@ -29,7 +38,7 @@ def titles() -> dict[str, str]:
     }
 
 
-def context(name: str, user_id: int, skipped: Collection[int]) -> dict[str, Any]:
+def context(name: str, skipped: Collection[int]) -> dict[str, Any]:
     current = classifiers.in_use(name, current_method())
     labels = corrections.labels(name)
     sample = questions.scored_sample(current)
@@ -45,7 +54,6 @@ def context(name: str, user_id: int, skipped: Collection[int]) -> dict[str, Any]
         "sampled": len(sample),
         "dropped_count": len(dropped),
         "dropped": unchecked.unique("digest").sort("created_at", "id")[::-1][:_LISTED].to_dicts(),
-        "answers": _answers(name, user_id),
         "current": current,
         "versions": versions,
         "candidate": versions[0] if _awaits_adoption(versions[0]["row"], current) else None,
@@ -71,13 +79,13 @@ def _versions(current: Classifier) -> list[dict[str, Any]]:
     return [{"row": row, "trial": row.trial and Trial.from_json(row.trial)} for row in rows]
 
 
-def _answers(name: str, user_id: int) -> list[dict[str, Any]]:
-    """Return this person's latest corrections, each with its post."""
+def answers(
+    name: str, user_id: int, last: tuple[datetime, int] | None, *, was_skip: bool
+) -> list[Answer]:
+    """Return this person's latest corrections. `last` is the key of the post they last acted on."""
     own = Correction.objects.filter(filter_name=name, user=user_id, keep__isnull=False)
-    latest = list(own.order_by("-corrected_at")[:_LISTED])
-    posts = Post.objects.by_key((each.created_at, each.post_id) for each in latest)
-    return [
-        {"post": post, "keep": each.keep}
-        for each in latest
-        if (post := posts.get((each.created_at, each.post_id)))
-    ]
+    said: dict[tuple[datetime, int], bool | None] = {last: None} if last and was_skip else {}
+    for each in own.order_by("-corrected_at")[:_LISTED]:
+        said.setdefault((each.created_at, each.post_id), each.keep)
+    posts = Post.objects.by_key(said)
+    return [Answer(posts[key], keep, key == last) for key, keep in said.items() if key in posts]

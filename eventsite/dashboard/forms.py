@@ -12,6 +12,7 @@ from detection.models import Event, Label, Triage
 from detection.pipelines.events.posts import PostRows, ids_holding
 from detection.pipelines.review import labels
 from eventsite.accounts.roles import annotators
+from eventsite.dashboard.submitting.edits import EditForm
 from eventsite.events.search import search_field, search_words
 
 MAX_COMMENT_CHARACTERS = 5_000
@@ -28,8 +29,8 @@ POSTS_A_PAGE = 10
 COUNTED_AT_A_TIME = 1_000
 
 
-class LabelForm(forms.Form):
-    version = forms.IntegerField(widget=forms.HiddenInput)
+class LabelForm(EditForm):
+    version: int  # Of the label that it was filled from.
     choice = forms.ChoiceField(choices=CHOICES, label=_("Verdict"))
     explanation = forms.CharField(max_length=500, required=False, label=_("What happened?"))
     source = forms.CharField(max_length=500, required=False, label=_("A source that verifies it"))
@@ -41,13 +42,15 @@ class LabelForm(forms.Form):
     )
 
     @classmethod
-    def of(cls, event: Event, user: User) -> Self:
+    def of(cls, event: Event, user: User, data: Any = None) -> Self:
         """Return the form, filled with this person's label if they have given one."""
-        given: dict[str, Any] = {"version": labels.version(event, user.id)}
+        version, given = labels.version(event, user.id), {}
         if label := event.labels.filter(user=user).first():
-            given |= {name: getattr(label, name) for name in labels.ANSWERS}
+            given = {name: getattr(label, name) for name in labels.ANSWERS}
             given["choice"] = f"{label.verdict}:{label.size or label.reason}"
-        return cls(initial=given)
+        form = cls(data, initial=given)
+        form.version = version
+        return form
 
     def buttons(self) -> list[tuple[object, list[tuple[int, str, object]]]]:
         """Return each verdict, with the key, value and name of its buttons."""
@@ -78,8 +81,8 @@ class LabelForm(forms.Form):
         }
 
 
-class TriageForm(forms.Form):
-    version = forms.IntegerField(widget=forms.HiddenInput)
+class TriageForm(EditForm):
+    version: int  # Of the state and owner that it was filled from.
     state = forms.ChoiceField(choices=Triage.State.choices, label=_("State"))
     owner = forms.ModelChoiceField(
         User.objects.none(), required=False, empty_label=_("Nobody"), label=_("Owner")
@@ -88,8 +91,9 @@ class TriageForm(forms.Form):
     @classmethod
     def of(cls, event: Event, data: Any = None) -> Self:
         triage = Triage.objects.filter(event=event).first() or Triage()
-        now = {"version": triage.version, "state": triage.state, "owner": triage.owner_id}
+        now = {"state": triage.state, "owner": triage.owner_id}
         form = cls(data, initial=now, auto_id="triage_%s")
+        form.version = triage.version
         owners = User.objects.filter(Q(id__in=annotators()) | Q(id=triage.owner_id or 0))
         form.fields["owner"].queryset = owners.order_by("username")  # type: ignore[attr-defined]
         return form

@@ -1,4 +1,4 @@
-"""The Content-Security-Policy: nothing inline, and nothing from another host but map tiles."""
+"""What a browser may do with a page: what it may load, and whether it may keep it."""
 
 from urllib.parse import urlsplit
 
@@ -9,6 +9,8 @@ from eventsite.monitoring.request_log import Handler
 
 
 def content_security_policy(get_response: Handler) -> Handler:
+    """Nothing inline, and nothing from another host but map tiles."""
+
     def add_policy(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response.setdefault(
@@ -19,6 +21,18 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return add_policy
+
+
+def keep_out_of_caches(get_response: Handler) -> Handler:
+    """Back must not show one person's pages, or the key to their drafts, to the next."""
+
+    def forbid(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.get("Content-Type", "").startswith("text/html"):
+            response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return forbid
 
 
 def _tile_origin() -> str:

@@ -58,6 +58,8 @@ _VIEWER = [
     path("events/<int:event_id>/export/", downloads.event, name="export_event"),
     path("events/<int:event_id>/posts/export/", downloads.posts, name="export_event_posts"),
     path("password/", sign_in.ChangePassword.as_view(), name="password"),
+    path("tokens/", tokens.own_tokens, name="own_tokens"),
+    path("tokens/<int:token_id>/revoke/", tokens.revoke_own, name="revoke_own_token"),
     path("subscriptions/", subscriptions.subscriptions, name="subscriptions"),
     *(
         path(

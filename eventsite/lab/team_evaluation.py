@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from detection.core.calibrated.watch import WEAK_TIMES
 from detection.core.method import Method
 from detection.models import Action, Day, Event, Label
 from eventsite.lab import agreement
 from eventsite.lab.sweep import MU_MAX_STEPS, Judged, Outcome, best, sweep
+from eventsite.models import Unblinding
 
 FALSE_EVENT_STEPS = (10, 5, 2, 1, 0.5, 0.2, 0.1, 0.01, 0.001)
 # Such an alarm only repeats another, so no threshold catches or misses it.
@@ -31,12 +32,14 @@ class Setting:
 
 
 class TeamEvaluation:
-    def __init__(self, method: Method) -> None:
+    def __init__(self, method: Method, labels: QuerySet[Label] | None = None) -> None:
+        """Evaluate on these labels, or on all."""
+        labels = Label.objects.all() if labels is None else labels
         self.method = method
         self.threshold_name = "false_events_per_month" if method.is_best else "min_mu_max"
         # Fewer false events is stricter, so that figure is swept with its sign changed.
         self._sign = -1 if method.is_best else 1
-        self.labels = list(Label.objects.select_related("user", "event").order_by("id"))
+        self.labels = list(labels.select_related("user", "event").order_by("id"))
 
     @cached_property
     def verdicts(self) -> dict[int, dict[str, bool]]:
@@ -51,16 +54,16 @@ class TeamEvaluation:
 
     @cached_property
     def pairs(self) -> list[agreement.Pair]:
-        """Agreement is of first verdicts, since later ones were given in sight of the others'."""
-        changes = Action.objects.filter(kind=Action.Kind.LABEL).order_by("id")
-        first: dict[tuple[int, str], str] = {}
-        for event_id, name, after in changes.values_list("event", "user__username", "after"):
-            if after is None:  # A slip, undone.
-                first.pop((event_id, name), None)
-            else:
-                first.setdefault((event_id, name), after["verdict"])
-        standing = {(label.event_id, label.user.username): label.verdict for label in self.labels}
-        return agreement.pairs(_sure(standing | first).values())
+        """Agreement is of blind verdicts alone."""
+        actions = Action.objects.filter(kind=Action.Kind.LABEL).order_by("id")
+        rows = actions.values_list("id", "event", "user__username", "after__verdict")
+        changes = [agreement.Change(*row) for row in rows]
+        unblindings = defaultdict(list)
+        for name, at in Unblinding.objects.values_list("user__username", "last_action_id"):
+            unblindings[name].append(at)
+        blind = agreement.blind_verdicts(changes, unblindings)
+        shown = {label.event_id for label in self.labels}
+        return agreement.pairs(by for pk, by in _sure(blind).items() if pk in shown)
 
     @cached_property
     def disagreements(self) -> list[int]:

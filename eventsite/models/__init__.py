@@ -3,5 +3,7 @@
 from eventsite.models.change import Change, ChangeLog, Touch
 from eventsite.models.job import Job, JobChunk
 from eventsite.models.notice import Alert, Mention, Notice, Subscription
+from eventsite.models.submission import Submission
 from eventsite.models.token import Token, digest
+from eventsite.models.unblinding import Unblinding
 from eventsite.models.visit import Visit

@@ -14,6 +14,7 @@ from detection.models.source import AllowedHost
 from detection.sources.gazetteer import world
 from detection.sources.http import guard
 from eventsite.dashboard.overview import levels
+from eventsite.dashboard.submitting.edits import EditForm
 from eventsite.models import Subscription
 
 SEVERITIES = dict(
@@ -25,7 +26,7 @@ SEVERITIES = dict(
 )
 
 
-class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]
+class SubscriptionForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
     address = forms.CharField(max_length=2000, widget=forms.TextInput({"dir": "ltr"}))
     is_digest = forms.TypedChoiceField(
         label=_("When"), coerce=lambda text: text == "True", widget=forms.RadioSelect

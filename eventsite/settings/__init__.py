@@ -38,6 +38,7 @@ SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 
 SESSION_COOKIE_NAME = f"{_NAME}_session"
 CSRF_COOKIE_NAME = f"{_NAME}_csrf"
+CSRF_FAILURE_VIEW = "eventsite.dashboard.submitting.way_back.csrf_failure"
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "overview"
 LOGOUT_REDIRECT_URL = "sign_in"
@@ -131,15 +132,18 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "eventsite.monitoring.request_log.record_requests",
     "eventsite.server.busy.LimitLockWaits",
+    "eventsite.dashboard.submitting.repeats.answer_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "eventsite.dashboard.submitting.drafts.confirm_saved",
+    "eventsite.dashboard.submitting.way_back.WayBack",
     "django_htmx.middleware.HtmxMiddleware",
     "eventsite.dashboard.policy.content_security_policy",
+    "eventsite.dashboard.policy.keep_out_of_caches",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -194,6 +198,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": [],
+    "AUTHENTICATION_WHITELIST": ["eventsite.api.authentication.HashedTokenAuthentication"],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
 }

@@ -26,7 +26,7 @@ from eventsite.storage import database
 _BOOKKEEPING = (
     *("auth.Permission", "contenttypes.ContentType", "sessions.Session", "axes.AccessAttempt"),
     *("detection.Area", "detection.Installation", "detection.Retention", "detection.Stage"),
-    *("eventsite.Alert", "eventsite.ChangeLog", "summaries.NewsSeen"),
+    *("eventsite.Alert", "eventsite.ChangeLog", "eventsite.Submission", "summaries.NewsSeen"),
 )
 
 

@@ -15,7 +15,7 @@ PASSWORD = "a long phrase 7"
 
 
 @contextmanager
-def opening_pages():
+def opening_pages(expected_statuses=()):
     """Yield a function that opens a page with cookies of its own."""
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not program:
@@ -35,7 +35,8 @@ def opening_pages():
             return page
 
         yield new_page
-    assert trouble == []
+    expected = [f"with a status of {status}" for status in expected_statuses]
+    assert [each for each in trouble if not any(text in str(each) for text in expected)] == []
 
 
 def sign_in(page, site, name):

@@ -19,6 +19,7 @@ from detection.pipelines.filters import classifiers
 from detection.pipelines.filters.shipped_filters import EVENT
 from detection.pipelines.keywords import matches
 from detection.pipelines.posts import recent_posts
+from detection.pipelines.review.triage import StaleEditError
 from detection.pipelines.topics import updating
 
 _POOL = 3_000
@@ -53,6 +54,15 @@ def next_post(sample: pl.DataFrame, labels: pl.DataFrame, skipped: Collection[in
     left = sample.filter(~pl.col("digest").is_in(seen.implode()))
     scores, digests = left["score"].to_numpy(), left["digest"].to_numpy()
     return left[labelling.most_informative(scores, digests, len(labels), 1), :]
+
+
+def refuse_if_answered(filter_name: str, post: Post, keep: bool | None, *, user_id: int) -> None:
+    """Raise `StaleEditError` if this would replace a different answer of someone else's."""
+    standing = Correction.objects.filter(
+        filter_name=filter_name, created_at=post.created_at, post_id=post.id, keep__isnull=False
+    )
+    if standing.exclude(user=user_id).exclude(keep=keep).exists():
+        raise StaleEditError
 
 
 def correct(

@@ -26,6 +26,7 @@ def set_label(
     *,
     now: datetime,
     seen_version: int | None = None,
+    is_undo: bool = False,
 ) -> Label | None:
     """Store `ANSWERS` in place of this person's earlier ones; None takes their label back.
 
@@ -43,17 +44,27 @@ def set_label(
         label, _ = Label.objects.update_or_create(
             event=event, user_id=user_id, defaults={**after, "labelled_at": now}
         )
-    if after != before:
+    if after != before or is_undo:
+        change = {"before": before, "after": after, "is_undo": is_undo}
         Action.objects.create(
-            event=event, user_id=user_id, at=now, kind=Action.Kind.LABEL, before=before, after=after
+            event=event, user_id=user_id, at=now, kind=Action.Kind.LABEL, **change
         )
     return label
 
 
+def undoable(event: Event, user_id: int) -> Action | None:
+    """Return this person's latest change of their label that they have not undone."""
+    standing: list[Action] = []
+    for change in _changes(event, user_id):
+        standing = standing[:-1] if change.is_undo else [*standing, change]
+    return standing[-1] if standing else None
+
+
 def undo(event: Event, user_id: int, *, now: datetime, seen_version: int) -> None:
-    """Put back what this person's label was before their latest change to it."""
-    latest = _changes(event, user_id).last()
-    set_label(event, user_id, latest.before if latest else None, now=now, seen_version=seen_version)
+    """Go one change further back each time. Raises `StaleEditError` if none is left."""
+    if (change := undoable(event, user_id)) is None:
+        raise StaleEditError
+    set_label(event, user_id, change.before, now=now, seen_version=seen_version, is_undo=True)
 
 
 def _changes(event: Event, user_id: int) -> QuerySet[Action]:

@@ -9,7 +9,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from detection.models import Action, Event, Label, Triage
-from eventsite.accounts.roles import Role, has_role, visible_labels
+from detection.pipelines.review.labels import undoable
+from eventsite.accounts.blindness import visible_labels
+from eventsite.accounts.roles import Role, has_role
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,12 @@ class Line:
 class Labels:
     shown: list[Label]
     hidden: int
+    can_undo: bool
 
 
 def labels(event: Event, user: User) -> Labels:
     shown = list(visible_labels(user).filter(event=event).select_related("user").order_by("id"))
-    return Labels(shown, event.labels.count() - len(shown))
+    return Labels(shown, event.labels.count() - len(shown), bool(undoable(event, user.id)))
 
 
 def lines(event: Event, user: User) -> list[Line]:

@@ -8,7 +8,7 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from detection.models import Area, Event
 from detection.models.event import EventQuerySet
-from eventsite.accounts.roles import visible_labels
+from eventsite.accounts.blindness import visible_labels
 from summaries.models import Story
 
 LISTED = 6

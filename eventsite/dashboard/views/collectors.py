@@ -76,7 +76,7 @@ def _settings_page(request: HttpRequest, source: Source) -> HttpResponse:
             messages.success(request, _("Saved."))
             return redirect("collectors")
     context = {"form": form, "source": source}
-    return render(request, "collectors/form.html", context, status=400 if form.errors else 200)
+    return render(request, "collectors/form.html", context, status=form.status)
 
 
 def _save(source: Source, form: CollectorForm) -> None:

@@ -6,38 +6,44 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from detection.models import Event, Label
+from eventsite.accounts.blindness import reveal_labels, visible_labels
 from eventsite.accounts.roles import Role, has_role, person
 from eventsite.events.thresholds import current_method
-from eventsite.lab.team_evaluation import TeamEvaluation, stands_for
+from eventsite.lab.team_evaluation import TeamEvaluation
 
 LISTED = 20
+# An admin chooses the threshold, so sweeps hidden labels too, if they are of this many alarms.
+ENOUGH_TO_HIDE_ONE = 5
 
 
 @require_safe
 def evaluation(request: HttpRequest) -> HttpResponse:
-    team, user = TeamEvaluation(current_method()), person(request)
-    own = {stands_for(label) for label in team.labels if label.user_id == user.id}
-    # Naming a missed event gives its labels away. An admin must see them to choose a threshold.
-    may_see_all = has_role(user, Role.ADMIN)
+    """The figures are of the labels that the person may see, since even a tally gives one away."""
+    user, method = person(request), current_method()
+    is_admin = has_role(user, Role.ADMIN)
+    labels = (reveal_labels if is_admin and "everyone" in request.GET else visible_labels)(user)
+    team, hidden = TeamEvaluation(method, labels), Label.objects.exclude(id__in=labels)
+    hidden_alarms = hidden.values("event").distinct().count()
+    sweeps_all = is_admin and hidden_alarms >= ENOUGH_TO_HIDE_ONE
+    swept = TeamEvaluation(method) if sweeps_all else team
     missed = [
-        [pk for pk in setting.outcome.missed if may_see_all or pk in own][:LISTED]
-        for setting in team.settings
+        [pk for pk in setting.outcome.missed if pk in team.verdicts][:LISTED]
+        for setting in swept.settings
     ]
     named = Event.objects.select_related("group", "area", "summary").defer("area__shape")
     events = named.in_bulk({*team.disagreements[:LISTED], *(pk for ids in missed for pk in ids)})
     context = {
         "team": team,
+        "swept": swept,
+        "hidden_alarms": hidden_alarms,
         "labelled": len({label.event_id for label in team.labels}),
-        "disagreements": [
-            (events[pk], team.verdicts[pk] if pk in own else None)
-            for pk in team.disagreements[:LISTED]
-        ],
+        "disagreements": [(events[pk], team.verdicts[pk]) for pk in team.disagreements[:LISTED]],
         "fit": _shares(team, "posts_fit", Label.Fit),
         "better": _shares(team, "better_posts", Label.Better),
         "reasons": _shares(team, "reason", Label.Reason),
         "settings": [
             (setting, [events[pk] for pk in ids])
-            for setting, ids in zip(team.settings, missed, strict=True)
+            for setting, ids in zip(swept.settings, missed, strict=True)
         ],
     }
     return render(request, "evaluation/page.html", context)

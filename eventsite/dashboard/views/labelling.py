@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from detection.models import Event, Label
 from detection.pipelines.review import labels
-from detection.pipelines.review.triage import StaleEditError
 from eventsite.accounts.roles import person
 from eventsite.dashboard import choices
 from eventsite.dashboard.charts.day_chart import event_chart
@@ -33,6 +32,13 @@ class Position(EventFilter):
 @require_safe
 @never_cache
 def queue(request: HttpRequest) -> HttpResponse:
+    return _show_queue(request)
+
+
+def _show_queue(
+    request: HttpRequest, event_id: int | None = None, refused: LabelForm | None = None
+) -> HttpResponse:
+    """Show the next event, or again the one whose label was refused."""
     position, user = Position(request.GET), person(request)
     if not position.is_valid():
         return redirect("labelling")
@@ -49,32 +55,29 @@ def queue(request: HttpRequest) -> HttpResponse:
     }
     if done := Label.objects.filter(user=user, event=at["done"] or 0).first():
         context |= {"done": done, "done_version": labels.version(done.event, user.id)}
-    if event_id := at["event"] or next(iter(ids[skip : skip + 1]), None):
+    if event_id := event_id or at["event"] or next(iter(ids[skip : skip + 1]), None):
         report = report_of(event_id)
         context |= {
             "event": report.event,
             "report": report,
             "chart": event_chart(report.event),
-            "label_form": LabelForm.of(report.event, user),
+            "label_form": refused or LabelForm.of(report.event, user),
         }
-    return render(request, "label/queue.html", context)
+    return render(request, "label/queue.html", context, status=refused.status if refused else 200)
 
 
 @require_POST
 def label(request: HttpRequest, event_id: int) -> HttpResponse:
-    report, form = report_of(event_id), LabelForm(request.POST)
+    report, user = report_of(event_id), person(request)
+    form = LabelForm.of(report.event, user, request.POST)
     if not form.is_valid():
-        return show_event(request, report, label_form=form, status=400)
-    try:
-        labels.set_label(
-            report.event,
-            person(request).id,
-            form.answers(),
-            now=timezone.now(),
-            seen_version=form.cleaned_data["version"],
-        )
-    except StaleEditError:
-        return _refuse(request, event_id)
+        if "queue" in request.POST:
+            return _show_queue(request, event_id, form)
+        messages.error(request, _("Your label is not saved."))
+        return show_event(request, report, label_form=form, status=form.status)
+    labels.set_label(
+        report.event, user.id, form.answers(), now=timezone.now(), seen_version=form.version
+    )
     return _back(request, event_id, "done", _("Your label is saved."))
 
 
@@ -86,14 +89,7 @@ def undo(request: HttpRequest, event_id: int) -> HttpResponse:
         labels.undo(event, person(request).id, now=timezone.now(), seen_version=seen)
     except ValueError:
         return HttpResponseBadRequest("version is a number.")
-    except StaleEditError:
-        return _refuse(request, event_id)
     return _back(request, event_id, "event", _("Your last change of label is undone."))
-
-
-def _refuse(request: HttpRequest, event_id: int) -> HttpResponse:
-    messages.error(request, _("Not saved: your label has changed since you opened the page."))
-    return show_event(request, report_of(event_id), status=409)
 
 
 def _back(request: HttpRequest, event_id: int, mark: str, message: str) -> HttpResponse:

@@ -1,5 +1,7 @@
 """Changing one's password, and the ways in that begin with a link from the terminal."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -26,6 +28,13 @@ class FirstAdminForm(UserCreationForm):  # type: ignore[type-arg]
         model = User
         fields = ("username", "email")
         help_texts = {"email": _("Optional. You are told here if collection or detection stops.")}
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        if not settings.EMAIL_HOST:
+            self.fields["email"].help_text = _(
+                "Optional. No mail server is set up, so nothing can be sent to it yet."
+            )
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]

@@ -15,7 +15,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from detection.core.errors import UserError
 from detection.models import Event
-from detection.pipelines.review.triage import StaleEditError
 from eventsite.accounts.roles import person
 from eventsite.dashboard.event_page.related import nearby_stories, story_events
 from eventsite.dashboard.overview.area_map import map_data
@@ -90,8 +89,6 @@ def mark_link(request: HttpRequest, event_id: int) -> HttpResponse:
 def _reported(request: HttpRequest, success: str) -> Iterator[None]:
     try:
         yield
-    except StaleEditError:
-        messages.error(request, _("This changed while you were reading it, so nothing was saved."))
     except UserError as error:
         messages.error(request, str(error))
     else:

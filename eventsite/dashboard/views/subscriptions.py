@@ -93,7 +93,7 @@ def _edit(request: HttpRequest, subscription: Subscription) -> HttpResponse:
     )
     if not form.is_valid():
         context = {"form": form, "subscription": subscription}
-        return render(request, "notices/edit.html", context, status=400 if form.is_bound else 200)
+        return render(request, "notices/edit.html", context, status=form.status)
     subscription.is_gone, subscription.resumes_at = False, None
     subscription.language = translation.get_language() or settings.LANGUAGE_CODE
     if subscription.id or subscription.channel == Subscription.Channel.EMAIL:

@@ -21,21 +21,16 @@ def set_triage(request: HttpRequest, event_id: int) -> HttpResponse:
     report = report_of(event_id)
     form = TriageForm.of(report.event, request.POST)
     if not form.is_valid():
-        return show_event(request, report, triage_form=form, status=400)
-    chosen = form.cleaned_data
-    try:
-        triage.set_triage(
-            report.event,
-            person(request).id,
-            chosen["state"],
-            chosen["owner"],
-            seen_version=chosen["version"],
-            now=timezone.now(),
-        )
-    except triage.StaleEditError:
-        stale = _("Not saved: the state or owner has changed since you opened the page.")
-        messages.error(request, stale)
-        return show_event(request, report_of(event_id), status=409)
+        messages.error(request, _("The state and owner are not saved."))
+        return show_event(request, report, triage_form=form, status=form.status)
+    triage.set_triage(
+        report.event,
+        person(request).id,
+        form.cleaned_data["state"],
+        form.cleaned_data["owner"],
+        seen_version=form.version,
+        now=timezone.now(),
+    )
     messages.success(request, _("The state and owner are saved."))
     return redirect("event", event_id)
 

@@ -9,13 +9,13 @@ from django.urls import get_resolver
 ROLES = ["anyone", "viewer", "annotator", "admin"]
 OPEN = {
     "anyone": """
-        sign_in set_language healthz atom_feed first_admin demo_sign_in
+        sign_in sign_out set_language healthz atom_feed first_admin demo_sign_in
     """,
     "viewer": """
         find_areas
         overview area_shapes place_outline event event_posts brief heat_map series story
         official_list official_series api-counts-detail
-        password sign_out export_events export_event export_event_posts
+        password own_tokens revoke_own_token export_events export_event export_event_posts
         subscriptions subscribe_email subscribe_atom change_subscription remove_subscription
         subscribe_webhook test_subscription metrics
         briefing download_briefing api-briefing

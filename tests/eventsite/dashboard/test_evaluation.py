@@ -102,10 +102,42 @@ def test_settling_a_disagreement_does_not_raise_kappa(judged):
     assert (page["disagreements"], page["team"].pairs[0].kappa) == ([], 0.5)
 
 
+def test_nor_does_taking_a_label_back_and_giving_another(judged):
+    alarms, admin = judged
+    for answers in (None, {"verdict": "event"}):
+        set_label(alarms[4], admin.user.id, answers, now=NOW)
+    assert admin.get("/evaluation/").context["team"].pairs[0].kappa == 0.5
+
+
+def test_a_slip_that_is_mended_before_anyone_else_labels_is_still_blind():
+    steps = [("a", "event"), ("a", None), ("a", "not_event"), ("b", "not_event"), ("a", "event")]
+    changes = [agreement.Change(n, 1, *step) for n, step in enumerate(steps)]
+    assert agreement.blind_verdicts(changes, {}) == {(1, "a"): "not_event", (1, "b"): "not_event"}
+
+
 def test_the_page_gives_no_label_away_to_an_annotator(judged, signed_in):
-    page = signed_in("annotator", "third").get("/evaluation/").context
-    assert [verdicts for _, verdicts in page["disagreements"]] == [None]
+    (alarms, _), third = judged, signed_in("annotator", "third")
+    page = third.get("/evaluation/?everyone=true").context
+    figures = [page[name] for name in ("disagreements", "fit", "better", "reasons")]
+    assert not any([*figures, page["team"].pairs, page["swept"].judged])
+    assert page["hidden_alarms"] == 5
+    set_label(alarms[0], third.user.id, {"verdict": "event"}, now=NOW)
+    page = third.get("/evaluation/").context
+    assert (page["hidden_alarms"], page["fit"][0][1:], len(page["swept"].judged)) == (4, (2, 2), 1)
+
+
+def test_an_admin_sweeps_all_labels_but_reads_them_at_the_cost_of_blindness(judged, signed_in):
+    (alarms, _), boss = judged, signed_in("admin", "boss")
+    page = boss.get("/evaluation/").context
+    assert (len(page["swept"].judged), page["fit"], page["disagreements"]) == (4, [], [])
     assert not any(missed for _, missed in page["settings"])
+    set_label(alarms[0], boss.user.id, {"verdict": "event"}, now=NOW)
+    assert len(boss.get("/evaluation/").context["swept"].judged) == 1  # Too few are hidden.
+
+    assert boss.get("/evaluation/?everyone=true").context["fit"][0][1:] == (10, 10)
+    set_label(alarms[1], boss.user.id, {"verdict": "not_event"}, now=NOW)
+    pairs = boss.get("/evaluation/").context["team"].pairs
+    assert [pair.shared for pair in pairs if pair.second == "boss"] == [1, 1]
 
 
 def test_an_admin_applies_a_threshold_and_takes_it_back(admin_client):

@@ -79,6 +79,36 @@ def test_an_answered_or_skipped_post_is_not_offered_again(client, admin):
     assert len(corrections.labels(OWN)) == 2
 
 
+def press_u(client):
+    """Return whether the key had anything to undo."""
+    forms = re.findall("<form.*?</form>", page(client), re.DOTALL)
+    for form in (form for form in forms if 'data-key="U"' in form):
+        return client.post(
+            "/filters/correct/", dict(re.findall(r'name="(\w+)" value="(.*?)"', form))
+        )
+    return False
+
+
+def test_u_undoes_the_last_answer_or_skip_and_no_other(client, admin):
+    answer(client, INBOXES[0], "drop")
+    skipped = offered(client)
+    answer(client, skipped, "skip")
+    assert press_u(client)
+    assert (offered(client), len(corrections.labels(OWN))) == (skipped, 1)
+    answer(client, RIVERS[0], "keep")
+    assert [bool(press_u(client)) for _ in "ab"] == [True, False]
+    assert corrections.labels(OWN)["text"].to_list() == [INBOXES[0]]
+
+
+def test_nobody_replaces_or_undoes_anothers_answer_unawares(client, admin, signed_in):
+    answer(client, INBOXES[0], "drop")
+    other = signed_in("annotator")
+    for word in ("keep", "undo"):
+        answer(other, INBOXES[0], word)
+        assert "nothing was saved" in page(other)
+    assert corrections.labels(OWN)["keep"].to_list() == [False]
+
+
 def test_retraining_changes_nothing_until_adopted_and_can_be_rolled_back(study, client, admin):
     first = classifiers.in_use(OWN)
     for texts, word in ((RIVERS[:8], "keep"), (INBOXES[:8], "drop")):

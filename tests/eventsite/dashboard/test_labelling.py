@@ -3,12 +3,12 @@ from django.db import DatabaseError, transaction
 
 from detection.models import Action, Label, Triage
 from detection.pipelines.review import labels
+from tests.pages import form_on
 from tests.study import background, burst
 
 
 def give(client, event, choice, **more):
-    version = labels.version(event, client.user.id)
-    return client.post(f"/events/{event.id}/label/", {"version": version, "choice": choice} | more)
+    return client.post(f"/events/{event.id}/label/", {"choice": choice} | more)
 
 
 def test_a_label_holds_every_answer_and_replaces_the_persons_earlier_one(signed_in, event):
@@ -50,7 +50,7 @@ def test_the_queue_moves_on_skips_and_undoes(signed_in, study):
     assert client.get(here).context["event"] == stronger
     assert client.get(f"{here}&skip=1").context["event"] == weaker
 
-    label = {"queue": 1, "version": 0, "choice": "event:major"}
+    label = {"queue": 1, "choice": "event:major"}
     page = client.post(f"/events/{stronger.id}/label/?area=Leeds", label, follow=True).context
     assert (page["event"], page["waiting"], page["done"].event) == (weaker, 1, stronger)
 
@@ -59,38 +59,54 @@ def test_the_queue_moves_on_skips_and_undoes(signed_in, study):
     assert (page["event"], page["waiting"], Label.objects.count()) == (stronger, 2, 0)
 
 
-def test_undo_brings_back_the_label_before(signed_in, event):
-    client = signed_in("annotator")
+def test_each_undo_goes_one_change_further_back(signed_in, event):
+    client, here = signed_in("annotator"), f"/events/{event.id}/"
+
+    def undo(**stale):
+        sent = {"version": labels.version(event, client.user.id)} | stale
+        return client.post(f"{here}label/undo/", sent, follow=True).text
+
     give(client, event, "event:major", explanation="A breach")
     give(client, event, "unsure:")
-    undo = {"version": labels.version(event, client.user.id)}
-    client.post(f"/events/{event.id}/label/undo/", undo)
+    assert "is undone" in undo()
+    assert "nothing was saved" in undo(version=0)
     assert Label.objects.values_list("size", "explanation").get() == ("major", "A breach")
-    assert client.post(f"/events/{event.id}/label/undo/", undo).status_code == 409
+    assert "Undo your last change" not in undo()
+    assert "nothing was saved" in undo()
+    assert not Label.objects.exists()
 
 
-def test_an_edit_from_a_stale_page_is_refused(signed_in, event):
+def test_a_stale_state_is_refused_and_a_second_save_keeps_both_changes(signed_in, event):
     first, second = signed_in("annotator", "first"), signed_in("annotator", "second")
-    triage = f"/events/{event.id}/triage/"
-    first.post(triage, {"version": 0, "state": "escalated", "owner": first.user.id})
-    refused = second.post(triage, {"version": 0, "state": "dismissed"})
-    assert (refused.status_code, "Not saved" in refused.text) == (409, True)
-    assert f'name="next" value="{triage}"' not in refused.text  # It cannot be opened.
-    assert Triage.objects.values_list("state", "owner").get() == ("escalated", first.user.id)
+    here, triage = f"/events/{event.id}/", f"/events/{event.id}/triage/"
+    stale = form_on(second.get(here), triage)
+    first.post(triage, form_on(first.get(here), triage) | {"owner": first.user.id})
+    refused = second.post(triage, stale | {"state": "dismissed"})
+    assert (refused.status_code, "Owner: Saved meanwhile: first" in refused.text) == (409, True)
+    assert Triage.objects.values_list("state", "owner").get() == ("new", first.user.id)
+    second.post(triage, form_on(refused, triage))
+    assert Triage.objects.values_list("state", "owner").get() == ("dismissed", first.user.id)
 
-    give(first, event, "event:major")
-    assert give(first, event, "unsure:", version=0).status_code == 409
+
+def test_a_stale_label_stays_in_the_queue_with_its_words(signed_in, event):
+    client, label = signed_in("annotator"), f"/events/{event.id}/label/"
+    stale = form_on(client.get("/label/"), label)
+    give(client, event, "event:major")
+    assert client.post(label, stale | {"choice": "event:major"}).url == f"/label/?done={event.id}"
+    refused = client.post(label, stale | {"choice": "unsure:", "explanation": "Only drizzle"})
+    assert (refused.status_code, refused.templates[0].name) == (409, "label/queue.html")
+    assert form_on(refused, label)["explanation"] == "Only drizzle"
     assert Label.objects.get().verdict == "event"
 
 
 def test_a_viewer_cannot_be_made_the_owner(signed_in, event):
-    change = {"version": 0, "state": "new", "owner": signed_in("viewer").user.id}
+    change = {"state": "new", "owner": signed_in("viewer").user.id}
     assert signed_in("admin").post(f"/events/{event.id}/triage/", change).status_code == 400
 
 
 def test_the_history_says_who_did_what_and_can_only_grow(signed_in, event):
     client, here = signed_in("annotator", "duty"), f"/events/{event.id}/"
-    client.post(f"{here}triage/", {"version": 0, "state": "monitoring", "owner": client.user.id})
+    client.post(f"{here}triage/", {"state": "monitoring", "owner": client.user.id})
     client.post(f"{here}comment/", {"text": "Rang the council"})
     assert [
         (line.who, line.what, line.comment) for line in client.get(here).context["history"]

@@ -9,6 +9,7 @@ from detection.models import Area, Event, KeywordGroup, Post
 from eventsite.accounts.roles import Role, role_of
 from eventsite.jobs import runner, work
 from eventsite.models import Job, JobChunk
+from tests.pages import form_on
 from tests.study import KEYWORDS, background, burst, news_on, write_posts
 
 
@@ -84,19 +85,47 @@ def test_a_group_is_previewed_saved_with_its_past_and_stopped(admin_client, done
     assert preview.context["preview"].by_alias == [("canal bank", 20), ("weir", 0)]
     assert not Job.objects.exists()
 
-    done("/settings/keywords/new/", version=0, **group)
+    done("/settings/keywords/new/", **group)
     assert list(study.counts("canal").values()) == [20]
     here = f"/settings/keywords/{KeywordGroup.objects.get(name='canal').id}/"
-    page = done(here, version=1, event_type="weather", aliases="canal bank\nlock")
+    page = done(here, event_type="weather", aliases="canal bank\nlock")
     change = admin_client.get(here).context["changes"][0]
     assert (page.context["job"].state, change.added, change.removed) == ("done", ["lock"], ["weir"])
 
-    assert admin_client.post(here, group | {"version": 1}).status_code == 409
-    assert admin_client.post(here, group | {"version": 2, "aliases": "a*"}).status_code == 400
-    assert admin_client.post("/settings/keywords/new/", group | {"version": 0}).status_code == 400
-    assert [admin_client.post(here, group | {"version": 2}).status_code for _ in "ab"] == [302, 409]
+    assert admin_client.post(here, group | {"aliases": "a*"}).status_code == 400
+    assert admin_client.post("/settings/keywords/new/", group).status_code == 400
     done(f"{here}stop/")
     assert not Event.objects.alarms().filter(group__name="canal").exists()
+
+
+@pytest.mark.parametrize("worker_has_run", [True, False])
+def test_a_refused_edit_of_a_group_is_saved_with_the_other_persons(
+    admin_client, study, worker_has_run
+):
+    study.watch()
+    here = f"/settings/keywords/{KeywordGroup.objects.get().id}/"
+    opened = form_on(admin_client.get(here), here)
+    admin_client.post(here, opened | {"aliases": "flood\ndeluge"})
+    if worker_has_run:
+        runner.run_jobs()
+    refused = admin_client.post(here, opened | {"aliases": "flood\nflooded\nspate"})
+    assert (refused.status_code, "+ deluge, − flooded" in refused.text) == (409, True)
+    assert admin_client.post(here, form_on(refused, here)).status_code == 302
+    runner.run_jobs()
+    assert set(KeywordGroup.objects.get().aliases) == {"flood", "spate", "deluge"}
+
+
+def test_a_new_group_cannot_take_the_name_of_one_that_awaits_a_worker(admin_client):
+    group = {"name": "canal", "event_type": "weather", "aliases": "weir"}
+    sent = [admin_client.post("/settings/keywords/new/", group).status_code for _ in "ab"]
+    assert sent == [302, 400]
+
+
+def test_adding_the_shipped_groups_keeps_ones_own_aliases(done, study):
+    study.watch("type,group,alias\nsymptom,asthma,puffer\n")
+    done("/settings/keywords/shipped/")
+    own, *shipped = KeywordGroup.objects.get(name="asthma").aliases
+    assert (own, bool(shipped)) == ("puffer", True)
 
 
 def test_areas_are_uploaded_and_built_again(done, event):

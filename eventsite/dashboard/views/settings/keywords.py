@@ -17,6 +17,7 @@ from detection.pipelines.keywords.keyword_preview import preview
 from detection.sources.keywords import checked_group
 from eventsite.accounts.roles import person
 from eventsite.dashboard.context import HtmxRequest
+from eventsite.dashboard.submitting.edits import SEEN, EditForm
 from eventsite.events import exports
 from eventsite.events.spreadsheets import BYTE_ORDER_MARK
 from eventsite.jobs import queue
@@ -25,7 +26,7 @@ from eventsite.models.job import Job
 MAX_ALIAS_CHARACTERS = 50_000
 
 
-class GroupForm(forms.Form):
+class GroupForm(EditForm):
     name = forms.CharField(label=gettext_lazy("Name"), widget=forms.TextInput({"dir": "auto"}))
     event_type = forms.CharField(
         label=gettext_lazy("Event type"),
@@ -44,8 +45,10 @@ class GroupForm(forms.Form):
     def __init__(self, data: Any, group: KeywordGroup | None) -> None:
         initial = {}
         if group:
-            initial = {"name": group.name, "event_type": group.event_type.name}
-            initial["aliases"] = "\n".join(group.aliases)
+            stored = {"event_type": group.event_type.name, "aliases": group.aliases}
+            latest = _awaiting_a_worker(group.name) or stored
+            initial = {"name": group.name, "event_type": latest["event_type"]}
+            initial["aliases"] = "\n".join(latest["aliases"])
         super().__init__(data, initial=initial)
         self.fields["name"].disabled = group is not None
 
@@ -58,10 +61,18 @@ class GroupForm(forms.Form):
             self.definition = checked_group(given["event_type"], given["name"], aliases)
         except UserError as error:
             raise forms.ValidationError(str(error)) from error
-        is_taken = KeywordGroup.objects.filter(name=self.definition.name).exists()
+        name = self.definition.name
+        is_taken = KeywordGroup.objects.filter(name=name).exists() or _awaiting_a_worker(name)
         if is_taken and not self.fields["name"].disabled:
             self.add_error("name", _("A group has that name already. Edit that one."))
         return given
+
+
+def _awaiting_a_worker(name: str) -> dict[str, Any] | None:
+    """Return the group's latest definition, if that is saved but not yet in force."""
+    jobs = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.WORKING])
+    edits = jobs.filter(kind=Job.Kind.KEYWORD_GROUP, subject=name).order_by("id")
+    return edits.values_list("options", flat=True).last()
 
 
 @require_safe
@@ -73,34 +84,24 @@ def groups(request: HttpRequest) -> HttpResponse:
 
 def edit(request: HtmxRequest, group_id: int | None = None) -> HttpResponse:
     group = get_object_or_404(KeywordGroup, id=group_id) if group_id else None
-    version = group.changes.count() if group else 0
-    form, status = GroupForm(request.POST if request.method == "POST" else None, group), 200
-    is_preview = request.htmx
+    sent, is_preview = request.POST.copy(), request.htmx
+    if is_preview:  # It is of what is typed, whatever is stored.
+        sent.pop(SEEN, None)
+    form = GroupForm(sent if request.method == "POST" else None, group)
     if form.is_valid() and not is_preview:
-        subject = form.definition.name
-        is_changing = Job.objects.unfinished().filter(subject=subject).exists()
-        if request.POST.get("version") == str(version) and not is_changing:
-            definition = asdict(form.definition)
-            job = queue.start(
-                Job.Kind.KEYWORD_GROUP, person(request), subject=subject, **definition
-            )
-            return redirect("job", job.id)
-        stale = _("Not saved: someone has changed this group since you opened it. See its history.")
-        form.add_error(None, stale)
-        status = 409
-    elif form.errors and not is_preview:
-        status = 400
+        subject, definition = form.definition.name, asdict(form.definition)
+        job = queue.start(Job.Kind.KEYWORD_GROUP, person(request), subject=subject, **definition)
+        return redirect("job", job.id)
     aliases = form.definition.aliases if form.is_valid() else None
     context = {
         "form": form,
         "group": group,
-        "version": request.POST.get("version", version) if status == 400 else version,
         "types": EventType.objects.order_by("name"),
         "preview": preview(aliases) if aliases else None,
         "changes": group.changes.select_related("user")[:30] if group else [],
     }
     template = "settings/keyword_preview.html" if is_preview else "settings/keyword_group.html"
-    return render(request, template, context, status=status)
+    return render(request, template, context, status=200 if is_preview else form.status)
 
 
 @require_POST

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from axes.utils import reset as lift_pause
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import password_validation, update_session_auth_hash
@@ -14,12 +15,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from detection.pipelines.db.locks import locked
+from eventsite.accounts.locking import end_access
 from eventsite.accounts.roles import Role, person, role_of, set_role
+from eventsite.dashboard.submitting.edits import EditForm
 from eventsite.locks import FIRST_ADMIN
-from eventsite.models import Token
 
 
-class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
+class PersonForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
     role = forms.TypedChoiceField(
         choices=Role.choices,
         coerce=lambda value: Role(int(value)),
@@ -69,8 +71,12 @@ class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
         if self.cleaned_data["new_password"]:
             self.instance.set_password(self.cleaned_data["new_password"])
         set_role(self.instance, self.cleaned_data["role"])
-        if not self.instance.is_active:
-            Token.objects.filter(user=self.instance).revoke(now=timezone.now())
+        # Unlocking ends them too, for someone whose lock was set by other means.
+        was_locked = not self.initial.get("is_active", True)
+        if was_locked or not self.instance.is_active:
+            end_access(self.instance, now=timezone.now())
+        if was_locked or self.cleaned_data["new_password"]:
+            lift_pause(username=self.instance.username)
 
 
 def people(request: HttpRequest) -> HttpResponse:
@@ -81,7 +87,7 @@ def people(request: HttpRequest) -> HttpResponse:
         return redirect("people")
     everyone = User.objects.prefetch_related("groups").order_by("-is_active", "username")
     context = {"form": form, "people": [(user, role_of(user)) for user in everyone]}
-    return render(request, "settings/people.html", context, status=400 if form.errors else 200)
+    return render(request, "settings/people.html", context, status=form.status)
 
 
 def edit(request: HttpRequest, user_id: int) -> HttpResponse:
@@ -100,4 +106,4 @@ def edit(request: HttpRequest, user_id: int) -> HttpResponse:
                 return redirect("people" if stays_admin or user != request.user else "overview")
             form.add_error(None, _("There must be one admin who can sign in."))
     context = {"form": form, "name": name}
-    return render(request, "settings/person.html", context, status=400 if form.errors else 200)
+    return render(request, "settings/person.html", context, status=form.status)

@@ -12,12 +12,13 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from eventsite.accounts.roles import person
+from eventsite.dashboard.submitting.edits import SEEN, EditForm
 from eventsite.events import thresholds
 from eventsite.jobs import queue
 from eventsite.models.job import Job
 
 
-class ThresholdForm(forms.Form):
+class ThresholdForm(EditForm):
     false_events_per_month = forms.FloatField(
         min_value=0.001,
         max_value=1_000,
@@ -46,7 +47,7 @@ class ThresholdForm(forms.Form):
         self.fields = {
             name: field
             for name, field in self.fields.items()
-            if (name == "false_events_per_month") == self.method.is_best
+            if name == SEEN or (name == "false_events_per_month") == self.method.is_best
         }
 
 
@@ -69,7 +70,7 @@ def _save_or_show(request: HttpRequest, form: ThresholdForm) -> HttpResponse:
         thresholds.apply(form.cleaned_data)
         return _detect_again(request)
     context = {"form": form, "is_applied": bool(thresholds.applied())}
-    return render(request, "settings/thresholds.html", context, status=400 if form.errors else 200)
+    return render(request, "settings/thresholds.html", context, status=form.status)
 
 
 def _detect_again(request: HttpRequest) -> HttpResponse:
