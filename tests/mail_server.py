@@ -1,10 +1,11 @@
 """A mail server on loopback."""
 
-import socket
 from contextlib import contextmanager
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
+
+from tests.programs import free_port
 
 
 class Inbox:
@@ -18,11 +19,10 @@ class Inbox:
 
 
 @contextmanager
-def receiving():
+def receiving(**options):
     inbox = Inbox()
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        inbox.port = free.getsockname()[1]
-    server = Controller(inbox, "127.0.0.1", inbox.port, server_hostname="localhost")
+    inbox.port = free_port()
+    server = Controller(inbox, "127.0.0.1", inbox.port, server_hostname="localhost", **options)
     server.start()
     try:
         yield inbox

@@ -1,12 +1,12 @@
 """A real Chromium, whose pages fail a test on any console error or request to another host."""
 
-import os
 import shutil
 from contextlib import contextmanager
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
+
+from tests.programs import require
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -18,9 +18,7 @@ PASSWORD = "a long phrase 7"
 def opening_pages(expected_statuses=()):
     """Yield a function that opens a page with cookies of its own."""
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not program:
-        missing = "NO BROWSER: install Chromium or Chrome to run the browser tests"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
+    require(program, "Chromium or Chrome")
     expect.set_options(timeout=20_000)
     trouble = []
     with sync_playwright() as playwright:
