@@ -23,10 +23,10 @@ const isTick = (field) => field.type === "checkbox" || field.type === "radio";
 const seenIn = (form) => form.querySelector("input[name=seen]");
 const isKept = (form) => form?.getAttribute("method") === "post";
 
-// Forms with one address are told apart by the name of their first field.
+// Forms with one address are told apart by their ids, or by the names of their first fields.
 function slotOf(form) {
   const { pathname } = new URL(form.getAttribute("action") ?? "", location.href);
-  return `${PREFIX}${author.dataset.person} ${pathname} ${fieldsOf(form)[0]?.name}`;
+  return `${PREFIX}${author.dataset.person} ${pathname} ${form.getAttribute("id") ?? fieldsOf(form)[0]?.name}`;
 }
 
 function valuesOf(form, name) {
