@@ -131,6 +131,7 @@ function drawAreas() {
     const near = area.getBounds().pad(0.5);
     const mark = shown.marks.find((mark) => mark.areas.includes(id) && !mark.outline && near.contains(mark.point));
     area.setStyle({ color: colourOf(mark), weight: 1, fillOpacity: mark ? 0.25 : 0.1 });
+    if (!mark && name === shown.focus) area.setStyle({ color: palette.getPropertyValue("--accent"), weight: 2, fillOpacity: 0.25 });
     area.on("click", ({ latlng }) => openPopup(latlng, [mark ?? { key: name, name }]));
   }
   return areas.addTo(shapeLayer);

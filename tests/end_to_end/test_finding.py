@@ -36,6 +36,7 @@ def test_a_person_finds_their_way(event, live_server, admin_client, settings):
         send_the_address_of_some_posts(page, f"{site}/events/{event.id}/")
         page.set_viewport_size(NARROW)
         assert min(page.evaluate(LABEL_SIZES)) >= 11
+        assert page.locator("#why").bounding_box()["y"] < page.locator("#news").bounding_box()["y"]
         page.goto(f"{site}/evaluation/")
         box = page.get_by_role("button", name="Apply").first.bounding_box()
         assert 0 < box["x"] < NARROW["width"] - box["width"]

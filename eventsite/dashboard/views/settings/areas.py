@@ -15,7 +15,7 @@ from eventsite.jobs import queue
 from eventsite.management.commands.build_areas import MAX_EPS_KM
 from eventsite.models.job import Job
 
-NAMES_A_PAGE = 60
+NAMES_A_PAGE = 40
 
 
 class DensityForm(forms.Form):
