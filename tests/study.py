@@ -17,6 +17,7 @@ from summaries.pipelines.news import articles
 NOW = datetime(2022, 1, 1, tzinfo=UTC)
 LEEDS = {"lon": -1.55, "lat": 53.80}
 CARDIFF = {"lon": -3.18, "lat": 51.48}
+TOWNS = [LEEDS, CARDIFF, *({"lon": -2.0 * n, "lat": 56.0} for n in range(4))]
 POST_COLUMNS = ["id", "created_at", "author", "text", "lon", "lat", "place"]
 KEYWORDS = "type,group,alias\nweather,flood,flood\nweather,flood,flooded\n"
 
@@ -44,6 +45,11 @@ def background(days, matches=2):
         for number in days
         for row in posts_on(number, matches) + posts_on(number, 3, "lunch time", CARDIFF)
     ]
+
+
+def in_every_town(days):
+    """Each day, 3 matching posts in each of the `TOWNS`."""
+    return [row for number in days for town in TOWNS for row in posts_on(number, 3, where=town)]
 
 
 def burst(number, how_many=40, cause="flooded, the canal bank gave way by", **fields):

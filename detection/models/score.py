@@ -21,7 +21,7 @@ class ScoreBlock(models.Model):
     area = models.ForeignKey("Area", models.DO_NOTHING, db_constraint=False, db_index=False)
     block = models.IntegerField(db_index=True, help_text="Its days' ordinals, divided by 28.")
     figures = models.BinaryField(
-        help_text="Count, expected, threshold and score, each for every day: little-endian float32."
+        help_text="Each of the figures of `SeriesDays`, for every day: little-endian float32."
     )
 
 

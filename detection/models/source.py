@@ -112,11 +112,12 @@ class Source(models.Model):
             return Source.State.PAUSED
         if self.is_capped:
             return Source.State.CAPPED
-        if now - max(self.heard_at or self.configured_at, self.configured_at) > patience:
+        # Only hearing from it ends a silence: saving or resuming it proves nothing.
+        if now - (self.heard_at or self.configured_at) > patience:
             return Source.State.SILENT
         if self.error:
             return Source.State.RETRYING
-        if self.heard_at is None or now - self.heard_at > patience:
+        if self.heard_at is None:
             return Source.State.STARTING
         if self.complete_to and now - self.complete_to > patience:
             return Source.State.BEHIND

@@ -5,6 +5,13 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 
+class TriageQuerySet(models.QuerySet["Triage"]):
+    def in_hand(self) -> "TriageQuerySet":
+        """Those that are escalated, monitored or owned."""
+        states = Triage.State.ESCALATED, Triage.State.MONITORING
+        return self.filter(models.Q(state__in=states) | models.Q(owner__isnull=False))
+
+
 class Triage(models.Model):
     """An event with no row is new, and has no owner."""
 
@@ -29,6 +36,8 @@ class Triage(models.Model):
         default=False, db_default=False, help_text="Notices of that have been queued."
     )
     version = models.IntegerField(default=0, help_text="An edit must name the one that it saw.")
+
+    objects = TriageQuerySet.as_manager()
 
 
 class Action(models.Model):

@@ -87,7 +87,9 @@ class EventSerializer(BaseSerializer):
     standing = serializers.ChoiceField(Event.Standing.values, source="event.standing")
     state = serializers.SerializerMethodField()
     owner = serializers.CharField(allow_null=True, help_text="The username of whoever has it.")
-    merged_into = serializers.IntegerField(source="event.merged_into_id", allow_null=True)
+    merged_into = serializers.IntegerField(
+        source="event.merged_into_id", allow_null=True, help_text="A withdrawn event's successor."
+    )
     story = serializers.IntegerField(source="story_id", allow_null=True)
     title = serializers.CharField()
     summary = serializers.CharField(help_text="What is being said, and how big it is.")
@@ -95,6 +97,7 @@ class EventSerializer(BaseSerializer):
     event_type = serializers.CharField(source="event.group.event_type.name", allow_null=True)
     keyword_group = serializers.CharField(source="event.group.name", allow_null=True)
     area = AreaSerializer(source="event.area")
+    areas = AreaSerializer(many=True, help_text="`area`, then any others that its posts are in.")
     scope = serializers.ChoiceField(Event.Scope.values, source="event.scope")
     neighbour_ids = serializers.ListField(
         child=serializers.IntegerField(),

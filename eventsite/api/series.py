@@ -12,9 +12,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detection.models import EVERYWHERE, Area, Day, KeywordGroup
+from detection.pipelines.alarms.more_needed import more_needed
 from detection.pipelines.alarms.series_days import series_days
 from eventsite.api.base import ApiView, BaseSerializer
 from eventsite.api.serializers import AreaSerializer
+from eventsite.events.thresholds import current_method
 
 _FIGURES = ("count", "expected", "threshold", "score", "more_needed")
 
@@ -36,7 +38,7 @@ class DaySerializer(BaseSerializer):
     threshold = serializers.FloatField(allow_null=True, help_text="A count above it signals.")
     score = serializers.FloatField(allow_null=True)
     more_needed = serializers.IntegerField(
-        allow_null=True, help_text="How many more posts would have been noticed."
+        allow_null=True, help_text="How many more posts, by different people, would list an event."
     )
 
 
@@ -76,7 +78,9 @@ def _days(group: KeywordGroup, area: Area, since: date, until: date) -> list[dic
         return []
     first, last = max(since, stored["first"]), min(until, stored["last"])
     found = series_days([(group.id, area.id)], first, last)
-    figures = zip(*(getattr(found, name)[0].tolist() for name in _FIGURES), strict=True)
+    needed = more_needed(group, area, found, current_method())
+    columns = found.count[0], found.expected[0], found.threshold[0], found.score[0], needed
+    figures = zip(*(column.tolist() for column in columns), strict=True)
     return [
         {"day": day, "coverage": coverage}
         | {name: n if math.isfinite(n) else None for name, n in zip(_FIGURES, row, strict=True)}

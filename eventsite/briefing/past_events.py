@@ -61,9 +61,6 @@ def _of_posts(
         # It is ranked by the period's reports, or an old outbreak would always come first.
         recent = {day: tally for day, tally in outbreak.tallies.items() if day >= period.since}
         event.severity = replace(outbreak, tallies=recent or outbreak.tallies).severity
-        # Silence on days that were not collected is no fading.
-        heard = max((day for day in collected if day <= until), default=until)
-        report = replace(report, outbreak=replace(outbreak, day=max(heard, event.end)))
     elif event.end > until:
         whole = [posts[day] for day in days_from(event.start, event.end)]
         so_far = whole[: (until - event.start).days + 1]

@@ -49,6 +49,7 @@ def _of_today(status: DataStatus) -> list[str]:
     failed = _("%(name)s: the last run failed, so this list may be out of date.")
     return [
         *(silent % {"name": source.name} for source, _state in status.failing_sources),
+        *([_("No news is arriving: every feed is failing.")] if status.is_news_cut_off else []),
         *(failed % {"name": stage.name} for stage in status.failed),
         _("Today is unfinished, so its counts are provisional."),
     ]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.contrib.gis.geos import MultiPolygon, Polygon
+from django.contrib.gis.geos import GEOSGeometry, MultiPolygon, Polygon
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from detection.core.geo.precision import LOCAL, Precision
 from detection.models import Area, Event, Triage
 from detection.models.event import EventQuerySet
+from detection.pipelines.places.place_areas import outline_of
 from eventsite.events.search import found_events, search_field
 
 # No username holds a bracket.
@@ -155,7 +156,18 @@ def in_places(names: Sequence[str]) -> Q:
     """
     areas = Area.objects.filter(Q(*(Q(name__iexact=name) for name in names), _connector=Q.OR))
     values = [list(names), LOCAL, Precision.CITY.value, _NAMESAKE_DEGREES]
-    return within(areas) | Q(id__in=RawSQL(_PLACED_IN, values))
+    found = within(areas) | Q(id__in=RawSQL(_PLACED_IN, values))
+    for full_name in (name for name in names if ", " in name):
+        found |= ~Q(neighbour_ids=[]) & within(_areas_for(full_name))
+    return found
+
+
+def _areas_for(full_name: str) -> QuerySet[Area]:
+    """An event in several areas has one place at most, so its other towns are known by these."""
+    if (outline := outline_of(full_name)) is None:
+        return Area.objects.filter(place=full_name)
+    there = Q(shape__intersects=GEOSGeometry(outline.wkb_hex, srid=4326))
+    return Area.objects.filter(there, name__iexact=full_name.partition(", ")[0])
 
 
 def _in_box(box: MultiPolygon) -> Q:

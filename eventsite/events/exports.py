@@ -41,7 +41,7 @@ POST_COLUMNS = (
 _FLAT_COLUMNS = [
     name
     for name in EventSerializer._declared_fields
-    if name not in ("gist_top_posts", "neighbour_ids", "official", "outbreak")
+    if name not in ("areas", "gist_top_posts", "neighbour_ids", "official", "outbreak")
 ]
 _PLACE_COLUMNS = ("country", "precision", "lon", "lat")
 
@@ -94,13 +94,14 @@ def _json(value: object, out: IO[bytes]) -> None:
 
 
 def _geojson(told: list[Report], out: IO[bytes]) -> None:
-    """A town is a point, and a region or country its outline. With no place, it is the area."""
-    areas = Area.objects.filter(id__in={r.event.area_id for r in told if not r.place})
+    """A town is a point, and a region or country its outline. With no place, it is the areas."""
+    areas = Area.objects.filter(id__in={a.id for r in told if not r.place for a in r.areas})
     shapes = {area.id: shapely.from_wkb(bytes(area.shape.wkb)) for area in areas if area.shape}
 
     def geometry(report: Report) -> object:
         if not (place := report.place):
-            shape = shapes.get(report.event.area_id)
+            own = [shapes[area.id] for area in report.areas if area.id in shapes]
+            shape = shapely.union_all(own) if own[1:] else next(iter(own), None)
         elif place.precision in LOCAL:
             shape = shapely.Point(place.lon, place.lat)
         else:
@@ -119,7 +120,7 @@ def _table(told: list[Report]) -> pl.DataFrame:
     flat = [
         record
         | {
-            "area": record["area"]["name"],
+            "area": "; ".join(area["name"] for area in record["areas"]),
             "place": record["place"] and record["place"]["name"],
             "terms": "; ".join(record["terms"]),
             "top_posts": "\n".join(post["text"] for post in record["top_posts"]),

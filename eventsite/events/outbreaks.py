@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.db.models import Max
 from django.utils import timezone
 
 from detection.core.outbreaks import figures
 from detection.core.outbreaks.episodes import Tally, severity
 from detection.core.outbreaks.trend import Trend, trend
 from detection.models import Event, Post, TrustedSource
-from detection.models.day import local_day
+from detection.models.day import local_day, span
+from detection.pipelines.alarms.calendars import whole_days
 from summaries.core.quotes import cleaned
-from summaries.models import Article
+from summaries.models import Article, Feed
 from summaries.pipelines.outbreaks.mention_store import OPENING_CHARACTERS
 
 # Who can have a story, from the least sure to the most.
 VERIFICATIONS = ("public", "news", "official")
+CHARTED_DAYS = 21  # At least.
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,13 @@ class OutbreakFacts:
     first: Source | None  # None once its post or article has gone.
     all_cases: list[Figure]
     all_deaths: list[Figure]
+    post_days: set[date]  # Those that were collected, and are over.
+    news_days: set[date]
+
+    @property
+    def collected(self) -> set[date]:
+        """The days on which silence means something, by where most of its reports come from."""
+        return self.post_days if self.post_count > self.article_count else self.news_days
 
     @property
     def post_count(self) -> int:
@@ -79,7 +89,9 @@ class OutbreakFacts:
 
     @property
     def trend(self) -> Trend:
-        return trend({day: each.voices for day, each in self.tallies.items()}, self.day)
+        return trend(
+            {day: each.voices for day, each in self.tallies.items()}, self.day, self.collected
+        )
 
     @property
     def verification(self) -> str:
@@ -99,7 +111,7 @@ class OutbreakFacts:
 
 
 def outbreak_facts(events: Sequence[Event], until: date = date.max) -> dict[int, OutbreakFacts]:
-    """Return the facts of those that are outbreaks, by id, in three queries.
+    """Return the facts of those that are outbreaks, by id, in a fixed number of queries.
 
     They are those known by the end of `until`, or today.
     """
@@ -108,6 +120,8 @@ def outbreak_facts(events: Sequence[Event], until: date = date.max) -> dict[int,
         return {}
     day = min(until, timezone.localdate())
     texts = _Texts([k for o in stored.values() for k in (o["first"], *o["cases"], *o["deaths"])])
+    first = min(event.start for event in events if event.is_outbreak) - timedelta(CHARTED_DAYS)
+    post_days, news_days = whole_days(), _news_days(first, day)
     return {
         event_id: OutbreakFacts(
             day=day,
@@ -117,9 +131,21 @@ def outbreak_facts(events: Sequence[Event], until: date = date.max) -> dict[int,
             first=texts.source(outbreak["first"]),
             all_cases=texts.figures(outbreak["cases"]),
             all_deaths=texts.figures(outbreak["deaths"]),
+            post_days=post_days,
+            news_days=news_days,
         )
         for event_id, outbreak in stored.items()
     }
+
+
+def _news_days(first: date, last: date) -> set[date]:
+    """Return the finished days that have a watched article, or that a working feed has covered."""
+    articles = Article.objects.watched().published(*span(first, last))
+    days = {local_day(at) for at in articles.datetimes("published_at", "day")}
+    working = Feed.objects.filter(is_watched=True, error="")
+    if polled_at := working.aggregate(at=Max("polled_at"))["at"]:
+        days |= {first + timedelta(n) for n in range((local_day(polled_at) - first).days)}
+    return days - {timezone.localdate()}
 
 
 def stored_tallies(outbreak: dict[str, Any]) -> dict[date, Tally]:

@@ -1,7 +1,7 @@
 """An event with its explanation, loaded in a fixed number of queries."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from enum import StrEnum
 from itertools import islice
@@ -9,7 +9,7 @@ from itertools import islice
 from django.db.models import Prefetch
 
 from detection.core.geo.place import Place
-from detection.models import Event, Post
+from detection.models import Area, Event, Post
 from detection.models.day import local_day
 from detection.models.event import EventQuerySet
 from detection.models.post import PostKey, post_keys
@@ -37,6 +37,12 @@ class Report:
     news: list[NewsLink]
     quote: str = ""  # A typical post's text, cleaned.
     outbreak: OutbreakFacts | None = None
+    neighbours: list[Area] = field(default_factory=list)
+
+    @property
+    def areas(self) -> list[Area]:
+        """All those that its figures are of, its own first."""
+        return [self.event.area, *self.neighbours]
 
     @property
     def title(self) -> str:
@@ -50,14 +56,17 @@ class Report:
 
     @property
     def summary(self) -> str:
-        return sentences.summary(
-            self.event, headline=self._headline, post=self.quote, outbreak=self.outbreak
-        )
+        return self._summary(self.quote)
 
     @property
     def summary_for_notices(self) -> str:
         """What has been sent cannot be erased, so this quotes no post."""
-        return sentences.summary(self.event, headline=self._headline, outbreak=self.outbreak)
+        return self._summary("")
+
+    def _summary(self, post: str) -> str:
+        return sentences.summary(
+            self.event, self.areas, headline=self._headline, post=post, outbreak=self.outbreak
+        )
 
     @property
     def _headline(self) -> str:
@@ -154,13 +163,16 @@ def reports(events: Iterable[Event], until: date = date.max) -> Iterator[Report]
         quoted = (_found(posts, summary.quotes if summary else []) for summary in summaries)
         quotes = cleaned([found[0].text if found else "" for found in quoted])
         outbreaks = outbreak_facts(batch, until)
+        areas = Area.objects.defer("shape").in_bulk({n for e in batch for n in e.neighbour_ids})
         for event, summary, quote in zip(batch, summaries, quotes, strict=True):
+            outbreak = outbreaks.get(event.id)
+            neighbours = sorted((areas[n] for n in event.neighbour_ids), key=str)
             if summary is None:
-                yield Report(event, None, [], [], [], outbreak=outbreaks.get(event.id))
+                yield Report(event, None, [], [], [], outbreak=outbreak, neighbours=neighbours)
                 continue
             tops = _found(posts, summary.summary_top), _found(posts, summary.gist_top)
             news = [n for n in summary.news.all() if local_day(n.article.published_at) <= until]
-            yield Report(event, summary, *tops, news, quote, outbreaks.get(event.id))
+            yield Report(event, summary, *tops, news, quote, outbreak, neighbours)
 
 
 def _found(posts: dict[PostKey, Post], stored: list[tuple[str, int]]) -> list[Post]:

@@ -1,24 +1,32 @@
 """An event's summary as the reader gets it: what is being said, and how big it is."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from detection.core.outbreaks.episodes import Tally
-from detection.models import Event
+from detection.models import Area, Event
 from eventsite.events import official_sentences
 from eventsite.events.outbreaks import OutbreakFacts
 
 
 def summary(
-    event: Event, *, headline: str = "", post: str = "", outbreak: OutbreakFacts | None = None
+    event: Event,
+    areas: Sequence[Area] = (),
+    *,
+    headline: str = "",
+    post: str = "",
+    outbreak: OutbreakFacts | None = None,
 ) -> str:
     """Quote the headline or, failing that, the post. Say which it is, and then the event's size."""
     if event.is_official:
         return official_sentences.summary(event)
     how_big = _reported(outbreak) if outbreak else size(event)
+    if event.scope == Event.Scope.CLUSTER:
+        names = _(", ").join(area.name for area in areas)
+        how_big += " " + _("Counted together: %(areas)s.") % {"areas": names}
     if headline:
         return _("“%(text)s” (news).") % {"text": headline} + " " + how_big
     if post:

@@ -3,7 +3,7 @@
 import re
 
 from django.utils.text import capfirst
-from django.utils.translation import get_language
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
 from detection.core.geo.local_names import Named, name_in
@@ -23,7 +23,21 @@ def group_name(group: str) -> str:
 
 
 def what_was_counted(event: Event) -> str:
-    """Return the group and the area whose count rose."""
+    """Return the group and the area whose count rose, and how many others rose with it."""
+    if event.scope != Event.Scope.CLUSTER:
+        return _group_and_area(event)
+    figures = {"title": _group_and_area(event), "count": len(event.neighbour_ids)}
+    return (
+        ngettext(
+            "%(title)s and %(count)s nearby area",
+            "%(title)s and %(count)s nearby areas",
+            len(event.neighbour_ids),
+        )
+        % figures
+    )
+
+
+def _group_and_area(event: Event) -> str:
     if _reader().code == folders.ENGLISH or event.is_official or not event.group:
         return str(event)
     area = _("Everywhere") if event.area.is_everywhere else event.area.name

@@ -25,6 +25,7 @@ from eventsite.imports import undoing
 from eventsite.imports.form_words import on_page
 from eventsite.imports.import_preview import remarks
 from eventsite.imports.rejected_rows import SHOWN_ROWS, RejectedRows
+from eventsite.lab import trials
 from eventsite.models.job import Job, JobChunk
 from summaries.models import Feed
 from summaries.pipelines.news import articles
@@ -151,6 +152,11 @@ def _roll_back_filter(task: Task) -> Report:
     return {}
 
 
+def _try_thresholds(task: Task) -> Report:
+    trials.try_thresholds(current_method(), now=task.now)
+    return {}
+
+
 WORK: dict[Job.Kind, Callable[[Task], Report]] = {
     Job.Kind.POSTS: _import_posts,
     Job.Kind.NEWS: _import_news,
@@ -168,4 +174,5 @@ WORK: dict[Job.Kind, Callable[[Task], Report]] = {
     Job.Kind.ROLL_BACK_FILTER: _roll_back_filter,
     Job.Kind.PLACE_AGAIN: lambda task: {"placed": placing.place_again()},
     Job.Kind.DETECT: lambda task: {},
+    Job.Kind.TRY_THRESHOLDS: _try_thresholds,
 }

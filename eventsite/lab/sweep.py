@@ -1,6 +1,6 @@
 """Precision, recall and F1 for each threshold, as in Thapen et al. (2016)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 MU_MAX_STEPS = (*range(1, 11), 12, 15, 20)
@@ -36,18 +36,21 @@ class Outcome:
 
 
 def sweep(alarms: Sequence[Judged], thresholds: Iterable[float]) -> list[Outcome]:
-    return [
-        Outcome(
-            threshold,
-            caught=sum(a.is_real and a.figure >= threshold for a in alarms),
-            false_events=sum(not a.is_real and a.figure >= threshold for a in alarms),
-            missed=[a.id for a in alarms if a.is_real and a.figure < threshold],
-        )
-        for threshold in thresholds
-    ]
+    is_real = {alarm.id: alarm.is_real for alarm in alarms}
+    return [outcome(n, is_real, {a.id for a in alarms if a.figure >= n}) for n in thresholds]
+
+
+def outcome(threshold: float, is_real: Mapping[int, bool], listed: Container[int]) -> Outcome:
+    """Hold the ids that a threshold lists against the verdict on each alarm."""
+    return Outcome(
+        threshold,
+        caught=sum(real and pk in listed for pk, real in is_real.items()),
+        false_events=sum(not real and pk in listed for pk, real in is_real.items()),
+        missed=[pk for pk, real in is_real.items() if real and pk not in listed],
+    )
 
 
 def best(outcomes: Iterable[Outcome], current: float) -> Outcome | None:
     """Return the highest F1. Of equals, the nearest to `current`: no label speaks for the rest."""
-    useful = (outcome for outcome in outcomes if outcome.f1)
+    useful = (each for each in outcomes if each.f1)
     return max(useful, key=lambda each: (each.f1, -abs(each.threshold - current)), default=None)

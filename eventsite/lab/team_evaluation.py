@@ -1,22 +1,28 @@
 """The paper's evaluation, on the team's own labels."""
 
-import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from detection.core.calibrated.watch import WEAK_TIMES
+from detection.core.alarms.ears_alarms import is_event
 from detection.core.method import Method
 from detection.models import Action, Day, Event, Label
 from eventsite.lab import agreement
-from eventsite.lab.sweep import MU_MAX_STEPS, Judged, Outcome, best, sweep
+from eventsite.lab.sweep import MU_MAX_STEPS, Outcome, best, outcome
+from eventsite.lab.trials import current_trials
 from eventsite.models import Unblinding
 
-FALSE_EVENT_STEPS = (10, 5, 2, 1, 0.5, 0.2, 0.1, 0.01, 0.001)
-# Such an alarm only repeats another, so no threshold catches or misses it.
-_REPEATS = (Event.SetAside.LOCAL, Event.SetAside.NATIONWIDE)
+
+@dataclass(frozen=True)
+class _Listing:
+    """The stored alarms, by id, that one value of the threshold lists, and those that it raises."""
+
+    value: float
+    event_count: int
+    listed: set[int]
+    raised: set[int]
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,6 @@ class Setting:
     value: float
     outcome: Outcome
     events_a_day: float
-    is_floor: bool  # The weakest alarms that it would raise are not stored.
     is_current: bool
     is_best: bool
 
@@ -37,8 +42,6 @@ class TeamEvaluation:
         labels = Label.objects.all() if labels is None else labels
         self.method = method
         self.threshold_name = "false_events_per_month" if method.is_best else "min_mu_max"
-        # Fewer false events is stricter, so that figure is swept with its sign changed.
-        self._sign = -1 if method.is_best else 1
         self.labels = list(labels.select_related("user", "event").order_by("id"))
 
     @cached_property
@@ -77,53 +80,62 @@ class TeamEvaluation:
         return Counter(getattr(label, answer) for label in self.labels if getattr(label, answer))
 
     @cached_property
-    def judged(self) -> list[Judged]:
-        """The standing keyword alarms that most of their annotators agree on."""
-        return [
-            Judged(pk, self._figures[pk], is_real)
-            for pk, by in self.verdicts.items()
-            if pk in self._figures and (is_real := agreement.majority(by.values())) is not None
-        ]
+    def judged(self) -> dict[int, bool]:
+        """Whether each keyword alarm that some threshold raises is real, by most of its annotators.
+
+        Labels stay with their own alarm here, since a threshold can merge alarms or part them.
+        """
+        own = _sure({(label.event_id, label.user.username): label.verdict for label in self.labels})
+        raised = {pk for listing in self._listings for pk in listing.raised}
+        majorities = {pk: agreement.majority(by.values()) for pk, by in own.items() if pk in raised}
+        return {pk: is_real for pk, is_real in majorities.items() if is_real is not None}
+
+    @property
+    def awaits_trials(self) -> bool:
+        return bool(self.labels) and not self._listings
 
     @cached_property
     def settings(self) -> list[Setting]:
         """From the most lenient to the strictest."""
         current = getattr(self.method, self.threshold_name)
-        steps = FALSE_EVENT_STEPS if self.method.is_best else MU_MAX_STEPS
-        values = {current, *steps}
-        outcomes = sweep(self.judged, sorted(self._sign * value for value in values))
-        days, winner = Day.objects.count() or 1, best(outcomes, self._sign * current)
+        outcomes = [outcome(each.value, self.judged, each.listed) for each in self._listings]
+        days, winner = Day.objects.count() or 1, best(outcomes, current)
         return [
             Setting(
-                self._sign * outcome.threshold,
-                outcome,
-                events_a_day=sum(f >= outcome.threshold for f in self._figures.values()) / days,
-                is_floor=self.method.is_best and -outcome.threshold > WEAK_TIMES * current,
-                is_current=self._sign * outcome.threshold == current,
-                is_best=outcome is winner,
+                listing.value,
+                result,
+                events_a_day=listing.event_count / days,
+                is_current=listing.value == current,
+                is_best=result is winner,
             )
-            for outcome in outcomes
+            for listing, result in zip(self._listings, outcomes, strict=True)
         ]
 
     @cached_property
-    def _figures(self) -> dict[int, float]:
-        """Each standing alarm's strength; minus infinity if another rule bars it."""
-        counted = ~Q(standing=Event.Standing.WITHDRAWN)
-        if self.method.is_best:
-            # A strict setting withdraws weak alarms. What it misses must stay in sight.
-            too_weak = WEAK_TIMES * self.method.false_events_per_month
-            counted |= Q(
-                false_events_per_month__gt=too_weak, merged_into=None, group__is_watched=True
-            )
-        alarms = Event.objects.of_keywords().filter(counted).exclude(set_aside__in=_REPEATS)
-        figure = "false_events_per_month" if self.method.is_best else "mu_max"
-        rows = alarms.values_list("id", figure, "set_aside", "posts_per_author")
-        most = math.inf if self.method.is_best else self.method.max_posts_per_author
-        return {
-            pk: -math.inf if set_aside or (ratio or 0) > most else self._sign * value
-            for pk, value, set_aside, ratio in rows
-            if value is not None
-        }
+    def _listings(self) -> list[_Listing]:
+        if not self.method.is_best:
+            return _by_the_papers_rule(self.method)
+        return [
+            _Listing(t.false_events_per_month, t.event_count, set(t.listed_ids), set(t.raised_ids))
+            for t in current_trials(self.method)
+        ]
+
+
+def _by_the_papers_rule(method: Method) -> list[_Listing]:
+    """EARS raises the same alarms at any threshold, so the rule is simply applied to them."""
+    alarms = Event.objects.of_keywords().alarms()
+    rows = list(alarms.values_list("id", "severity", "posts_per_author"))
+    overruled = alarms.exclude(set_aside="").filter(overrule__isnull=False)
+    forced = set(overruled.values_list("id", flat=True))
+    successors = dict(Event.objects.filter(merged_into__in=alarms).values_list("id", "merged_into"))
+    raised = {*(pk for pk, *_ in rows), *successors}
+    listings = []
+    for value in sorted({method.min_mu_max, *MU_MAX_STEPS}):
+        rule = replace(method, min_mu_max=value)
+        events = forced | {pk for pk, mu_max, ratio in rows if is_event(mu_max, ratio, rule)}
+        merged = {pk for pk, successor in successors.items() if successor in events}
+        listings.append(_Listing(value, len(events), events | merged, raised))
+    return listings
 
 
 def stands_for(label: Label) -> int:

@@ -5,5 +5,6 @@ from eventsite.models.job import Job, JobChunk
 from eventsite.models.notice import Alert, Mention, Notice, Subscription
 from eventsite.models.submission import Submission
 from eventsite.models.token import Token, digest
+from eventsite.models.trial import ThresholdTrial
 from eventsite.models.unblinding import Unblinding
 from eventsite.models.visit import Visit

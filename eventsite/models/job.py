@@ -53,6 +53,7 @@ class Job(models.Model):
         ROLL_BACK_FILTER = "roll_back_filter", _("Roll a filter back")
         PLACE_AGAIN = "place_again", _("Place stored posts again")
         DETECT = "detect", _("Find events again")
+        TRY_THRESHOLDS = "try_thresholds", _("Try each threshold")
 
     class State(models.TextChoices):
         PREVIEW = "preview", _("Not stored yet")

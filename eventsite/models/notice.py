@@ -11,6 +11,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from detection.models import EVERYWHERE
 from eventsite.models.token import digest
 
 SECRET_PREFIX = "whsec_"
@@ -31,6 +32,9 @@ class Subscription(models.Model):
     areas = ArrayField(models.TextField(), default=list, help_text="None means all.")
     groups = ArrayField(models.TextField(), default=list, help_text="None means all.")
     wants_topics = models.BooleanField(default=True)
+    wants_nationwide = models.BooleanField(
+        default=True, db_default=True, help_text="Whether a rise everywhere reaches its `areas`."
+    )
     min_severity = models.FloatField(default=0)
     is_digest = models.BooleanField(default=False)
     language = models.TextField(default="en-gb")
@@ -42,6 +46,10 @@ class Subscription(models.Model):
         """The address, fit to show: of a webhook's, only the host, as the rest may be a key."""
         is_web = self.channel == Subscription.Channel.WEBHOOK
         return (urlsplit(self.address).hostname or "") if is_web else self.address
+
+    @property
+    def covers_all_areas(self) -> bool:
+        return not self.areas or EVERYWHERE in self.areas
 
     @property
     def gets_briefing(self) -> bool:

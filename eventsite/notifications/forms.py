@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from detection.core.errors import UserError
 from detection.core.geo.scope import look_up
-from detection.models import Area, KeywordGroup
+from detection.models import EVERYWHERE, Area, KeywordGroup
 from detection.models.source import AllowedHost
 from detection.sources.gazetteer import world
 from detection.sources.http import guard
@@ -43,6 +43,12 @@ class SubscriptionForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
         required=False,
         max_length=200,
     )
+    wants_nationwide = forms.BooleanField(
+        label=_("Also rises that are everywhere at once"),
+        help_text=_("Untick this to hear only of what is particular to the places that you chose."),
+        required=False,
+        label_suffix="",
+    )
     groups = forms.MultipleChoiceField(
         label=_("Keyword groups"), required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -52,7 +58,15 @@ class SubscriptionForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Subscription
-        fields = ("address", "is_digest", "min_severity", "areas", "groups", "wants_topics")
+        fields = (
+            "address",
+            "is_digest",
+            "min_severity",
+            "areas",
+            "wants_nationwide",
+            "groups",
+            "wants_topics",
+        )
 
     def __init__(self, data: Any, *, instance: Subscription) -> None:
         chosen = {"min_severity": float(instance.min_severity)}
@@ -60,7 +74,8 @@ class SubscriptionForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
         self.order_fields(["address", "is_digest", "min_severity", "areas", "place"])
         areas = Area.objects.current().values_list("name", flat=True)
         groups = KeywordGroup.objects.watched().values_list("name", flat=True)
-        self._offer("areas", {n: n for n in sorted({*areas, *instance.areas}, key=str.casefold)})
+        names = sorted({*areas, *instance.areas} - {EVERYWHERE}, key=str.casefold)
+        self._offer("areas", {EVERYWHERE: _("Everywhere")} | {n: n for n in names})
         self._offer("groups", {n: n for n in sorted({*groups, *instance.groups}, key=str.casefold)})
         morning = _("One digest each morning, at %(hour)02d:00") % {"hour": settings.DIGEST_HOUR}
         self._offer("is_digest", {False: _("At once"), True: morning})

@@ -18,7 +18,7 @@ def events_for(subscription: Subscription) -> EventQuerySet:
     events = Event.objects.events().filter(
         kinds, severity__gte=subscription.min_severity, in_story__isnull=False
     )
-    return events.filter(_reaches(subscription.areas)) if subscription.areas else events
+    return events if subscription.covers_all_areas else events.filter(_reaches(subscription))
 
 
 def lapsed_names(subscription: Subscription) -> list[str]:
@@ -29,7 +29,7 @@ def lapsed_names(subscription: Subscription) -> list[str]:
     return sorted(gone | {*subscription.groups} - {*groups})
 
 
-def _reaches(names: list[str]) -> Q:
+def _reaches(subscription: Subscription) -> Q:
     """`best` reports a rise in several areas, or in all, in place of each area's own."""
     nationwide = Q(scope=Event.Scope.NATIONWIDE, settings__name="best")
-    return in_places(names) | nationwide
+    return in_places(subscription.areas) | (nationwide if subscription.wants_nationwide else Q())

@@ -1,4 +1,4 @@
-"""The part of an event's page that says why it alarmed."""
+"""The parts of an event's page that say why it alarmed, what it counted and what became of it."""
 
 from dataclasses import fields
 from typing import Any
@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 from detection.core.alarms import ears
 from detection.core.method import Method
 from detection.models import Event
+from detection.pipelines.events.posts import PostSet
 from eventsite.dashboard.event_page import related
 
 register = template.Library()
@@ -41,6 +42,22 @@ def why_it_alarmed(context: Context, event: Event) -> dict[str, Any]:
         "chance": None if chance is None else _one_in(chance),
         "z_limit": ears.Z_LIMIT,
         "c3_limit": ears.C3_LIMIT,
+    }
+
+
+@register.inclusion_tag("evidence/post_tally.html")
+def post_tally(event: Event) -> dict[str, Any]:
+    """Account for any difference between the heading's count and the list's."""
+    counted, dropped = PostSet.of_event(event).tally()
+    return {"event": event, "counted": counted, "dropped": dropped}
+
+
+@register.inclusion_tag("evidence/succession.html")
+def succession(event: Event) -> dict[str, Any]:
+    return {
+        "event": event,
+        "successor": related.successor(event),
+        "predecessors": related.predecessors(event),
     }
 
 

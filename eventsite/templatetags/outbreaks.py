@@ -13,19 +13,20 @@ from detection.core.outbreaks.trend import Trend
 from detection.models import Event
 from detection.pipelines.alarms.series_days import SeriesDays
 from eventsite.dashboard.charts.day_chart import Chart, count_chart
-from eventsite.events.outbreaks import OutbreakFacts
+from eventsite.events.outbreaks import CHARTED_DAYS, OutbreakFacts
 from eventsite.events.reports import Report
 from summaries.pipelines.stories.grouping import SAME_OUTBREAK_WITHIN
 
 register = template.Library()
 
-_LISTED, _LEAST_DAYS = 10, 21
+_LISTED = 10
 _TRENDS = {
     Trend.NEW: _("Newly reported"),
     Trend.GROWING: _("Growing"),
     Trend.STEADY: _("Steady"),
     Trend.FADING: _("Fading"),
     Trend.QUIET: _("No recent reports"),
+    Trend.UNKNOWN: _("Trend unknown"),
 }
 _VERIFICATIONS = {
     "public": _("Unverified"),
@@ -56,13 +57,16 @@ def outbreak_facts(report: Report, is_brief: bool = False) -> dict[str, Any]:
 
 
 def _chart(event: Event, outbreak: OutbreakFacts) -> Chart:
-    length = max((event.end - event.start).days + 1, _LEAST_DAYS)
+    length = max((event.end - event.start).days + 1, CHARTED_DAYS)
     days = [event.end - timedelta(back) for back in reversed(range(length))]
     daily = outbreak.daily
-    counts = np.array([[daily.get(day, 0) for day in days]], float)
+    coverage = ["collected" if d in daily or d in outbreak.collected else "missing" for d in days]
+    counts = np.array(
+        [[daily.get(d, 0 if d in outbreak.collected else np.nan) for d in days]], float
+    )
     usual = np.full_like(counts, event.expected_count / ((event.end - event.start).days + 1))
     unknown = np.full_like(counts, np.nan)
-    series = SeriesDays(days, ["collected"] * length, counts, usual, unknown, unknown)
+    series = SeriesDays(days, coverage, counts, usual, unknown, unknown, unknown)
     return replace(count_chart(series, [event]), is_of_texts=True)
 
 

@@ -1,11 +1,14 @@
 """Addresses, Back, search boxes and a phone's screen, in a real browser."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import connections
 from playwright.sync_api import expect
 
 from detection.pipelines.review import labels
+from eventsite.jobs.runner import run_jobs
 from tests.end_to_end.browser import NARROW, check_access_for_all, opening_pages
 from tests.made_events import area_named
 from tests.study import NOW, background, burst
@@ -18,7 +21,9 @@ LABEL_SIZES = """() => [...document.querySelectorAll('.plot text')].map(
 def event(transactional_db, study, admin_user):
     study.analyse(background(range(24)) + burst(20))
     for name in ("Ynys Môn", *(f"Ward {n}" for n in range(40))):
-        area_named(name)
+        area = area_named(name)
+        area.shape = area_named("Cardiff").shape
+        area.save()
     event = study.alarms()[0]
     labels.set_label(event, admin_user.id, {"verdict": "event", "size": "major"}, now=NOW)
     return event
@@ -38,8 +43,18 @@ def test_a_person_finds_their_way(event, live_server, admin_client, settings):
         assert min(page.evaluate(LABEL_SIZES)) >= 11
         assert page.locator("#why").bounding_box()["y"] < page.locator("#news").bounding_box()["y"]
         page.goto(f"{site}/evaluation/")
+        expect(page.get_by_text("Each threshold is being tried")).to_be_visible()
+        be_the_worker()
         box = page.get_by_role("button", name="Apply").first.bounding_box()
         assert 0 < box["x"] < NARROW["width"] - box["width"]
+
+
+def be_the_worker():
+    """Django refuses queries on the thread that drives the browser."""
+    with ThreadPoolExecutor(1) as worker:
+        done = worker.submit(run_jobs)
+        worker.submit(connections.close_all)
+    done.result()
 
 
 def type_a_date_and_go_back(page, site):

@@ -18,6 +18,7 @@ from eventsite.privacy import erasure, retention
 from summaries.models import Feed
 from summaries.pipelines.news import articles, polling
 from tests.study import NOW, day, posts_on
+from tests.topic_posts import WORDS
 
 FIRST = "Cholera outbreak in Mozambique kills 12"
 
@@ -151,3 +152,17 @@ def test_the_demos_outbreak_spreads_to_a_second_country(study):
     first, second = outbreaks()
     assert (first.title, second.title) == ("Cholera in Mozambique", "Cholera in Malawi")
     assert (first.outbreak.cases.count, first.outbreak.deaths.count) == (260, 9)
+
+
+def test_days_that_were_not_collected_are_no_fading(study):
+    def trend(number):
+        (report,) = reports(with_explanations(Event.objects.outbreaks()), day(number))
+        return report.outbreak.trend
+
+    openings = ["Cholera cases rise in Mozambique", "More patients ill with cholera in Mozambique"]
+    study.add([r for n in range(6) for text in openings for r in post(n, f"{text} {WORDS[n]}")])
+    study.detect()
+    assert [trend(n) for n in (5, 7, 8, 30)] == ["steady", "steady", "unknown", "unknown"]
+    study.add(post(6, "lunch") + post(7, "lunch"))
+    study.detect()
+    assert trend(7) == "fading"

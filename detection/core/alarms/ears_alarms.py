@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
+from numpy.typing import NDArray
 
 from detection.core.alarms import ears, severity
 from detection.core.alarms.series import ScoredSeries
@@ -61,6 +62,22 @@ def is_event(mu_max: float, posts_per_author: float | None, method: Method) -> b
     """The paper's rule. An unknown tweet-user ratio does not fail it."""
     is_spam = posts_per_author is not None and posts_per_author > method.max_posts_per_author
     return mu_max >= method.min_mu_max and not is_spam
+
+
+def event_counts(series: ScoredSeries, min_mu_max: float) -> NDArray[np.float64]:
+    """Return, for each day of one series, the least count that both signals and has this `mu_max`.
+
+    A day that follows a signal would join its alarm, and is measured against the days before that.
+    """
+    calendar, signal = series.calendar, (series.c2.signal | series.c3.signal)[0]
+    least: NDArray[np.float64] = np.floor(series.threshold_posts[0]) + 1
+    start = 0
+    for column in range(len(least)):
+        start = start if column and signal[column - 1] else column
+        median, mad = severity.median_and_mad(series.normalised[0, :start])
+        count = median + min_mu_max * np.maximum(mad, calendar.floors[column])
+        least[column] = np.maximum(least[column], np.ceil(tidy(count * calendar.factors[column])))
+    return least
 
 
 def tidy(figure: float) -> float:

@@ -13,12 +13,17 @@ def mu_max(
     day before the alarm; NaN marks an uncollected one. `min_mad` is ours: a series of mostly
     zeros has a MAD of 0, and one post would score infinity.
     """
+    median, mad = median_and_mad(history)
+    return float(np.fmax.reduce((counts - median) / np.maximum(mad, min_mad)))
+
+
+def median_and_mad(history: NDArray[np.float64]) -> tuple[float, float]:
+    """Both are NaN if no day was collected."""
     known = history[~np.isnan(history)]
     if not len(known):
-        return np.nan
+        return np.nan, np.nan
     median = np.median(known)
-    mad = np.median(np.abs(known - median))
-    return float(np.fmax.reduce((counts - median) / np.maximum(mad, min_mad)))
+    return float(median), float(np.median(np.abs(known - median)))
 
 
 def posts_per_author(posts: int, authors: int, unsigned_posts: int) -> float | None:

@@ -20,7 +20,10 @@ _HANDICAP = np.log(WINDOWS_DAYS)
 _SCORES, _LOOKS = (2.0, 3.0, 4.5), (1.2, 1.7, 2.4)
 # Past this score the alarm is long raised, and the days before have nothing more to add.
 _SPENT = 7.0
+_HIGH = 1.0  # Earlier days that all scored less cannot lift a longer window over a strong day.
 _MIN_POSTS = 2
+# From this severity on, the keyword itself is what happened, and the posts need no subject.
+STRONG = 8
 _LONE_POST_SCORE = 0.9  # Below every limit: one post is never a signal.
 
 
@@ -72,6 +75,20 @@ class Windows:
         needed[self.peak >= _SPENT] = np.inf
         lowest: Array = np.maximum(needed.min(axis=0), self.forecast.mean[0])
         return lowest
+
+    def strong_count(self) -> Array:
+        """Return the count today from which the window that scores best has a `STRONG` severity.
+
+        That is today's own window, unless the days before were high too.
+        """
+        of = self.forecast
+        needed = np.ceil(of.mean + STRONG * np.maximum(np.sqrt(of.variance), 1) - self.earlier)
+        count: Array = needed[0]
+        high = (self.peak[-1] > _HIGH) & (needed.max(axis=0) > count)
+        few = Forecast(of.mean[:, high], of.variance[:, high], of.freedom[high])
+        scores = Windows(few, self.earlier[:, high], self.peak[:, high]).scores(count[high])
+        count[high] = np.where(scores >= scores[0], needed[:, high], 0).max(axis=0)
+        return count
 
 
 class Recent:

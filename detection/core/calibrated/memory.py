@@ -9,7 +9,7 @@ import numpy as np
 from detection.core.calibrated.watch import Watch
 
 # Stored memories and scores are made again when this changes. Raise it with any change of model.
-VERSION = 9
+VERSION = 10
 
 
 def dump(watch: Watch) -> Iterator[tuple[str, bytes]]:

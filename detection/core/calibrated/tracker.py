@@ -56,6 +56,9 @@ class Verdict:
         of, at = self.windows.forecast, (window, row, column)
         return Forecast(of.mean[at], of.variance[at], of.freedom[row, column])
 
+    def strong_counts(self) -> Array:
+        return np.where(self.is_judged, self.windows.strong_count(), np.nan)
+
     def figures(self, counts: Array, limit: float) -> Array:
         """Return the expected count, the threshold, the score and the day's own, or NaN."""
         score, threshold = self.scores.max(axis=0), self.windows.threshold(limit * self.scale)

@@ -46,7 +46,8 @@ class Signal:
 
 @dataclass(frozen=True)
 class WatchedDay:
-    figures: Array  # Grids of count, expected, threshold, score, and the day's own deviate.
+    # Grids of count, expected, threshold, score, the day's own deviate, and the strong count.
+    figures: Array
     signals: list[Signal]
 
 
@@ -121,6 +122,8 @@ class Watch:
         )
         figures = local.figures(local_counts, narrow.limit)
         figures[..., -1] = nation.figures(everywhere[None], wide.limit)[:, 0]
+        strong = local.strong_counts()
+        strong[:, -1] = nation.strong_counts()[0]
 
         signals = [s for s in _signals(local, local_counts, narrow) if s.area < located.shape[1]]
         if zones.nnz:
@@ -128,7 +131,7 @@ class Watch:
         for s in _signals(nation, everywhere[None], wide):
             whole = replace(s, group=s.area, area=located.shape[1])
             signals = _apportion(whole, signals, nation, local, local_counts, wide)
-        return WatchedDay(np.array([counts, *figures], np.float32), signals)
+        return WatchedDay(np.array([counts, *figures, strong], np.float32), signals)
 
 
 def _signals(verdict: Verdict, counts: Array, budget: _Budget) -> Iterator[Signal]:

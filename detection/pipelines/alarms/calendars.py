@@ -30,6 +30,12 @@ def load_calendars() -> tuple[dict[str, Calendar], set[date]]:
     return calendars, missing.get(MAIN_SOURCE, set())
 
 
+def whole_days() -> set[date]:
+    """Return the days whose posts were collected from beginning to end."""
+    whole = Day.objects.filter(post_count__gt=0, coverage=Day.Coverage.COLLECTED)
+    return set(whole.values_list("day", flat=True))
+
+
 def _matches(source: str) -> dict[date, int]:
     groups = KeywordGroup.with_copies.watched().filter(source=source).values_list("id", flat=True)
     counts = DailyCount.objects.filter(group__in=list(groups), area=Area.objects.everywhere())

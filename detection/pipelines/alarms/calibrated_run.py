@@ -54,14 +54,14 @@ def score_days(
                 Checkpoint.objects.create(block=block, name=name, array=array)
         ordinals = block_ordinals(block)
         counts = watched.voices(list(range(shape[0])), list(range(shape[1])), ordinals)
-        figures = np.full((*shape, 4, BLOCK_DAYS), np.nan)
+        figures = np.full((*shape, series_days.FIGURES, BLOCK_DAYS), np.nan)
         for n in np.flatnonzero(np.isin(ordinals, watched.ordinals)):
             day = int(ordinals[n])
             so_far = today.group_shares if today and today.day.toordinal() == day else None
             on_day = collected.on(day - watched.ordinals[0])
             occasion = holidays.occasion(day)
             days[day] = watch.step(day, counts[..., n], on_day, zones, workload, so_far, occasion)
-            figures[..., n] = np.moveaxis(days[day].figures[:4], 0, -1)
+            figures[..., n] = np.moveaxis(days[day].figures[[0, 1, 2, 3, 5]], 0, -1)
         series_days.store_block(block, watched.group_ids, watched.area_ids, figures)
     return days
 

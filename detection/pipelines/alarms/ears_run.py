@@ -29,9 +29,8 @@ def find_events(watched: Watched, method: Method, ending_from: date) -> list[Eve
     events = []
     for position, group in enumerate(watched.groups):
         series = watched.ears(position, list(range(len(watched.areas))), first_column)
-        figures = np.stack(
-            [series.counts, series.expected_posts, series.threshold_posts, series.c2.score], axis=1
-        )
+        scored = series.counts, series.expected_posts, series.threshold_posts, series.c2.score
+        figures = np.stack([*scored, np.full_like(series.counts, np.nan)], axis=1)
         padded = np.pad(figures, ((0, 0), (0, 0), (BLOCK_DAYS,) * 2), constant_values=np.nan)
         for block in (block for block in watched.blocks if block >= block_of(ending_from)):
             start = (block + 1) * BLOCK_DAYS - watched.ordinals[0]

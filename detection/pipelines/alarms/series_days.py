@@ -13,7 +13,7 @@ from detection.models import Day
 from detection.models.score import BLOCK_DAYS, ScoreBlock, block_of
 from detection.pipelines.db import bulk
 
-_FIGURES, _STORED_AS = 4, "<f4"
+FIGURES, _STORED_AS = 5, "<f4"
 
 
 @dataclass(frozen=True)
@@ -26,19 +26,14 @@ class SeriesDays:
     expected: NDArray[np.float64]
     threshold: NDArray[np.float64]  # A count above it signals.
     score: NDArray[np.float64]  # In standard normal deviations.
-
-    @property
-    def more_needed(self) -> NDArray[np.float64]:
-        """How many more posts would have been noticed; 0 on a day that signalled."""
-        needed: NDArray[np.float64] = np.maximum(np.floor(self.threshold) + 1 - self.count, 0)
-        return needed
+    strong_count: NDArray[np.float64]  # Under `best`, the count from which a rise is strong.
 
 
 def series_days(series: Sequence[tuple[int, int]], first: date, last: date) -> SeriesDays:
     """Return these days, both ends included, of each pair of group id and area id."""
     days = [first + timedelta(n) for n in range((last - first).days + 1)]
     low, high = block_of(first), block_of(max(first, last))
-    figures = np.full((_FIGURES, len(series), high - low + 1, BLOCK_DAYS), np.nan)
+    figures = np.full((FIGURES, len(series), high - low + 1, BLOCK_DAYS), np.nan)
     with connection.cursor() as cursor:
         cursor.execute(
             """
@@ -50,9 +45,9 @@ def series_days(series: Sequence[tuple[int, int]], first: date, last: date) -> S
             [[group for group, _ in series], [area for _, area in series], low, high],
         )
         for row, block, data in cursor:
-            figures[:, row, block - low] = np.frombuffer(data, _STORED_AS).reshape(_FIGURES, -1)
+            figures[:, row, block - low] = np.frombuffer(data, _STORED_AS).reshape(FIGURES, -1)
     offset = first.toordinal() % BLOCK_DAYS
-    by_day = figures.reshape(_FIGURES, len(series), (high - low + 1) * BLOCK_DAYS)
+    by_day = figures.reshape(FIGURES, len(series), (high - low + 1) * BLOCK_DAYS)
     counted = Day.objects.filter(day__range=(first, last), post_count__gt=0)
     coverage = dict(counted.values_list("day", "coverage"))
     return SeriesDays(
@@ -66,7 +61,7 @@ def store_block(
     block: int, group_ids: Sequence[int], area_ids: Sequence[int], figures: NDArray[np.float64]
 ) -> None:
     """Add a block, whose axes are group, area, figure (as in `SeriesDays`) and day."""
-    rows = figures.astype(_STORED_AS).reshape(-1, _FIGURES * BLOCK_DAYS)
+    rows = figures.astype(_STORED_AS).reshape(-1, FIGURES * BLOCK_DAYS)
     frame = {
         "group_id": np.repeat(group_ids, len(area_ids)),
         "area_id": np.tile(area_ids, len(group_ids)),

@@ -8,6 +8,7 @@ from django.db.models import Sum
 
 from detection.core.alarms import subject, succession
 from detection.core.aliases import without_language
+from detection.core.calibrated.evidence import STRONG
 from detection.core.text.voices import SAMPLE_POSTS, Voices
 from detection.models import Area, DailyCount, Event, EventType
 from detection.pipelines.events.posts import PostSet
@@ -16,9 +17,7 @@ from detection.pipelines.places import local_holidays
 
 _CONTEXT_DAYS, _CONTEXT_POSTS = 28, 2_000
 _RUN_UP = timedelta(days=7)  # A story that began this recently is still a subject.
-# From this severity on, the keyword itself is what happened. Posts with no author must show that
-# they are not mostly one person's.
-_STRONG, _SURELY_MANY = 8, 10
+_SURELY_MANY = 10  # Posts with no author must show that they are not mostly one person's.
 _MOST = 0.5
 
 
@@ -82,8 +81,8 @@ def _reason(alarm: Event) -> str:
         return Event.SetAside.COPIES if copied > campaigning else Event.SetAside.CAMPAIGN
 
     group = alarm.keyword_group
-    is_strong = alarm.severity >= _STRONG and fewest.count >= min(voices.count, _SURELY_MANY)
-    if is_strong or _is_illness(group.event_type):
+    is_strong = alarm.severity >= STRONG and fewest.count >= min(voices.count, _SURELY_MANY)
+    if is_strong or is_illness(group.event_type):
         return ""
     usual = context.filter(pl.col("created_at") < sample.start - _RUN_UP)
     keywords = [group.name, *map(without_language, group.aliases)]
@@ -91,7 +90,7 @@ def _reason(alarm: Event) -> str:
     return "" if words else Event.SetAside.NO_SUBJECT
 
 
-def _is_illness(event_type: EventType) -> bool:
+def is_illness(event_type: EventType) -> bool:
     return event_type.filter_name == ILLNESS or event_type.name == "disease"
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Value
 
 from detection.core.alarms import severity
 from detection.core.text.stems import holds_all
@@ -100,6 +100,12 @@ class PostSet:
         """Return when each post that counts was made, without reading any."""
         query = self.keys().values_list("created_at").query.sql_with_params()
         return bulk.read(*query, {"created_at": post_store.SCHEMA["created_at"]}).to_series()
+
+    def tally(self) -> tuple[int, int]:
+        """Return how many posts count, and how many more the filter dropped."""
+        by_kept = self.members.filter(**self._days).values_list("kept").annotate(Count("post_id"))
+        posts = dict(by_kept.order_by())
+        return posts.get(True, 0), posts.get(False, 0)
 
     def rows(self) -> PostRows:
         """Return `created_at`, `post_id`, `kept`, `text` and `external_id`, oldest first.

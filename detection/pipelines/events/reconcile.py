@@ -1,15 +1,18 @@
 """Storing newly found alarms so that events keep their ids and labels."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from datetime import date, datetime
 
-from django.db.models import Case, Exists, OuterRef, Q, When
+from django.db.models import Case, Exists, OuterRef, When
 
 from detection.core.alarms import succession
 from detection.models import Event, Label, Triage
 from detection.models.erasure import first_kept_day
 from detection.models.event import EventQuerySet
 from detection.models.overrule import Overrule
+from detection.pipelines.events.moves import new_areas
+from detection.pipelines.review import triage
 
 _FINDINGS = (
     *("standing", "merged_into_id", "area_id", "start", "end", "risen_days", "post_count"),
@@ -23,11 +26,12 @@ _FINDINGS = (
 def reconcile(found: list[Event], *, ending_from: date, starting_from: date, now: datetime) -> None:
     """Save what was found over what was stored, and withdraw what no longer stands.
 
-    Series are paired by their area's name, so events outlast a new set of areas. An alarm that
-    starts before `starting_from` has lost posts to a purge, and is final.
+    Events follow their posts into a new set of areas. An alarm that starts before `starting_from`
+    has lost posts to a purge, and is final.
     """
     found = [event for event in found if event.start >= starting_from]
-    _save(found, _stored(ending_from, starting_from), now)
+    stored = _stored(ending_from, starting_from)
+    _save(found, stored, now, new_areas(found, stored))
 
 
 def reconcile_official(found: list[Event], *, now: datetime) -> None:
@@ -42,11 +46,13 @@ def reconcile_outbreaks(found: list[Event], *, now: datetime) -> None:
     _save(found, list(stored.select_related("area", "merged_into").defer("area__shape")), now)
 
 
-def _save(found: list[Event], stored: list[Event], now: datetime) -> None:
+def _save(
+    found: list[Event], stored: list[Event], now: datetime, moves: Mapping[int, int] | None = None
+) -> None:
     before = {event.id: _findings(event) for event in stored}
     were_events = [e for e in stored if e.standing == Event.Standing.EVENT or _has_spread(e)]
-    found_in = _by_series(found)
-    stored_in = _by_series(stored)
+    found_in = _by_series(found, {})
+    stored_in = _by_series(stored, moves or {})
     new = [
         event
         for name in found_in | stored_in
@@ -67,14 +73,12 @@ def _save(found: list[Event], stored: list[Event], now: datetime) -> None:
         update_fields=[*_FINDINGS, "revision", "updated_at"],
         batch_size=1000,
     )
+    triage.hand_on([e for e in changed if e.merged_into_id != before[e.id]["merged_into_id"]])
 
 
 def lasting_first(events: EventQuerySet) -> EventQuerySet:
     """Order events of either kind by how much their ids need to last, and add `is_overruled`."""
-    in_hand = Triage.objects.filter(
-        Q(state__in=[Triage.State.ESCALATED, Triage.State.MONITORING]) | Q(owner__isnull=False),
-        event=OuterRef("pk"),
-    )
+    in_hand = Triage.objects.in_hand().filter(event=OuterRef("pk"))
     overruled = Overrule.objects.filter(event=OuterRef("pk"))
     return events.annotate(is_overruled=Exists(overruled)).order_by(
         ~Exists(in_hand),
@@ -90,7 +94,7 @@ def _stored(ending_from: date, starting_from: date) -> list[Event]:
     return list(lasting_first(alarms).select_related("area", "merged_into").defer("area__shape"))
 
 
-def _by_series(events: list[Event]) -> dict[object, list[Event]]:
+def _by_series(events: list[Event], moves: Mapping[int, int]) -> dict[object, list[Event]]:
     """A daily official series has its waves apart, since they hold its shorter rises."""
     grouped = defaultdict[object, list[Event]](list)
     for event in events:
@@ -101,7 +105,7 @@ def _by_series(events: list[Event]) -> dict[object, list[Event]]:
             is_background = event.outbreak_findings["is_background"]
             grouped[event.group_id, event.area_id, is_background].append(event)
         else:
-            grouped[event.group_id, event.area.name].append(event)
+            grouped[event.group_id, moves.get(event.id, event.area_id)].append(event)
     return grouped
 
 
@@ -128,8 +132,12 @@ def _has_spread(event: Event) -> bool:
 
 
 def _holds(wider: Event, event: Event) -> bool:
-    return event.scope != Event.Scope.NATIONWIDE and (
-        wider.scope == Event.Scope.NATIONWIDE or event.area_id in wider.neighbour_ids
+    """Whether the first is everywhere, or is another series that shares an area with the second."""
+    if event.scope == Event.Scope.NATIONWIDE or wider.area_id == event.area_id:
+        return False
+    areas = {event.area_id, *event.neighbour_ids}
+    return wider.scope == Event.Scope.NATIONWIDE or bool(
+        areas & {wider.area_id, *wider.neighbour_ids}
     )
 
 
@@ -141,8 +149,10 @@ def _withdraw_into_wider(were_events: list[Event], alarms: list[Event]) -> None:
             standing[alarm.group_id].append(alarm)
     for event in were_events:
         is_gone = event.standing == Event.Standing.WITHDRAWN and not event.merged_into_id
+        # Beside a rise everywhere more is expected of an area, so its own alarm may merely weaken.
         is_part = event.standing == Event.Standing.ALARM and (
             event.set_aside == Event.SetAside.NATIONWIDE
+            or (not event.set_aside and event.false_events_per_month is not None)
         )
         wider = (e for e in standing[event.group_id] if _holds(e, event))
         if (is_gone or is_part) and (

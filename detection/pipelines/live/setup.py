@@ -57,7 +57,7 @@ def change(source: Source, *, now: datetime, **changes: Any) -> Source:
     if any(settings[name] != old[name] for name in SCOPE) or (has_moved and is_mastodon):
         # The others can resume at a time, so that no post or delete falls between the two.
         handover = None if is_mastodon else source.complete_to
-        settings |= {"started_at": handover, "complete_to": handover}
+        settings |= {"started_at": handover, "complete_to": handover, "heard_at": source.heard_at}
         remove(source, now=now)
         return Source.objects.create(name=new.name, kind=new.kind, configured_at=now, **settings)
     settings |= {"cursor": {}} if has_moved else {}  # A cursor belongs to one host.

@@ -23,6 +23,15 @@ def area_for_posts(posts: pl.DataFrame) -> Area | None:
     return area_of(found.place_id) if found else None
 
 
+def towns_with(at_least: float, posts: pl.DataFrame) -> list[Area]:
+    """Return the area of each town that holds so many of these posts."""
+    if len(posts) < at_least:
+        return []
+    towns = world().enclosing(posts.select("lon", "lat", "precision").drop_nulls())["town"]
+    tally = towns.drop_nulls().value_counts().filter(pl.col("count") >= at_least)
+    return [area_of(town) for town in tally["town"].sort()]
+
+
 def area_of(place_id: int) -> Area:
     """Return the area for a place of `world()`, making it if it is new."""
     key = {

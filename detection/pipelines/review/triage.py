@@ -60,3 +60,26 @@ def add_comment(event: Event, user_id: int, text: str, *, now: datetime) -> None
 def note(event: Event, user_id: int, what: str, *, now: datetime) -> None:
     """Record any other change that a person made, in words that follow their name."""
     Action.objects.create(event=event, user_id=user_id, at=now, kind=Action.Kind.NOTE, after=what)
+
+
+def hand_on(events: list[Event]) -> None:
+    """Give each newly merged event's state and owner to its successor, unless that was triaged.
+
+    The lines of history that say who decided them are copied too.
+    """
+    successors = {event.id: event.merged_into_id for event in events if event.merged_into_id}
+    finished = Triage.State.DISMISSED, Triage.State.CLOSED
+    in_hand = Triage.objects.in_hand().filter(event__in=successors).exclude(state__in=finished)
+    for old in sorted(in_hand, key=lambda t: (t.state != Triage.State.ESCALATED, t.event_id)):
+        new, _ = Triage.objects.select_for_update().get_or_create(event_id=successors[old.event_id])
+        if new.version:
+            continue
+        new.state, new.owner_id, new.version = old.state, old.owner_id, 1
+        new.save()
+        lines = Action.objects.filter(
+            event=old.event_id, kind__in=[Action.Kind.STATE, Action.Kind.OWNER]
+        )
+        Action.objects.bulk_create(
+            Action(event_id=new.event_id, **line)
+            for line in lines.order_by("id").values("user_id", "at", "kind", "before", "after")
+        )

@@ -17,6 +17,7 @@ from detection.models.topic import Clustering
 from detection.pipelines.db import bulk
 from detection.pipelines.db.read_ahead import work_beside
 from detection.pipelines.events.reconcile import lasting_first
+from detection.pipelines.review import triage
 from detection.pipelines.topics import cluster_rises
 from detection.pipelines.topics.cluster_rises import Stretch
 from detection.pipelines.topics.topic_findings import Describer, SpellCounts, SpellPosts, tallies
@@ -34,7 +35,9 @@ def judge_days(*, now: datetime) -> None:
     before = {event: _findings(event) for event in events}
     found = tallies(cluster_rises.spells_touching(stretches))
     describer = Describer(Clustering.load().judged_with, timezone.localdate(now))
+    apart = [event for event in events if not event.merged_into_id]
     _reconcile(found, events, describer, now)
+    triage.hand_on(apart)
     for event in events:
         if event.start >= describer.first_kept_day and _findings(event) != before[event]:
             event.revision += 1

@@ -21,7 +21,7 @@ from detection.pipelines.db import bulk
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.places import local_holidays
 from detection.pipelines.places.locator import load_locator
-from detection.pipelines.places.place_areas import area_for_posts
+from detection.pipelines.places.place_areas import area_for_posts, towns_with
 from detection.pipelines.topics.cluster_rises import Spell
 from detection.pipelines.topics.topic_ranking import fastest_growing
 from detection.sources.gazetteer import world
@@ -153,12 +153,15 @@ class Describer:
             return self._everywhere, []
         ids = with_areas(posts, self._locator)["area_id"]
         tally = ids.filter(ids != self._everywhere.id).value_counts(sort=True)
+        enough = subject.enough_of(len(posts))
+        many = set(tally.filter(pl.col("count") >= enough)["area_id"])
         if len(tally) and 2 * tally["count"][0] > len(posts):
             area = Area.objects.defer("shape").get(id=tally["area_id"][0])
         else:
             area = area_for_posts(posts) or self._everywhere
-        many = tally.filter(pl.col("count") >= subject.enough_of(len(posts)))["area_id"]
-        return area, sorted(set(many) - {area.id})
+            uncounted = posts.filter(ids == self._everywhere.id)
+            many |= {town.id for town in towns_with(enough, uncounted)}
+        return area, sorted(many - {area.id})
 
     @cached_property
     def _locator(self) -> Locator:

@@ -23,7 +23,6 @@ class Bar:
     count: int | None  # None if the day was not collected.
     expected: float | None
     threshold: float | None
-    more_needed: int | None
     in_alarm: bool
     x: float
     width: float
@@ -80,8 +79,7 @@ def count_chart(series: SeriesDays, alarms: list[Event]) -> Chart:
     """Chart the series' sum. Several areas together have no one threshold."""
     counts, expected = series.count.sum(axis=0), series.expected.sum(axis=0)
     unknown = np.full(len(series.days), np.nan)
-    is_one = len(series.count) == 1
-    threshold, needed = (series.threshold[0], series.more_needed[0]) if is_one else (unknown,) * 2
+    threshold = series.threshold[0] if len(series.count) == 1 else unknown
     typical_threshold = np.nanmedian(threshold) if np.isfinite(threshold).any() else 0
     highest = float(np.nanmax([*counts, typical_threshold, 4]))
     step = round_step(highest / 4)
@@ -110,7 +108,6 @@ def count_chart(series: SeriesDays, alarms: list[Event]) -> Chart:
                 count=int(count) if np.isfinite(count) else None,
                 expected=float(expected[i]) if np.isfinite(expected[i]) else None,
                 threshold=float(threshold[i]) if np.isfinite(threshold[i]) else None,
-                more_needed=int(needed[i]) if np.isfinite(needed[i]) else None,
                 in_alarm=any(alarm.start <= day <= alarm.end for alarm in alarms),
                 x=round((i + 0.1) * slot, 1),
                 width=round(0.8 * slot, 1),

@@ -50,6 +50,20 @@ def neighbours(event: Event) -> QuerySet[Area]:
     return Area.objects.filter(id__in=event.neighbour_ids).order_by("name").only("name")
 
 
+def successor(event: Event) -> Event | None:
+    """Return the event that a withdrawn one goes on as, through any number of mergers."""
+    passed = [event]
+    while (later := passed[-1].merged_into) and later not in passed:
+        passed.append(later)
+    return passed[-1] if passed[1:] else None
+
+
+def predecessors(event: Event) -> list[Event]:
+    """Return the events that were withdrawn into this one, if anyone had worked on them."""
+    worked_on = Event.objects.filter(merged_into=event, actions__isnull=False).distinct()
+    return list(worked_on.select_related("group", "area").defer("area__shape").order_by("id"))
+
+
 def rest_of_story(story: Story, event: Event) -> EventQuerySet:
     return story_events(story).exclude(id=event.id)[:LISTED]
 

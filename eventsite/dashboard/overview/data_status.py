@@ -5,14 +5,17 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import pairwise
 
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from detection.models import Day, Post, Stage
-from detection.models.day import span
+from detection.models.day import local_day, span
 from detection.models.source import Gap, Source
 from detection.pipelines.posts import recent_posts
 from eventsite.monitoring.problems import is_stalled
+from summaries.models import Article, Feed
 
 _ONE_DAY = timedelta(days=1)
 _RECENT = timedelta(days=7)
@@ -27,6 +30,8 @@ class StageLine:
 
 
 class DataStatus:
+    """The colour and the sentence above the list both come from the worst of the `_faults`."""
+
     def __init__(self, now: datetime) -> None:
         self.now, self.today = now, timezone.localdate(now)
         rows = list(Day.objects.order_by("day").values_list("day", "post_count", "is_stale"))
@@ -57,6 +62,17 @@ class DataStatus:
         return posts.order_by("created_at").values_list("created_at", flat=True).last()
 
     @cached_property
+    def latest_article_at(self) -> datetime | None:
+        published = Article.objects.filter(published_at__lte=self.now)
+        latest: datetime | None = published.aggregate(at=Max("published_at"))["at"]
+        return latest
+
+    @property
+    def has_input(self) -> bool:
+        """Whether anything has been collected, or is meant to be."""
+        return bool(self.days or self.sources or self.feeds or self.latest_article_at)
+
+    @cached_property
     def languages(self) -> list[tuple[str, str, bool]]:
         """Each language's name, its share of the latest posts, and whether it lacks support."""
         return [
@@ -66,7 +82,10 @@ class DataStatus:
 
     @property
     def reaches_today(self) -> bool:
-        return bool(self.days) and self.days[-1] >= self.today
+        """Whether posts do or, where there are none, the news."""
+        if self.days:
+            return self.days[-1] >= self.today
+        return bool(self.latest_article_at and local_day(self.latest_article_at) >= self.today)
 
     @cached_property
     def stages(self) -> list[StageLine]:
@@ -89,6 +108,18 @@ class DataStatus:
     @cached_property
     def sources(self) -> list[tuple[Source, Source.State]]:
         return [(source, source.state(self.now)) for source in Source.objects.current()]
+
+    @cached_property
+    def feeds(self) -> list[Feed]:
+        return list(Feed.objects.only("error", "fresh_at"))
+
+    @property
+    def failing_feeds(self) -> list[Feed]:
+        return [feed for feed in self.feeds if feed.error or feed.is_stale(self.now)]
+
+    @property
+    def is_news_cut_off(self) -> bool:
+        return bool(self.feeds) and len(self.failing_feeds) == len(self.feeds)
 
     @cached_property
     def source_gaps(self) -> list[Gap]:
@@ -115,9 +146,29 @@ class DataStatus:
     @property
     def verdict(self) -> str:
         """`error`, `warning`, `good`, or nothing to say of an archive."""
-        if self.failed or self.failing_sources:
-            return "error"
-        has_recent_gap = any(self.today - last <= _RECENT for _first, last in self.gaps)
-        if self.stalled or self.backlog or has_recent_gap or self.source_gaps:
-            return "warning"
+        if self._faults:
+            return self._faults[0][0]
         return "good" if self.reaches_today else ""
+
+    @property
+    def sentence(self) -> str:
+        return self._faults[0][1] if self._faults else _("Detection is up to date.")
+
+    @cached_property
+    def _faults(self) -> list[tuple[str, str]]:
+        """The verdict and the sentence for each thing that is wrong, the worst first."""
+        states = {state for _source, state in self.sources}
+        unsettled = states - {Source.State.COLLECTING, Source.State.PAUSED}
+        has_run = Stage.finders().exclude(succeeded_at=None).exists()
+        has_recent_gap = any(self.today - last <= _RECENT for _first, last in self.gaps)
+        stopped = _("Something is not running.")
+        checks = [
+            (self.failed or self.failing_sources or self.is_news_cut_off, "error", stopped),
+            (self.stalled, "warning", stopped),
+            (states == {Source.State.PAUSED}, "warning", _("Collection is paused.")),
+            (unsettled, "warning", _("A collector is not up to date.")),
+            (self.backlog or not has_run, "warning", _("Detection is catching up.")),
+            (has_recent_gap or self.source_gaps, "warning", _("The last week has a gap.")),
+            (self.failing_feeds, "warning", _("Some news feeds are failing.")),
+        ]
+        return [(verdict, sentence) for is_so, verdict, sentence in checks if is_so]

@@ -1,5 +1,6 @@
 """Counts, whether or not they alarmed: a group in every area, and any one series."""
 
+import math
 from datetime import date, timedelta
 from typing import Any
 
@@ -9,17 +10,21 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from detection.models import EVERYWHERE, Area, DailyCount, Day, Event, KeywordGroup
+from detection.pipelines.alarms.more_needed import more_needed
 from detection.pipelines.alarms.series_days import series_days
 from eventsite.dashboard import choices
 from eventsite.dashboard.charts.day_chart import collected_within, count_chart
 from eventsite.dashboard.charts.heat_map import heat_map
+from eventsite.dashboard.overview.unlisted import unlisted
 from eventsite.events.event_filter import within
 from eventsite.events.search import found_among
+from eventsite.events.thresholds import current_method
 
 HEAT_MAP_DAYS, HEAT_MAP_AREAS = 35, 40
 SERIES_DAYS = 91
@@ -85,6 +90,7 @@ def areas_by_day(request: HttpRequest) -> HttpResponse:
         page = Paginator(busiest, HEAT_MAP_AREAS).get_page(request.GET.get("page"))
         figures = series_days([(group.id, area) for area in page], *days)
         context |= {"page": page, "heat": heat_map([names[area] for area in page], figures)}
+        context["is_judged_by_peers"] = current_method().is_best
     status = 400 if context["choice"].errors else 200
     return render(request, "counts/heat_map.html", context, status=status)
 
@@ -106,7 +112,20 @@ def series(request: HttpRequest) -> HttpResponse:
             .defer("area__shape")
             .newest_first()
         )
-        chart = count_chart(series_days([(group.id, area.id)], *days), alarms)
-        context |= {"alarms": alarms, "chart": chart, "latest": chart.bars[-1]}
+        figures, last = series_days([(group.id, area.id)], *days), days[1]
+        chart = count_chart(figures, alarms)
+        needed = more_needed(group, area, figures, current_method())[-1]
+        context |= {
+            "alarms": alarms,
+            "chart": chart,
+            "latest": chart.bars[-1],
+            "more_needed": None if math.isnan(needed) else int(needed),
+            "is_waiting": Day.objects.filter(
+                day=last, day__lt=timezone.localdate(), is_stale=True
+            ).exists(),
+            "unlisted": unlisted(
+                {"keyword_group": group.name, "area": area.name, "since": last, "until": last}
+            ),
+        }
     status = 400 if context["choice"].errors else 200
     return render(request, "counts/series.html", context, status=status)

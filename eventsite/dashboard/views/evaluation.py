@@ -10,6 +10,7 @@ from eventsite.accounts.blindness import reveal_labels, visible_labels
 from eventsite.accounts.roles import Role, has_role, person
 from eventsite.events.thresholds import current_method
 from eventsite.lab.team_evaluation import TeamEvaluation
+from eventsite.lab.trials import ask_for_trials
 
 LISTED = 20
 # An admin chooses the threshold, so sweeps hidden labels too, if they are of this many alarms.
@@ -36,6 +37,7 @@ def evaluation(request: HttpRequest) -> HttpResponse:
         "team": team,
         "swept": swept,
         "hidden_alarms": hidden_alarms,
+        "trials_job": ask_for_trials(user) if swept.awaits_trials else None,
         "labelled": len({label.event_id for label in team.labels}),
         "disagreements": [(events[pk], team.verdicts[pk]) for pk in team.disagreements[:LISTED]],
         "fit": _shares(team, "posts_fit", Label.Fit),

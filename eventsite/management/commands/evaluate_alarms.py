@@ -2,11 +2,14 @@ import csv
 from argparse import ArgumentParser
 from typing import Any
 
+from django.utils import timezone
+
 from detection.core.errors import UserError
 from detection.sources.verdicts import read_verdicts
 from eventsite.events.thresholds import current_method
 from eventsite.lab.sweep import MU_MAX_STEPS, Judged, Outcome, sweep
 from eventsite.lab.team_evaluation import TeamEvaluation
+from eventsite.lab.trials import try_thresholds
 from eventsite.management.base import PlainCommand, add_reading_options, input_file
 from eventsite.storage import database
 
@@ -26,6 +29,9 @@ class Command(PlainCommand):
             return
         database.prepare()
         team = TeamEvaluation(current_method())
+        if team.awaits_trials:
+            try_thresholds(team.method, now=timezone.now())
+            team = TeamEvaluation(team.method)
         if not team.judged:
             raise UserError("no keyword alarm has a verdict yet; label some in the dashboard")
         self._print(team.threshold_name, [(each.value, each.outcome) for each in team.settings])

@@ -31,6 +31,11 @@ def leeds(first, last):
     return series_days([series], day(first), day(last))
 
 
+def short_of_threshold(number):
+    series = leeds(number, number)
+    return int(series.threshold[0, 0]) - int(series.count[0, 0])
+
+
 def at(number, hour):
     return datetime.combine(day(number), time(hour), UTC)
 
@@ -101,24 +106,13 @@ def test_a_morning_rise_is_provisional_until_the_day_confirms_or_withdraws_it(
 @pytest.mark.parametrize(("hours", "standing"), [([14], "event"), (range(24), "alarm")])
 def test_a_weak_rise_of_today_is_an_event_only_if_it_came_in_a_burst(study, hours, standing):
     detect(study, [row for number in range(22) for row in through_the_day(number)], now=at(21, 23))
-    too_few = int(leeds(21, 21).more_needed[0, 0]) - 1
+    too_few = short_of_threshold(21)
     times = [at(21, hours[n % len(hours)]).isoformat() for n in range(too_few)]
     extra = [row for when in times for row in posts_on(21, 1, created_at=when)]
     detect(study, extra, now=at(21, 23))
     (alarm,) = study.alarms()
-    assert (leeds(21, 21).more_needed[0, 0], alarm.is_provisional) == (1, True)
+    assert (short_of_threshold(21), alarm.is_provisional) == (0, True)
     assert alarm.standing == standing
-
-
-@pytest.mark.parametrize("method", [STRICT, Method("paper")], ids=lambda method: method.name)
-def test_exactly_as_many_more_posts_as_promised_are_noticed(study, method):
-    detect(study, background(range(30)), method)
-    needed = int(leeds(29, 29).more_needed[0, 0])
-    detect(study, posts_on(29, needed - 1), method)
-    assert leeds(29, 29).more_needed[0, 0] == 1
-    detect(study, posts_on(29, 1), method)
-    assert leeds(29, 29).more_needed[0, 0] == 0
-    assert [alarm.standing for alarm in study.alarms()] == ["event"]
 
 
 def test_a_partly_collected_day_is_marked_and_a_missing_one_has_no_figures(study):

@@ -14,7 +14,18 @@ from detection.models.overrule import Overrule
 from detection.pipelines.alarms.detecting import detect_events
 from detection.pipelines.review.labels import set_label
 from eventsite.privacy import retention
-from tests.study import CARDIFF, KEYWORDS, LEEDS, NOW, argument, background, burst, day, posts_on
+from tests.study import (
+    CARDIFF,
+    KEYWORDS,
+    NOW,
+    TOWNS,
+    argument,
+    background,
+    burst,
+    day,
+    in_every_town,
+    posts_on,
+)
 
 NOWHERE = {"lon": "", "lat": ""}
 SYLLABLES = [a + b for a in "bdfgklmnprvz" for b in ("ab", "ok", "ig", "op", "um")]
@@ -131,11 +142,9 @@ def test_a_rise_everywhere_is_not_set_aside_for_a_local_alarm_that_is_no_event(s
 
 
 def test_a_local_event_that_spreads_is_withdrawn_into_the_rise_everywhere(study):
-    towns = [LEEDS, CARDIFF, *({"lon": -2.0 * n, "lat": 56.0} for n in range(4))]
-    usual = [row for n in range(20) for town in towns for row in posts_on(n, 3, where=town)]
-    assert detect(study, usual + burst(19)) == [("Leeds", day(19), 43)]
+    assert detect(study, in_every_town(range(20)) + burst(19)) == [("Leeds", day(19), 43)]
     (local,) = study.alarms()
-    for rows in ([r for town in towns[1:] for r in burst(19, where=town)], posts_on(19, 1, "tea")):
+    for rows in ([r for town in TOWNS[1:] for r in burst(19, where=town)], posts_on(19, 1, "tea")):
         assert detect(study, rows) == [("Everywhere", day(19), 258)]
         local.refresh_from_db()
         assert (local.standing, local.merged_into) == ("withdrawn", Event.objects.events().get())

@@ -129,7 +129,7 @@ def test_an_outbreak_has_the_figures_and_words_of_its_days_and_no_gap_makes_it_f
     study.detect()
     (entry,) = briefing(4, 8).entries
     assert entry.summary.startswith("“Mozambique confirms 340 cholera cases”")
-    assert (entry.lead.outbreak.cases.count, entry.lead.outbreak.day) == (340, day(4))
+    assert (entry.lead.outbreak.cases.count, entry.lead.outbreak.trend) == (340, "unknown")
     assert "kills 12" in document.as_file(briefing(4, 8))
     mailed = document.as_file(brief(Period.of_days(day(4), day(8)), now=NOW, quotes_people=False))
     assert "Deaths: 12" in mailed

@@ -55,25 +55,21 @@ def test_the_command_sweeps_a_file(write):
 
 
 @pytest.fixture
-def judged(event, signed_in):
+def judged(event, signed_in, settings):
     """Alarms of falling strength. Two people agree on all but the last."""
+    settings.METHOD = Method("paper")
     Event.objects.update(standing="withdrawn")
     people = signed_in("annotator"), signed_in("admin")
-    strengths = [(9, 0.0001), (5, 0.3), (4, 0.8), (2, 7), (2, 7)]
     verdicts = [("event",) * 2, ("not_event",) * 2, ("event", "unsure"), ("not_event",) * 2]
-    alarms = [
-        copy_of(event, standing="alarm", mu_max=mu_max, false_events_per_month=false_events)
-        for mu_max, false_events in strengths
-    ]
+    alarms = [copy_of(event, standing="alarm", mu_max=n, severity=n) for n in (9, 5, 4, 2, 2)]
     for alarm, pair in zip(alarms, [*verdicts, ("event", "not_event")], strict=True):
         for client, verdict in zip(people, pair, strict=True):
             set_label(alarm, client.user.id, {"verdict": verdict, "posts_fit": "fully"}, now=NOW)
     return alarms, people[1]
 
 
-@pytest.mark.parametrize(("method", "best", "strict"), [("paper", 4, 6), ("best", 1, 0.1)])
-def test_the_page_sweeps_the_teams_labels(judged, settings, method, best, strict):
-    (alarms, admin), settings.METHOD = judged, Method(method)
+def test_the_page_sweeps_the_teams_labels(judged):
+    (alarms, admin), best, strict = judged, 4, 6
     page = admin.get("/evaluation/").context
     rows = {setting.value: (setting, missed) for setting, missed in page["settings"]}
     assert [value for value, (setting, _) in rows.items() if setting.is_best] == [best]
@@ -83,16 +79,6 @@ def test_the_page_sweeps_the_teams_labels(judged, settings, method, best, strict
     assert page["team"].pairs == [agreement.Pair("admin", "annotator", 4, 0.75, 0.5)]
     assert [event for event, _ in page["disagreements"]] == [alarms[4]]
     assert page["fit"][0][1:] == (10, 10)
-
-
-def test_what_a_strict_threshold_withdraws_is_still_missed(judged, settings):
-    (alarms, admin), settings.METHOD = judged, Method(false_events_per_month=0.001)
-    Event.objects.exclude(id=alarms[0].id).update(standing="withdrawn")
-    rows = {
-        row.value: (row, missed) for row, missed in admin.get("/evaluation/").context["settings"]
-    }
-    assert (rows[0.001][0].outcome.recall, rows[0.001][1]) == (0.5, [alarms[2]])
-    assert (rows[1][0].outcome.recall, rows[1][0].is_floor) == (1, True)
 
 
 def test_settling_a_disagreement_does_not_raise_kappa(judged):

@@ -68,5 +68,12 @@ def test_later_days_change_nothing_that_was_known():
 
 def test_an_outbreak_is_new_then_grows_fades_and_goes_quiet():
     voices = {FIRST + timedelta(n): count for n, count in enumerate([2, 1, 1, 4, 5, 6, 1])}
-    trends = [trend(voices, FIRST + timedelta(n)) for n in (2, 5, 8, 14)]
+    collected = [FIRST + timedelta(n) for n in range(15)]
+    trends = [trend(voices, FIRST + timedelta(n), collected) for n in (2, 5, 8, 14)]
     assert trends == ["new", "growing", "fading", "quiet"]
+
+
+def test_an_outage_neither_fades_an_outbreak_nor_makes_it_quiet():
+    voices = {FIRST + timedelta(n): 4 for n in (*range(7), 20)}
+    trends = [trend(voices, FIRST + timedelta(n), list(voices)) for n in (8, 9, 19, 20)]
+    assert trends == ["steady", "unknown", "unknown", "steady"]

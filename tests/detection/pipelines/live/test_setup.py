@@ -67,6 +67,7 @@ def test_a_collector_is_added_paused_and_removed_and_its_token_never_shown(run):
     [
         ({"configured_at": 1}, {}, "starting"),
         ({}, {}, "silent"),
+        ({"configured_at": 1, "heard_at": 60}, {}, "silent"),
         ({"heard_at": 1, "complete_to": 1}, {}, "collecting"),
         ({"heard_at": 1, "complete_to": 60}, {}, "behind"),
         ({"heard_at": 1}, {"error": "500"}, "retrying"),
