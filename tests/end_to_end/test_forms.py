@@ -17,6 +17,7 @@ TYPED = "Two children in hospital, ring the ward"
 @pytest.fixture
 def site(live_server, transactional_db, settings, monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")  # Playwright runs an event loop.
+    monkeypatch.setattr("eventsite.jobs.queue._wake_a_worker", lambda: None)  # None is running.
     settings.TILE_URL = ""
     for name in ("first", "second"):
         User.objects.create_superuser(name, password=PASSWORD)

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import is_valid_path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -25,7 +25,9 @@ class WayBack(LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, StaleEditError):
+        """What the form was about has changed, or is gone, since its page was opened."""
+        is_gone = isinstance(error, Http404) and request.method == "POST" and _referrer(request)
+        if not (is_gone or isinstance(error, StaleEditError)):
             return None
         messages.error(request, _("This changed while you were reading it, so nothing was saved."))
         return _go(request, _page_of(request))

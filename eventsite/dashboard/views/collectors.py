@@ -36,7 +36,10 @@ def add(request: HttpRequest) -> HttpResponse:
 
 
 def change(request: HttpRequest, id: int) -> HttpResponse:
-    return _settings_page(request, get_object_or_404(Source.objects.current(), id=id))
+    """A new scope makes a new source, so a page from before it finds the collector by its name."""
+    opened = get_object_or_404(Source, id=id)
+    current = get_object_or_404(Source.objects.current(), name=opened.name, kind=opened.kind)
+    return _settings_page(request, current)
 
 
 def _act(request: HttpRequest, now: datetime) -> None:

@@ -95,6 +95,12 @@ def test_a_page_from_before_a_sign_in_or_without_cookies_leads_back(admin_user):
     assert not Token.objects.exists()
 
 
+def test_a_form_about_something_that_is_gone_leads_back(admin_client):
+    page = referred_by("/subscriptions/")
+    back = admin_client.post("/subscriptions/9999/remove/", headers=page, follow=True)
+    assert (back.status_code, "nothing was saved" in back.text) == (200, True)
+
+
 def test_a_repeat_stores_nothing_and_gets_the_first_answer(admin_user, event):
     client, here = browser(admin_user), f"/events/{event.id}/"
     for page, address, typed, rows in (
@@ -156,7 +162,7 @@ def test_each_edit_from_a_stale_page_is_merged_with_the_one_before_it(admin_user
     feed = Subscription.objects.create(user=admin_user, channel="atom")
     for here, theirs, mine in (
         (f"/settings/people/{other.id}/", {"role": "2"}, {"email": "duty@example.org"}),
-        (f"/settings/collectors/{source.id}/", {"disk_cap_mb": "77"}, {"keywords": "flood"}),
+        (f"/settings/collectors/{source.id}/", {"keywords": "flood"}, {"disk_cap_mb": "77"}),
         (f"/subscriptions/{feed.id}/", {"groups": ["flood"]}, {"min_severity": "8.0"}),
         (
             f"/settings/keywords/{KeywordGroup.objects.get().id}/",
