@@ -56,6 +56,7 @@ def context(briefing: Briefing) -> dict[str, Any]:
         "more": len(briefing.entries[ON_FIRST_PAGE:]),
         "rest": briefing.entries[IN_FULL:],
         "map": maps.drawn(leading, 720, 250) if leading else None,
+        "phone_map": maps.drawn(leading, 320, 200) if leading else None,
         "is_demo": settings.DEMO,
         "time_zone": settings.TIME_ZONE,
     }

@@ -48,16 +48,18 @@ class PostsForm(UploadForm):
 
 class NewsForm(UploadForm):
     watch = forms.BooleanField(
-        label=gettext_lazy("Let these articles raise events"), required=False
+        label=gettext_lazy("Let these articles raise events"), required=False, label_suffix=""
     )
     trusted = forms.BooleanField(
-        label=gettext_lazy("List their outlets as trusted sources"), required=False
+        label=gettext_lazy("List their outlets as trusted sources"), required=False, label_suffix=""
     )
 
 
 class KeywordFileForm(TableForm):
     replace = forms.BooleanField(
-        label=gettext_lazy("Stop watching groups that are not in the file"), required=False
+        label=gettext_lazy("Stop watching groups that are not in the file"),
+        required=False,
+        label_suffix="",
     )
 
 
