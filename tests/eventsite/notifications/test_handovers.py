@@ -96,3 +96,8 @@ def test_nobody_is_told_of_an_event_that_they_took_or_no_longer_have(ann, bob, i
     stage.deliver_due(now=NOW.replace(hour=1))
     assert inbox.messages == []
     assert "has given you" not in bob.get("/").text
+
+
+def test_owning_nothing_is_not_called_nothing_unusual(ann, event):
+    page = ann.get("/", {"owner": "ann"})
+    assert (page.context["rows"], "Nothing unusual" in page.text) == ([], False)
