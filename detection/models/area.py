@@ -12,6 +12,10 @@ class AreaSet(models.Model):
     created_at = models.DateTimeField()
     settings = models.JSONField()
 
+    @classmethod
+    def in_use(cls) -> "AreaSet | None":
+        return cls.objects.order_by("id").last()
+
 
 class AreaQuerySet(models.QuerySet["Area"]):
     def everywhere(self) -> "Area":

@@ -83,6 +83,11 @@ def span(first: date, last: date) -> tuple[datetime, datetime]:
     return datetime.combine(first, time.min, zone), datetime.combine(after, time.min, zone)
 
 
+def days_from(first: date, last: date) -> list[date]:
+    """Return each day, with both ends."""
+    return [first + timedelta(n) for n in range((last - first).days + 1)]
+
+
 def local_days(times: pl.Series) -> pl.Series:
     return times.dt.convert_time_zone(timezone.get_default_timezone_name()).dt.date()
 

@@ -11,6 +11,10 @@ class ImportQuerySet(models.QuerySet["Import"]):
     def standing(self) -> "ImportQuerySet":
         return self.filter(undone_at=None)
 
+    def apart(self) -> "ImportQuerySet":
+        """Those of a source that is not the main one."""
+        return self.filter(is_apart=True)
+
 
 class Import(models.Model):
     """One file, folder or address that was stored. What it added has its id as `import_id`."""

@@ -1,7 +1,7 @@
 """Posts, as they arrived."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 
 from django.contrib.postgres.indexes import HashIndex
 from django.db import models
@@ -10,6 +10,7 @@ from django.db.models.expressions import RawSQL
 
 from detection.core.geo.precision import PlacedBy, Precision
 from detection.core.identity import BLUESKY_PREFIX
+from detection.models.day import span
 
 PostKey = tuple[datetime, int]
 # The posts that a network may tell us to delete. Only these pay for indexes to find them by.
@@ -24,6 +25,10 @@ def post_keys(stored: Iterable[tuple[str, int]]) -> list[PostKey]:
 
 
 class PostQuerySet(models.QuerySet["Post"]):
+    def on_days(self, first: date, last: date) -> "PostQuerySet":
+        start, stop = span(first, last)
+        return self.filter(created_at__gte=start, created_at__lt=stop)
+
     def by_key(self, keys: Iterable[PostKey]) -> dict[PostKey, "Post"]:
         wanted = list(set(keys))
         # With one list of times and another of ids, the index would be tried for every pair.

@@ -11,10 +11,11 @@ from datetime import date, timedelta
 import polars as pl
 
 from detection.models import Event, OfficialSeries
+from detection.models.day import days_from
 from detection.models.event import EventQuerySet
 from detection.pipelines.official.watching import scores_of
 from eventsite.briefing.latest_reports import with_latest_reports
-from eventsite.briefing.period import Period, days_from
+from eventsite.briefing.period import Period
 from eventsite.dashboard.charts.sparklines import daily_posts
 from eventsite.events.reports import Report, reports, with_explanations
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from detection.core.outbreaks.episodes import ONSET
 from detection.models import Day, Event
 from detection.models.day import local_day, span
+from eventsite.events.day_range import DayRangeForm
 
 _YEARS = range(1900, 2200)
 
@@ -35,10 +36,6 @@ class Period:
         return event.start >= self.since - (ONSET - timedelta(1)) * event.is_outbreak
 
 
-def days_from(first: date, last: date) -> list[date]:
-    return [first + timedelta(n) for n in range((last - first).days + 1)]
-
-
 def _check_year(day: date) -> None:
     if day.year not in _YEARS:
         raise forms.ValidationError(forms.DateField.default_error_messages["invalid"])
@@ -51,19 +48,13 @@ _DAY: dict[str, Any] = {
 }
 
 
-class PeriodForm(forms.Form):
+class PeriodForm(DayRangeForm):
     since = forms.DateField(
         label=_("From"), help_text="The first day. By default, the last.", **_DAY
     )
     until = forms.DateField(
         label=_("To"), help_text="The last day. By default, the last that is stored.", **_DAY
     )
-
-    def clean(self) -> dict[str, Any]:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
-        if since and until and since > until:
-            self.add_error("until", _("The last day is before the first."))
-        return self.cleaned_data
 
     def period(self, now: datetime) -> Period:
         """Return what a valid form selects."""

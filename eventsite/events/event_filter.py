@@ -16,6 +16,7 @@ from detection.core.geo.precision import LOCAL, Precision
 from detection.models import Area, Event, Triage
 from detection.models.event import EventQuerySet
 from detection.pipelines.places.place_areas import outline_of
+from eventsite.events.day_range import DayRangeForm
 from eventsite.events.search import found_events, search_field
 
 # No username holds a bracket.
@@ -47,7 +48,7 @@ _PLACED_IN = """
 """
 
 
-class EventFilter(forms.Form):
+class EventFilter(DayRangeForm):
     area = forms.CharField(
         label=_("Area"),
         required=False,
@@ -103,12 +104,6 @@ class EventFilter(forms.Form):
             raise forms.ValidationError("Expected west,south,east,north in degrees.")
         spans = [(west, east)] if west <= east else [(west, 180), (-180, east)]
         return MultiPolygon([Polygon.from_bbox((w, south, e, north)) for w, e in spans], srid=4326)
-
-    def clean(self) -> dict[str, Any]:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
-        if since and until and since > until:
-            self.add_error("until", _("The last day is before the first."))
-        return self.cleaned_data
 
     def events(self, *, on_any_day: bool = False) -> EventQuerySet:
         """Return what a valid form selects."""

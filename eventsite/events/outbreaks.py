@@ -13,7 +13,7 @@ from detection.core.outbreaks import figures
 from detection.core.outbreaks.episodes import Tally, severity
 from detection.core.outbreaks.trend import Trend, trend
 from detection.models import Event, Post, TrustedSource
-from detection.models.day import local_day, span
+from detection.models.day import days_from, local_day, span
 from detection.pipelines.alarms.calendars import whole_days
 from summaries.core.quotes import cleaned
 from summaries.models import Article, Feed
@@ -144,7 +144,7 @@ def _news_days(first: date, last: date) -> set[date]:
     days = {local_day(at) for at in articles.datetimes("published_at", "day")}
     working = Feed.objects.filter(is_watched=True, error="")
     if polled_at := working.aggregate(at=Max("polled_at"))["at"]:
-        days |= {first + timedelta(n) for n in range((local_day(polled_at) - first).days)}
+        days |= set(days_from(first, local_day(polled_at))[:-1])
     return days - {timezone.localdate()}
 
 

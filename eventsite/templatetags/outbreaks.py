@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from detection.core.outbreaks.trend import Trend
 from detection.models import Event
+from detection.models.day import days_from
 from detection.pipelines.alarms.series_days import SeriesDays
 from eventsite.dashboard.charts.day_chart import Chart, count_chart
 from eventsite.events.outbreaks import CHARTED_DAYS, OutbreakFacts
@@ -58,7 +59,7 @@ def outbreak_facts(report: Report, is_brief: bool = False) -> dict[str, Any]:
 
 def _chart(event: Event, outbreak: OutbreakFacts) -> Chart:
     length = max((event.end - event.start).days + 1, CHARTED_DAYS)
-    days = [event.end - timedelta(back) for back in reversed(range(length))]
+    days = days_from(event.end - timedelta(length - 1), event.end)
     daily = outbreak.daily
     coverage = ["collected" if d in daily or d in outbreak.collected else "missing" for d in days]
     counts = np.array(

@@ -91,7 +91,7 @@ def _count(run: list[date]) -> None:
     DailyCount.objects.filter(day__range=(run[0], run[-1])).delete()
     bulk.execute(_COUNT_MATCHES, {**keys, **bounds, "start": starts[0], "stop": stops[-1]})
     bulk.execute(_COUNT_POSTS, bounds)
-    if Import.objects.filter(is_apart=True).exists():
+    if Import.objects.apart().exists():
         bulk.execute(_COUNT_POSTS_APART, bounds)
     voice_counts.count(run)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
 import numpy as np
 import polars as pl
@@ -10,6 +10,7 @@ from django.db import connection
 from numpy.typing import NDArray
 
 from detection.models import Day
+from detection.models.day import days_from
 from detection.models.score import BLOCK_DAYS, ScoreBlock, block_of
 from detection.pipelines.db import bulk
 
@@ -31,7 +32,7 @@ class SeriesDays:
 
 def series_days(series: Sequence[tuple[int, int]], first: date, last: date) -> SeriesDays:
     """Return these days, both ends included, of each pair of group id and area id."""
-    days = [first + timedelta(n) for n in range((last - first).days + 1)]
+    days = days_from(first, last)
     low, high = block_of(first), block_of(max(first, last))
     figures = np.full((FIGURES, len(series), high - low + 1, BLOCK_DAYS), np.nan)
     with connection.cursor() as cursor:

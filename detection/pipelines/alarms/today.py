@@ -36,9 +36,8 @@ def load_today(watched: Watched, day: date) -> Today:
 
     So a collector that is behind makes no shortfall, and the same posts give the same result.
     """
-    start, stop = span(day, day)
-    posts = Post.objects.filter(created_at__gte=start, created_at__lt=stop)
-    latest = posts.aggregate(at=Max("created_at", default=start))["at"]
+    start = span(day, day)[0]
+    latest = Post.objects.on_days(day, day).aggregate(at=Max("created_at", default=start))["at"]
     # Times in one zone subtract by the clock on the wall, which is what people post by.
     clock = timezone.localtime(latest, start.tzinfo) - start
     clock = (clock // _STEP + 1) * _STEP

@@ -9,6 +9,7 @@ from detection.core.errors import UserError
 from detection.core.geo import subject
 from detection.core.geo.gazetteer import Gazetteer
 from detection.core.geo.geotag import Geotagger
+from detection.core.geo.place import Place
 from detection.core.geo.precision import PlacedBy, Precision
 from detection.core.geo.scene import named_from_afar
 from detection.core.geo.scope import look_up
@@ -21,14 +22,7 @@ _COLUMNS = ("lon", "lat", "precision", "placed_by", "text")
 
 
 @dataclass(frozen=True)
-class NamedPlace:
-    name: str
-    full_name: str
-    arabic_name: str | None
-    country: str | None
-    precision: str
-    lon: float  # The gazetteer's point, never a post's.
-    lat: float
+class NamedPlace(Place):
     posts: int
 
 
@@ -92,7 +86,4 @@ def _tally(values: pl.Series, order: list[str]) -> dict[str, int]:
 def _named(found: subject.Majority | None, gazetteer: Gazetteer) -> NamedPlace | None:
     if found is None:
         return None
-    row = gazetteer.places.select(
-        "name", "arabic_name", "precision", "lon", "lat", country="iso"
-    ).row(found.place_id, named=True)
-    return NamedPlace(**row, full_name=gazetteer.label(found.place_id), posts=found.posts)
+    return NamedPlace(**vars(Place.of(found.place_id, gazetteer)), posts=found.posts)

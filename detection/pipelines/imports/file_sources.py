@@ -29,7 +29,7 @@ _LEAST_DAYS = 7
 
 
 def members(source: str) -> dict[str, object]:
-    apart = Import.objects.filter(is_apart=True)
+    apart = Import.objects.apart()
     named = apart if source == MAIN_SOURCE else apart.filter(source=source)
     return {"imports": list(named.values_list("id", flat=True)), "is_apart": source != MAIN_SOURCE}
 

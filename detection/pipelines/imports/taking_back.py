@@ -20,7 +20,7 @@ from detection.models import (
     Overrule,
     Post,
 )
-from detection.models.day import local_day, span
+from detection.models.day import local_day
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
 from detection.pipelines.imports import records
@@ -39,7 +39,7 @@ def count_posts(record: Import) -> tuple[int, int]:
 
 def remove_posts(record: Import, now: datetime) -> None:
     """Remove, without barring them, the posts that nobody else delivered. Detection must follow."""
-    has_changed, has_sources = False, Import.objects.filter(is_apart=True).exists()
+    has_changed, has_sources = False, Import.objects.apart().exists()
     for own in _own_posts(record):
         heirs = records.heirs(record, own)
         _hand_over(own.join(heirs, on="id"))
@@ -92,7 +92,8 @@ def _judge_afresh(record: Import, first: date, last: date) -> None:
     """Leave no trace of the posts in days, baselines or clusters."""
     days = Day.objects.filter(day__range=(max(first, first_kept_day()), last))
     days.update(is_stale=True)
-    empty = [day for day in days.values_list("day", flat=True) if not _has_posts(day)]
+    dates = days.values_list("day", flat=True)
+    empty = [day for day in dates if not Post.objects.on_days(day, day).exists()]
     # Clusters remember the posts that shaped them. Those of purged days cannot be made again.
     if first_kept_day() == date.min and ClusteredDay.objects.filter(day__range=(first, last)):
         Clustering.objects.update(clustered_with={})
@@ -109,14 +110,9 @@ def _judge_afresh(record: Import, first: date, last: date) -> None:
         )
 
 
-def _has_posts(day: date) -> bool:
-    start, stop = span(day, day)
-    return Post.objects.filter(created_at__gte=start, created_at__lt=stop).exists()
-
-
 def _start_over(now: datetime) -> None:
     """With no post left, drop the areas that were built from posts and the groups they brought."""
-    newest = AreaSet.objects.order_by("id").last()
+    newest = AreaSet.in_use()
     if newest and "digest" not in newest.settings and Area.objects.on_map().exists():
         AreaSet.objects.create(created_at=now, settings=newest.settings)
     keyword_groups.unload_shipped()

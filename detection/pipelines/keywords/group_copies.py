@@ -10,7 +10,7 @@ _COPIED = ("event_type_id", "name", "aliases", "is_watched", "is_counted")
 
 def update() -> None:
     """Give each source that is kept apart a copy of every group, as that now is."""
-    sources = set(Import.objects.filter(is_apart=True).values_list("source", flat=True))
+    sources = set(Import.objects.apart().values_list("source", flat=True))
     KeywordGroup.with_copies.bulk_create(
         [
             KeywordGroup(source=source, **group)
@@ -25,13 +25,19 @@ def update() -> None:
 
 def of(groups: list[int]) -> list[int]:
     """Return these groups' ids with those of their copies."""
-    names = KeywordGroup.objects.filter(id__in=groups).values("name")
-    return list(KeywordGroup.with_copies.filter(name__in=names).values_list("id", flat=True))
+    return list(originals(groups))
+
+
+def originals(groups: list[int]) -> dict[int, int]:
+    """Map each of these groups' ids, and those of its copies, to its own."""
+    ids = dict(KeywordGroup.objects.filter(id__in=groups).values_list("name", "id"))
+    copies = KeywordGroup.with_copies.filter(name__in=ids).values_list("id", "name")
+    return {copy: ids[name] for copy, name in copies}
 
 
 def sort_matches(first: datetime | None, last: datetime | None) -> None:
     """Put each match between these times, or at any time, under the group of its post's source."""
-    if not Import.objects.filter(is_apart=True).exists():
+    if not Import.objects.apart().exists():
         return
     update()
     bulk.execute(

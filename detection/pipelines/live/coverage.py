@@ -1,10 +1,10 @@
 """How much of each day each live source collected."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 import polars as pl
 
-from detection.models.day import local_day, span
+from detection.models.day import days_from, local_day, span
 from detection.models.source import Source
 
 
@@ -32,7 +32,7 @@ def _day_shares(start: datetime, stop: datetime) -> dict[date, float]:
     """Return the share of each local day that lies between these times."""
     first, last = (local_day(t) for t in (start, stop))
     shares = {}
-    for day in (first + timedelta(n) for n in range((last - first).days + 1)):
+    for day in days_from(first, last):
         begins, ends = (midnight.timestamp() for midnight in span(day, day))
         shared = min(ends, stop.timestamp()) - max(begins, start.timestamp())
         shares[day] = max(shared, 0) / (ends - begins)

@@ -33,7 +33,7 @@ def keep_up(*, now: datetime, is_thorough: bool) -> None:
     if collected <= looked_at * (1 if is_thorough else _LOOK_AFTER_GROWTH):
         return
     with locked(Lock.POSTS):
-        in_use = AreaSet.objects.order_by("id").last()
+        in_use = AreaSet.in_use()
         # After a purge, new areas would have no counts for the purged days.
         if not in_use or (_PROVISIONAL in in_use.settings and first_kept_day() == date.min):
             _build(in_use, now)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 import polars as pl
-from django.db import connection
 from django.db.models import F, Func, Value
 
 from detection.core.errors import UserError, printable
@@ -161,17 +160,18 @@ def _series(rows: pl.DataFrame, place: str, group: str) -> OfficialSeries:
 
 
 def _add(rows: pl.DataFrame, import_id: int) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """
-            INSERT INTO detection_officialcount AS stored (series_id, day, count, total, import_ids)
-            SELECT *, ARRAY[%s]::int[]
-            FROM unnest(%s::bigint[], %s::date[], %s::float[], %s::float[])
-            ON CONFLICT ON CONSTRAINT one_row_a_value
-            DO UPDATE SET import_ids = stored.import_ids || excluded.import_ids
-            """,
-            [import_id, *(bulk.array(each.cast(pl.String).fill_null("NULL")) for each in rows)],
+    arrays = {each.name: bulk.array(each.cast(pl.String).fill_null("NULL")) for each in rows}
+    bulk.execute(
+        """
+        INSERT INTO detection_officialcount AS stored (series_id, day, count, total, import_ids)
+        SELECT *, ARRAY[%(import)s]::int[] FROM unnest(
+            %(series_id)s::bigint[], %(day)s::date[], %(count)s::float[], %(total)s::float[]
         )
+        ON CONFLICT ON CONSTRAINT one_row_a_value
+        DO UPDATE SET import_ids = stored.import_ids || excluded.import_ids
+        """,
+        {"import": import_id, **arrays},
+    )
 
 
 def _settle_periods(series: list[OfficialSeries]) -> None:

@@ -71,7 +71,7 @@ def import_areas(
     settings = {"name_field": field, "digest": digest.hexdigest()}
     parts = districts.parts_of_towns(shapes, world())
     with locked(Lock.POSTS):
-        in_use = AreaSet.objects.order_by("id").last()
+        in_use = AreaSet.in_use()
         is_new = in_use is None or in_use.settings.get("digest") != settings["digest"]
         if is_new:
             areas = adopt(shapes, settings, parts_of_towns=parts, now=now)

@@ -157,6 +157,6 @@ def read_among(
 def sample_texts(first: date, last: date, about: int) -> pl.Series:
     """Return the texts of about so many of these days' posts, the same ones in any installation."""
     one_in = sampling(Day.objects.filter(day__range=(first, last)).coverage()["posts"], about)
-    start, stop = days = span(first, last)
-    posts = Post.objects.filter(created_at__gte=start, created_at__lt=stop, is_retweet=False)
-    return read_among(posts.values_list("created_at", "id"), days, ["text"], one_in)["text"]
+    posts = Post.objects.on_days(first, last).filter(is_retweet=False)
+    keys = posts.values_list("created_at", "id")
+    return read_among(keys, span(first, last), ["text"], one_in)["text"]

@@ -11,7 +11,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from detection.models import Day, Post, Stage
-from detection.models.day import local_day, span
+from detection.models.day import local_day
 from detection.models.source import Gap, Source
 from detection.pipelines.posts import recent_posts
 from eventsite.monitoring.problems import is_stalled
@@ -57,8 +57,7 @@ class DataStatus:
     def latest_post_at(self) -> datetime | None:
         if not self.days:
             return None
-        start, stop = span(self.days[-1], self.days[-1])
-        posts = Post.objects.filter(created_at__gte=start, created_at__lt=stop)
+        posts = Post.objects.on_days(self.days[-1], self.days[-1])
         return posts.order_by("created_at").values_list("created_at", flat=True).last()
 
     @cached_property

@@ -15,7 +15,7 @@ from detection.models import DiseaseMention, KeywordGroup, MentionDay
 from detection.models.day import local_days, span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
-from detection.pipelines.keywords import matches
+from detection.pipelines.keywords import group_copies, matches
 from detection.pipelines.places import region
 from detection.pipelines.review.trusted_sources import by_author, outlet_of
 from detection.sources.tables.times import INSTANT
@@ -136,7 +136,8 @@ def _posts(groups: list[KeywordGroup], chosen: dict[str, object]) -> pl.DataFram
         chosen,
         _POSTS,
     )
-    return posts.drop_nulls("text").with_columns(pl.col("group_id").replace(_originals(groups)))
+    originals = group_copies.originals([group.id for group in groups])
+    return posts.drop_nulls("text").with_columns(pl.col("group_id").replace(originals))
 
 
 def _articles(groups: list[KeywordGroup], chosen: dict[str, object]) -> pl.DataFrame:
@@ -156,17 +157,11 @@ def _articles(groups: list[KeywordGroup], chosen: dict[str, object]) -> pl.DataF
 
 
 def _selecting(groups: list[KeywordGroup], first: date, last: date) -> dict[str, object]:
+    """All sources are read together."""
     start, stop = span(first, last)
     return {
         **matches.key_ranges(),
-        "groups": list(_originals(groups)),
+        "groups": group_copies.of([group.id for group in groups]),
         "start": start,
         "stop": stop,
     }
-
-
-def _originals(groups: list[KeywordGroup]) -> dict[int, int]:
-    """Map each group's id, and those of its copies, to its own. All sources are read together."""
-    ids = {group.name: group.id for group in groups}
-    copies = KeywordGroup.with_copies.filter(name__in=ids).values_list("id", "name")
-    return {copy: ids[name] for copy, name in copies}

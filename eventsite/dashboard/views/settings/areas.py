@@ -43,7 +43,7 @@ def areas(request: HttpRequest) -> HttpResponse:
     found = [names[area] for area in found_among(names, request.GET.get("q", ""))]
     context = {
         "form": form,
-        "area_set": AreaSet.objects.order_by("id").last(),
+        "area_set": AreaSet.in_use(),
         "count": len(names),
         "page": Paginator(found, NAMES_A_PAGE).get_page(request.GET.get("page")),
         "map": map_of_areas() | {"focus": found[0] if len(found) == 1 else ""},
