@@ -10,6 +10,7 @@ from celery.exceptions import SecurityWarning
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eventsite.settings")
 
 SECONDS_BETWEEN = {
+    "look_for_posts": 10,
     "run_jobs": 60,
     "send_notices": 60,
     "run_daily_cycle": 5 * 60,

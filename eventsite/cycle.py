@@ -9,12 +9,14 @@ from functools import partial
 
 from detection.core.errors import UserError
 from detection.core.method import Method
-from detection.models import Stage
+from detection.models import Day, Stage
 from detection.models.day import local_day, span
+from detection.models.source import WaitingDelivery
 from detection.pipelines.alarms.detecting import detect_events
+from detection.pipelines.db import pieces
 from detection.pipelines.filters import questions, retraining
 from detection.pipelines.keywords import keyword_groups
-from detection.pipelines.live import first_areas
+from detection.pipelines.live import first_areas, receiving
 from detection.pipelines.official.watching import watch_official_series
 from detection.pipelines.topics.updating import detect_topics
 from eventsite.events.thresholds import current_method
@@ -22,7 +24,7 @@ from eventsite.notifications.stage import announce
 from eventsite.privacy.erasure import clear_traces, clear_withdrawn
 from summaries.pipelines.news import articles
 from summaries.pipelines.outbreaks.watching import watch_outbreaks
-from summaries.pipelines.summarise import summarise_events
+from summaries.pipelines.summarise import summarise_events, summarise_other_alarms
 from summaries.pipelines.topic_summaries import summarise_topics
 
 logger = logging.getLogger(__name__)
@@ -44,6 +46,13 @@ class Results(dict[str, Exception | None]):
 
 
 def _detect(run: Run) -> None:
+    pieces.clear_abandoned()
+    with ExitStack() as steps:
+        steps.callback(_find, run)
+        receiving.store_waiting()
+
+
+def _find(run: Run) -> None:
     clear_traces(is_thorough=run.is_thorough)
     keyword_groups.update_matches()
     retraining.renew_shipped(now=run.now)
@@ -59,8 +68,13 @@ def _summarise(run: Run) -> None:
     """Each step runs though one before it has failed. An `ExitStack` takes the last first."""
     with ExitStack() as steps:
         steps.callback(clear_withdrawn)
-        steps.callback(summarise_events, run.method)
-        summarise_topics(run.method)
+        summarise_events(run.method)
+
+
+def _add_details(run: Run) -> None:
+    with ExitStack() as steps:
+        steps.callback(summarise_topics, run.method)
+        summarise_other_alarms(run.method)
 
 
 STAGES: dict[str, Callable[[Run], object]] = {
@@ -68,7 +82,14 @@ STAGES: dict[str, Callable[[Run], object]] = {
     Stage.Name.TOPICS: lambda run: detect_topics(run.method, now=run.now),
     Stage.Name.SUMMARIES: _summarise,
     Stage.Name.NOTICES: lambda run: announce(now=run.now),
+    Stage.Name.DETAILS: _add_details,
 }
+
+
+def has_new_posts() -> bool:
+    """Whether a run is worth making ahead of its time. One that fails keeps its usual pace."""
+    is_new = Day.objects.filter(is_stale=True).exists() or WaitingDelivery.objects.exists()
+    return is_new and not Stage.objects.filter(name=Stage.Name.DETECTION).exclude(error="")
 
 
 def run_routine(*, now: datetime) -> Results:

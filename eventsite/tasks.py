@@ -1,12 +1,20 @@
 """Celery tasks. Each reads the clock and sets the retry policy."""
 
+import threading
 from typing import Any
 
-from celery.signals import after_task_publish, beat_init, heartbeat_sent, setup_logging
+from celery.signals import (
+    after_task_publish,
+    beat_init,
+    heartbeat_sent,
+    setup_logging,
+    worker_ready,
+)
 from django.db import OperationalError
 from django.utils import timezone
 
-from detection.pipelines.db.locks import held_unless_awaited
+from detection.pipelines.db.locks import held_unless_awaited, holders
+from detection.pipelines.db.standing_by import stand_by
 from eventsite import cycle, locks
 from eventsite.celery import app
 from eventsite.jobs import runner
@@ -20,6 +28,13 @@ def run_daily_cycle() -> None:
     with held_unless_awaited(locks.CYCLE) as is_needed:
         if is_needed:
             cycle.run_routine(now=timezone.now()).raise_first()
+
+
+@app.task
+def look_for_posts() -> None:
+    """Run the cycle at once if posts have come. Otherwise this costs three small queries."""
+    if cycle.has_new_posts() and not holders(locks.CYCLE):
+        run_daily_cycle.delay()
 
 
 @app.task(autoretry_for=(OperationalError,), retry_backoff=True)
@@ -45,6 +60,11 @@ def purge_old_posts() -> None:
 @app.task
 def send_notices() -> None:
     stage.watch(now=timezone.now())
+
+
+@worker_ready.connect
+def _take_pieces(**kwargs: Any) -> None:
+    threading.Thread(target=stand_by, args=[threading.Event()], daemon=True).start()
 
 
 @beat_init.connect

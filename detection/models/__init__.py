@@ -15,6 +15,7 @@ from detection.models.match import Match
 from detection.models.official import OfficialCount, OfficialSeries
 from detection.models.outbreak import DiseaseMention, MentionDay, TrustedSource
 from detection.models.overrule import Overrule
+from detection.models.piece import Piece
 from detection.models.post import Post
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.models.source import AllowedHost, Gap, Recheck, Source, SourceDay

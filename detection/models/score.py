@@ -34,3 +34,12 @@ class Checkpoint(models.Model):
     block = models.IntegerField()
     name = models.TextField()
     array = models.BinaryField()
+
+
+class CheckedAlarm(models.Model):
+    """What an alarm's posts were found to show, so that scoring a day again need not read them."""
+
+    digest = models.TextField(primary_key=True, help_text="Of all that the finding depends on.")
+    source = models.TextField()
+    end = models.DateField(db_index=True)
+    set_aside = models.TextField()

@@ -6,8 +6,10 @@ A source holds everything in its scope from `started_at` to `complete_to`, but f
 from datetime import UTC, datetime, timedelta
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q, Sum
+from django.db.models.functions import Length
 from django.utils.translation import gettext_lazy as _
 
 # Unheard, or behind, for longer than this is more than a reconnection or a pause between polls.
@@ -99,7 +101,9 @@ class Source(models.Model):
         return self.all_days.aggregate(**{fate: Sum(fate, default=0) for fate in fates})
 
     def disk_used_mb(self) -> float:
-        return float(self.all_days.aggregate(used=Sum("stored_bytes", default=0))["used"]) / 1e6
+        stored = self.all_days.aggregate(used=Sum("stored_bytes", default=0))
+        waiting = self.waiting.aggregate(used=Sum(Length("contents"), default=0))
+        return float(stored["used"] + waiting["used"]) / 1e6
 
     def spent_usd(self, now: datetime) -> float:
         """In this calendar month, by UTC."""
@@ -122,6 +126,17 @@ class Source(models.Model):
         if self.complete_to and now - self.complete_to > patience:
             return Source.State.BEHIND
         return Source.State.COLLECTING
+
+
+class WaitingDelivery(models.Model):
+    """What a source has delivered while other work held the posts."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="waiting")
+    contents = models.BinaryField(help_text="A packed `inbox.Received`.")
+    post_ids = ArrayField(models.BigIntegerField())
+
+    class Meta:
+        indexes = [GinIndex(fields=["post_ids"], name="waiting_posts", fastupdate=False)]
 
 
 class Gap(models.Model):

@@ -10,6 +10,7 @@ class Stage(models.Model):
         TOPICS = "topics", _("Topics")
         SUMMARIES = "summaries", _("Summaries")
         NOTICES = "notices", _("Notices")
+        DETAILS = "details", _("Timelines and weaker alarms")
         FEEDS = "feeds", _("News feeds")
 
     name = models.TextField(primary_key=True)

@@ -68,6 +68,9 @@ class ReceiptSerializer(BaseSerializer):
     out_of_scope = serializers.IntegerField(help_text="Only counted.")
     erased = serializers.IntegerField(help_text="Refused: they or their authors were erased.")
     expired = serializers.IntegerField(help_text="Refused: their days have been purged.")
+    is_waiting = serializers.BooleanField(
+        help_text="The stored posts are safe, and are counted once an import or a run ends."
+    )
     rejected = RejectionSerializer(many=True)
 
 
@@ -122,15 +125,14 @@ class PostIntake(ApiView):
             msgspec.to_builtins(batch.posts), now=now, time_zone=settings.TIME_ZONE
         )
         try:
-            report, out_of_scope = receiving.receive_batch(source, posts, now=now)
+            receipt = receiving.receive_batch(source, posts, now=now)
         except receiving.CapReachedError as problem:
             receiving.note_failure(source, str(problem), is_capped=True)
             raise ConflictError(f"Collector {source}: {problem}.") from problem
         bad = (
             posts.drop_nulls("problem").select(index=pl.col("row") - 1, reason="problem").to_dicts()
         )
-        receipt = asdict(report) | {"out_of_scope": out_of_scope, "rejected": bad}
-        return Response(ReceiptSerializer(receipt).data)
+        return Response(ReceiptSerializer(asdict(receipt) | {"rejected": bad}).data)
 
 
 def _collector(name: str) -> Source:

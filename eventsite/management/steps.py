@@ -24,6 +24,7 @@ from eventsite.events.thresholds import current_method
 from eventsite.imports.import_preview import remarks
 from eventsite.imports.rejected_rows import RejectedRows
 from eventsite.management.base import counted, operator, say, with_progress
+from eventsite.server import spare_cores
 
 _SHOWN_NAMES = 3
 
@@ -152,7 +153,8 @@ def build_areas(density: Density) -> list[Area]:
 def detect(only: Sequence[str] | None = None) -> None:
     from eventsite import cycle
 
-    cycle.run_daily(now=timezone.now(), only=only).raise_first()
+    with spare_cores.standing_by():
+        cycle.run_daily(now=timezone.now(), only=only).raise_first()
     days, events = Day.objects.count(), counted(Event.objects.events().count(), "event")
     alarms = counted(Event.objects.alarms().count(), "alarm")
     say(f"{events} among {alarms}, in {counted(days, 'collected day')}.")

@@ -1,7 +1,6 @@
 """The web server, with the processes that work beside it, in the foreground."""
 
 import logging
-import os
 import signal
 import socket
 import subprocess
@@ -9,7 +8,6 @@ import sys
 import threading
 import time
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, Self
 
 from django.conf import settings
@@ -21,6 +19,7 @@ from waitress.server import create_server
 from detection.core.errors import UserError
 from eventsite.embedded import postgres, valkey
 from eventsite.server import site_lock
+from eventsite.server.child import start as start_child
 from eventsite.settings import environment
 
 logger = logging.getLogger(__name__)
@@ -90,14 +89,7 @@ class Site(ExitStack):
             if child.poll() is None:
                 return
             logger.warning("`%s` ended with %s; restarting", " ".join(command), child.returncode)
-        self._children[command] = subprocess.Popen(
-            [sys.executable, "-m", "eventsite.server.child", *command],
-            cwd=Path(__file__).parents[2],
-            env=os.environ | {"EVENTSITE_HOME": str(settings.HOME), "EVENTSITE_URL": self.url},
-            stdin=subprocess.PIPE,
-            stdout=sys.stderr,
-            process_group=0,  # Ctrl-C reaches only this process, which ends them in order.
-        )
+        self._children[command] = start_child(*command, home=settings.HOME, EVENTSITE_URL=self.url)
 
     def _end_children(self) -> None:
         for child in self._children.values():

@@ -27,6 +27,7 @@ _BOOKKEEPING = (
     *("auth.Permission", "contenttypes.ContentType", "sessions.Session", "axes.AccessAttempt"),
     *("detection.Area", "detection.Installation", "detection.Retention", "detection.Stage"),
     *("eventsite.Alert", "eventsite.ChangeLog", "eventsite.Submission", "summaries.NewsSeen"),
+    "detection.Piece",
 )
 
 
@@ -37,7 +38,8 @@ def write(path: Path) -> None:
     if not path.parent.is_dir():
         raise UserError(f"{path.parent}: no such folder")
     # Sessions would let a restored copy take the original's cookies. PostGIS fills its table.
-    left_out = [f"--exclude-table-data={t}" for t in ("django_session", "spatial_ref_sys")]
+    tables = "django_session", "spatial_ref_sys", "detection_piece"
+    left_out = [f"--exclude-table-data={table}" for table in tables]
     options = ["--format=custom", "--compress=1", *left_out, _server()]
     with _draft(path) as draft:
         _run("pg_dump", options, f"{path}: not written", output=draft)

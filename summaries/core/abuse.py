@@ -3,6 +3,7 @@
 The list is model-written. It errs towards refusing, since another post can always be quoted.
 """
 
+import numpy as np
 import polars as pl
 
 from detection.core.text import tokens
@@ -27,7 +28,6 @@ _WORDS = r"""
     (?:ال|يا)?(?:كس|كسم\w*|زب|شرموط\w*|قحب\w*|منيوك\w*|عرص\w*|خرا|حقير\w*|خنزير|خنازير|يلعن\w*)
 """
 _MASKED = r"\p{L}[*]{2,}|\p{L}[*]\p{L}|🖕"
-_ABUSE = rf"\b(?:{'|'.join(_WORDS.split())})\b|{_MASKED}"
 _PEOPLES = r"""
     muslims? islam\w* jihad\w* jews? zionists? blacks whites gyps(?:y|ies) gays? foreigners
     musulman\w* juifs? muslime juden ausländer\w* moros judíos gitanos
@@ -36,9 +36,22 @@ _PEOPLES = r"""
 
 def names_a_people(texts: pl.Series) -> pl.Series:
     """Return whether each names a group that is often attacked, which can be done politely."""
-    return texts.str.contains(rf"(?i)\b(?:{'|'.join(_PEOPLES.split())})\b")
+    return _holds_any(texts, _PEOPLES)
 
 
 def is_abusive(texts: pl.Series) -> pl.Series:
-    found = tokens.plain(pl.lit(texts)).str.to_lowercase().str.contains(_ABUSE)
-    return pl.select(found).to_series()
+    return _holds_any(texts, _WORDS) | texts.str.contains(_MASKED)
+
+
+def is_abusive_word(words: pl.Series) -> pl.Series:
+    return _is_listed(words.str.to_lowercase(), _WORDS)
+
+
+def _holds_any(texts: pl.Series, patterns: str) -> pl.Series:
+    words = tokens.tokenise(texts)
+    holders = words.rows[words.where(_is_listed(words.distinct, patterns))]
+    return pl.Series(np.bincount(holders, minlength=len(texts)) > 0)
+
+
+def _is_listed(lower_words: pl.Series, patterns: str) -> pl.Series:
+    return lower_words.str.contains(f"^(?:{'|'.join(patterns.split())})$")

@@ -11,7 +11,7 @@ import polars as pl
 from detection.core.geo import spelling
 from detection.core.text.voices import Voices
 from summaries.core import quotes, titles
-from summaries.core.abuse import is_abusive
+from summaries.core.abuse import is_abusive_word
 from summaries.core.explanation import Explanation
 from summaries.core.limits import BEYOND_DOUBT
 from summaries.core.news.linking import ArticleIndex, link_resembling
@@ -59,6 +59,13 @@ class Gist:
         self._place = stems_of(address)
         self._panel = Panel(self._reading, posts["text"], self.voices, stems_of(*keywords))
 
+    @staticmethod
+    def read_together(texts: pl.Series) -> None:
+        """Have the texts of several gists and baselines `remembered`."""
+        distinct = texts.unique(maintain_order=True)
+        read(distinct)
+        Voices.read_together(distinct)
+
     def profile(self) -> dict[str, float]:
         """Return the words that rose. An area's name says nothing of what happened in it."""
         contrast, _ = self._findings
@@ -81,7 +88,8 @@ class Gist:
         words = pl.DataFrame({"word": reading.written[used], "stem": reading.stem[used]}).unique()
         is_place = words.select(spelling.fold(pl.col("word")).is_in(where)).to_series()
         unsaid = {
-            reading.stems[n] for n in words.filter(is_place | is_abusive(words["word"]))["stem"]
+            reading.stems[n]
+            for n in words.filter(is_place | is_abusive_word(words["word"]))["stem"]
         }
         wording = Wording(
             self._findings[0], (unsaid | self._place) - self._panel.subject, self._excess

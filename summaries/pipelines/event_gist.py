@@ -1,5 +1,6 @@
 """A stored event's posts, set beside their baseline and the gazetteer."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -37,12 +38,20 @@ class EventGist:
             if is_contrasted
             else evidence.no_baseline()
         )
-        self._geotagger = geotagger = region.load_scope().geotagger
-        self._gazetteer, excess = geotagger.gazetteer, excess_of(event)
-        self._gist = Gist(posts, self.baseline.posts, keywords_of(event), self._address(), excess)
-        witnessed = _with_witnesses(event, posts)
-        usual = self.baseline.posts.filter(~pl.col("is_old"))["text"]
-        self._evidence = SceneEvidence(witnessed, self._gist.voices, usual, excess, geotagger)
+        self._posts, self._usual = posts, self.baseline.posts.filter(~pl.col("is_old"))["text"]
+        self._geotagger = region.load_scope().geotagger
+        self._gazetteer = self._geotagger.gazetteer
+
+    @staticmethod
+    def read_together(gists: Sequence["EventGist"]) -> None:
+        """Have the texts of all these `remembered`."""
+        if not gists:
+            return
+        texts = [side for each in gists for side in (each._texts, each.baseline.posts["text"])]
+        Gist.read_together(pl.concat(texts))
+        sides = [side for each in gists if each._is_event for side in (each._texts, each._usual)]
+        if sides:
+            SceneEvidence.read_together(sides, gists[0]._geotagger)
 
     def words_for_stories(self) -> tuple[dict[str, float], list[str]]:
         """Return the words that rose, and the commonest."""
@@ -74,6 +83,16 @@ class EventGist:
         headlines = sorted(linked.values_list("title", flat=True))
         scene = self._evidence.scene(headlines) if headlines and self._is_event else self._scene
         return account(self._gist, self._texts, scene, self._gazetteer, otherwise=name)
+
+    @cached_property
+    def _gist(self) -> Gist:
+        keywords, excess = keywords_of(self._event), excess_of(self._event)
+        return Gist(self._posts, self.baseline.posts, keywords, self._address(), excess)
+
+    @cached_property
+    def _evidence(self) -> SceneEvidence:
+        witnessed, excess = _with_witnesses(self._event, self._posts), excess_of(self._event)
+        return SceneEvidence(witnessed, self._gist.voices, self._usual, excess, self._geotagger)
 
     @cached_property
     def _scene(self) -> Scene | None:

@@ -2,12 +2,15 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import polars as pl
 
 from detection.core.method import Method
+from detection.core.text.remembering import remembering
 from detection.models import Classifier, Event
 from detection.models.day import local_days, span
 from detection.pipelines.events.posts import PostSet
@@ -22,12 +25,22 @@ from summaries.pipelines.news.article_index import Archive, EventNews
 from summaries.pipelines.vocabulary import CommonWords
 
 
+class _Material(NamedTuple):
+    """What has been read from the database for one event."""
+
+    summary: Summary
+    posts: pl.DataFrame
+    gist: pl.DataFrame
+    news: EventNews
+    read: EventGist
+
+
 class Explainer:
     """Give it events in order of their start. It stores no summary itself."""
 
-    def __init__(self, method: Method) -> None:
+    def __init__(self, method: Method, archive: Archive | None = None) -> None:
         self._method = method
-        self._archive = Archive()
+        self._archive = archive or Archive()
         self._common_words = CommonWords()
         self._classifiers = dict(
             Classifier.objects.filter(is_in_use=True).values_list("name", "id")
@@ -43,6 +56,10 @@ class Explainer:
         return event.summary.basis == self._basis(event, evidence.read(self._own_posts(event)))
 
     def summarise(self, event: Event) -> tuple[Summary, list[NewsLink]]:
+        with remembering():
+            return self.explain(self.gather(event))
+
+    def gather(self, event: Event) -> _Material:
         own = self._own_posts(event)
         posts = evidence.read_with_places(own)
         gist = on_risen_days(posts, event)
@@ -57,6 +74,17 @@ class Explainer:
             had_articles=news.exists,
         )
         read = EventGist(event, gist, is_contrasted=self._is_contrasted(summary))
+        return _Material(summary, posts, gist, news, read)
+
+    def read_together(self, materials: list[_Material]) -> None:
+        """Within `remembering`, this makes `explain` several times quicker for each."""
+        # A fault is met again when its own event is explained, and then holds up no other.
+        with suppress(Exception):
+            EventGist.read_together([material.read for material in materials])
+
+    def explain(self, material: _Material) -> tuple[Summary, list[NewsLink]]:
+        summary, posts, gist, news, read = material
+        event = summary.event
         summary.profile, summary.common_words = read.words_for_stories()
         if self._is_by_tnt(event):
             explanation = self._by_tnt(summary, gist, news)
@@ -69,7 +97,7 @@ class Explainer:
         if self._is_by_tnt(event):
             summary.what = ""
             summary.title = titles.tnt_title(str(event), [t.text for t in explanation.terms])
-        summary.copied_posts = explanation.copied_posts * size // max(len(gist), 1)
+        summary.copied_posts = explanation.copied_posts * summary.gist_size // max(len(gist), 1)
         summary.posts_began_at = _began(event, posts, explanation)
         _fill(summary, gist, explanation)
         links = enumerate(explanation.news)

@@ -1,58 +1,81 @@
 """Explaining every alarm and topic whose posts or news have changed."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from detection.core.method import Method
-from detection.pipelines.db.locks import locked
+from detection.core.text.remembering import remembering
+from detection.models import Event
+from detection.models.event import EventQuerySet
 from summaries.models import LinkMark, NewsLink, StoryEvent, Summary
-from summaries.pipelines.failures import Failures
-from summaries.pipelines.locks import SUMMARIES
+from summaries.pipelines.event_work import EventWork, Failures
 from summaries.pipelines.official_summaries import official_summary
 from summaries.pipelines.outbreaks.outbreak_summaries import is_worth_explaining, outbreak_summary
 from summaries.pipelines.outdated import note_changes, outdated
 from summaries.pipelines.stories.grouping import update_stories
 
-_EVENTS_A_TRANSACTION = 25
+if TYPE_CHECKING:
+    from summaries.pipelines.news.article_index import Archive
 
 
 def summarise_events(method: Method) -> None:
-    """Bring summaries up to date, and then stories, which notices wait for, whatever has failed."""
+    """Bring events' summaries up to date, and then stories, whatever has failed."""
     try:
         note_changes()
-        if pending := list(outdated().values_list("id", flat=True)):
-            _summarise(pending, method)
+        _Summarising(method, is_for_events=True).run()
     finally:
         update_stories()
 
 
-def _summarise(pending: list[int], method: Method) -> None:
-    """Work oldest first, and commit as it goes, so that an interrupted run loses little."""
-    # Imported here because SciPy is slow to load, and most commands summarise nothing.
-    from summaries.pipelines.explainer import Explainer
+def summarise_other_alarms(method: Method) -> None:
+    """Alarms that are no events are the most, and the least often opened."""
+    _Summarising(method, is_for_events=False).run()
 
-    explainer, failures = Explainer(method), Failures()
-    for offset in range(0, len(pending), _EVENTS_A_TRANSACTION):
-        with locked(SUMMARIES):
-            # Asked again, since another worker may have done them meanwhile.
-            batch = outdated().filter(id__in=pending[offset : offset + _EVENTS_A_TRANSACTION])
-            events = batch.select_related("group__event_type", "area", "summary")
-            made: list[tuple[Summary, list[NewsLink]]] = []
-            for event in events.defer("area__shape"):
+
+@dataclass(frozen=True)
+class _Summarising(EventWork):
+    method: Method
+    is_for_events: bool
+
+    def outdated(self) -> EventQuerySet:
+        standing = Event.Standing.EVENT if self.is_for_events else Event.Standing.ALARM
+        return outdated().filter(standing=standing)
+
+    def update(self, events: EventQuerySet, failures: Failures) -> None:
+        # Imported here because SciPy is slow to load, and most commands summarise nothing.
+        from summaries.pipelines.explainer import Explainer
+
+        explainer, due = Explainer(self.method, self._archive), []
+        for event in events.select_related("group__event_type", "area", "summary").defer(
+            "area__shape"
+        ):
+            with failures.kept(event):
+                if not (event.is_official or event.is_outbreak) and explainer.is_current(event):
+                    Summary.objects.filter(event=event).update(event_revision=event.revision)
+                else:
+                    due.append((event, explainer.gather(event) if _is_explained(event) else None))
+        made: list[tuple[Summary, list[NewsLink]]] = []
+        with remembering():
+            explainer.read_together([material for _, material in due if material])
+            for event, material in due:
                 with failures.kept(event):
-                    if event.is_official:
-                        made.append((official_summary(event), []))
-                    elif event.is_outbreak:
-                        explained = (
-                            explainer.summarise(event) if is_worth_explaining(event) else None
-                        )
-                        made.append(outbreak_summary(event, explained))
-                    elif explainer.is_current(event):
-                        Summary.objects.filter(event=event).update(event_revision=event.revision)
-                    else:
-                        made.append(explainer.summarise(event))
-            _store(made)
-    failures.raise_first()
+                    explained = explainer.explain(material) if material else None
+                    if event.is_outbreak:
+                        explained = outbreak_summary(event, explained)
+                    made.append(explained or (official_summary(event), []))
+        _store(made)
+
+    @cached_property
+    def _archive(self) -> "Archive":
+        from summaries.pipelines.news.article_index import Archive
+
+        return Archive()
+
+
+def _is_explained(event: Event) -> bool:
+    return is_worth_explaining(event) if event.is_outbreak else not event.is_official
 
 
 def _store(made: list[tuple[Summary, list[NewsLink]]]) -> None:

@@ -14,7 +14,7 @@ from eventsite.accounts.roles import Role
 from eventsite.locks import FIRST_ADMIN
 from eventsite.server import busy
 from tests.clients import client_as
-from tests.study import NOW
+from tests.study import NOW, posts_on
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -35,17 +35,19 @@ def is_busy(response):
     return (response.status_code, response.get("Retry-After")) == (503, "5")
 
 
-def test_posts_sent_during_an_import_are_refused_and_can_be_sent_again(study):
+def test_posts_sent_during_an_import_are_taken_at_once_and_stored_after_it(study):
     study.watch()
     setup.add("ours", "api", now=NOW, languages=["en"])
     api = client_as("sender", Role.ANNOTATOR)
     batch = {"posts": [{"created_at": "2021-03-01T12:00:00Z", "text": "flood", "lang": "en"}]}
     with held(Lock.POSTS):
-        refusal = api.post("/api/v1/posts/", batch, content_type="application/json")
-    assert is_busy(refusal)
-    assert "busy" in refusal.json()["detail"]
-    assert not Post.objects.exists()
-    assert api.post("/api/v1/posts/", batch, content_type="application/json").json()["stored"] == 1
+        first, again = (
+            api.post("/api/v1/posts/", batch, content_type="application/json").json() for _ in "12"
+        )
+    assert (first["stored"], first["is_waiting"]) == (1, True)
+    assert (again["stored"], again["repeated"], Post.objects.count()) == (0, 1, 0)
+    study.add(posts_on(1, 1))
+    assert Post.objects.filter(source__name="ours").get().text == "flood"
 
 
 def test_a_form_behind_a_locked_row_can_be_sent_again(admin_client):

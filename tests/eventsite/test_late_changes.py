@@ -9,6 +9,7 @@ from detection.models import DailyCount, Day, Event, Post
 from detection.models.day import span
 from detection.models.score import Checkpoint, ScoreBlock
 from detection.models.topic import ClusteredDay
+from detection.pipelines.alarms import post_checks
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.filters import classifiers
 from detection.pipelines.live import receiving, setup
@@ -75,6 +76,16 @@ def test_an_old_delete_hides_the_post_at_once_and_the_rest_waits_for_midnight(st
     Day.objects.update(is_stale=True)
     study.detect()
     assert results() == caught_up != before
+
+
+def test_an_old_delete_has_posts_read_again_only_for_the_alarms_near_it(study, monkeypatch):
+    study.analyse(background(range(150)) + burst(20) + burst(80) + burst(140))
+    read, case = set(), post_checks._case
+    monkeypatch.setattr(post_checks, "_case", lambda alarm: read.add(alarm.end) or case(alarm))
+    delete(a_flood_on(20))
+    study.detect()
+    assert read == {day(20)}
+    assert {event.end for event in Event.objects.events()} == {day(20), day(80), day(140)}
 
 
 def test_a_recent_delete_does_not_wait_and_detect_leaves_nothing_waiting(study, event):

@@ -89,12 +89,12 @@ class Rig(ExitStack):
         """A file of the latest days' posts."""
         return scenario.write_latest(self.folder / "latest.csv")
 
-    def start(self, *arguments, **env):
+    def start(self, *arguments, module="eventsite", **env):
         home = self.folder / f"home{next(_serial)}"
         output, errors = home.with_suffix(".out"), home.with_suffix(".err")
         with output.open("w") as out, errors.open("w") as err:
             process = subprocess.Popen(
-                [sys.executable, "-m", "eventsite", *map(str, arguments)],
+                [sys.executable, "-m", module, *map(str, arguments)],
                 env=self.env | {"EVENTSITE_HOME": str(home)} | env,
                 cwd=ROOT,
                 stdout=out,

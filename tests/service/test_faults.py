@@ -21,7 +21,7 @@ PHASES = {
     "importer": ["import"],
     "postgres": ["import", "cycle", "delivery"],
     "valkey": ["import", "cycle"],
-    "worker": ["cycle", "cycle", "delivery"],
+    "worker": ["import", "cycle", "cycle", "delivery"],
 }
 
 # A transaction that is cut short uses up ids, so new events are compared without theirs.
@@ -33,6 +33,15 @@ STATE = {
     "counts": "SELECT c::text FROM detection_dailycount c",
     "events": f"""SELECT ({EVENT})::text, title, terms::text, summary_top::text
         FROM detection_event e LEFT JOIN summaries_summary ON event_id = e.id""",
+    "topics": f"""SELECT ({EVENT})::text, t.features::text, t.hours::text, frames::text,
+            (SELECT bit_xor(post_id) FROM detection_topicpost WHERE topic_id = t.id)
+        FROM detection_topic t JOIN detection_event e ON e.id = t.event_id
+        LEFT JOIN summaries_timeline USING (event_id)""",
+    "clusters": "SELECT count(*), bit_xor(post_id) FROM detection_clusterpost GROUP BY cluster",
+    "stories": """SELECT s.title, s.start, s.end,
+            string_agg(post_digest || ' ' || area_id, ' ' ORDER BY post_digest, area_id)
+        FROM summaries_story s JOIN summaries_storyevent ON story_id = s.id
+        JOIN detection_event e ON e.id = event_id GROUP BY s.id""",
     "labels": f"""SELECT l::text, ({EVENT})::text
         FROM detection_label l JOIN detection_event e ON e.id = event_id""",
     "notices": """SELECT subscription_id, sent_at IS NOT NULL,
@@ -40,20 +49,26 @@ STATE = {
         FROM eventsite_notice n JOIN eventsite_mention ON notice_id = n.id
         JOIN detection_event e ON e.id = event_id GROUP BY n.id""",
 }
+IN_SMALL_PIECES = "tests.service.small_pieces"
 WRITER = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'"
 
 
 class Trial:
-    """Imports the latest posts, and has a worker find their events and send the notices."""
+    """Imports the latest posts, and has two workers find their events and send the notices."""
 
     def __init__(self, rig):
         self.rig, self.seconds = rig, {"delivery": 0.1}
         rig.reset(rig.history)
-        self.worker = rig.start("serve", "--only", "worker")
+        self.workers = [self._start_worker(), self._start_worker()]
+
+    def _start_worker(self):
+        return self.rig.start("serve", "--only", "worker", module=IN_SMALL_PIECES)
 
     def begin_import(self):
         """Return a function that says whether it has ended, once it holds its lock."""
-        self.importer = self.rig.start("import_posts", self.rig.news, PGAPPNAME="importer")
+        self.importer = self.rig.start(
+            "import_posts", self.rig.news, module=IN_SMALL_PIECES, PGAPPNAME="importer"
+        )
         holding = """SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
             WHERE locktype = 'advisory' AND application_name = 'importer'"""
 
@@ -66,17 +81,17 @@ class Trial:
     def begin_cycle(self):
         ((now,),) = self.rig.sql("SELECT now()")
         self.rig.ask_for("run_daily_cycle")
-        done = f"SELECT 1 FROM detection_stage WHERE name = 'notices' AND succeeded_at > '{now}'"
+        done = f"SELECT 1 FROM detection_stage WHERE name = 'details' AND succeeded_at > '{now}'"
         return lambda: bool(self.rig.sql(done))
 
     def begin_delivery(self):
         has_ended = self.begin_cycle()
-        wait_for(self.rig.delivered, self.worker)
+        wait_for(self.rig.delivered, *self.workers)
         return has_ended
 
     def finish(self, phase, *, timed=False):
         has_ended, began = getattr(self, f"begin_{phase}")(), time.monotonic()
-        wait_for(has_ended, self.worker)
+        wait_for(has_ended, *self.workers)
         assert self.importer.returncode == 0, self.importer.errors.read_text()
         if timed:
             self.seconds[phase] = min(time.monotonic() - began, self.seconds.get(phase, math.inf))
@@ -90,7 +105,9 @@ class Trial:
         has_ended = getattr(self, f"begin_{phase}")()
         time.sleep(chance.uniform(0, self.seconds[phase]))
         moment = f"{'after' if has_ended() else 'during'} the {phase}"
-        if process := {"importer": self.importer, "worker": self.worker}.get(victim):
+        if process := {"importer": self.importer, "worker": chance.choice(self.workers)}.get(
+            victim
+        ):
             process.kill()
             process.wait()
         for pid in pids:
@@ -127,8 +144,10 @@ class Trial:
     def restart(self):
         """A worker that was not killed must find its way back to the servers by itself."""
         self.rig.start_servers()
-        if self.worker.returncode == -signal.SIGKILL:
-            self.worker = self.rig.start("serve", "--only", "worker")
+        self.workers = [
+            self._start_worker() if worker.returncode == -signal.SIGKILL else worker
+            for worker in self.workers
+        ]
 
     def state(self):
         return {name: Counter(self.rig.sql(query)) for name, query in STATE.items()}
@@ -141,6 +160,7 @@ def test_a_restart_and_a_rerun_leave_no_trace_of_a_kill(rig):
     undisturbed = trial.state()
     assert all(undisturbed.values())
     assert len(rig.delivered()) == len(undisturbed["notices"]) == 4
+    assert rig.sql("SELECT is_called FROM detection_piece_id_seq") == [(True,)]
     moments, repeats = Counter(), 0
     for run in range(RUNS):
         victim = list(PHASES)[run % len(PHASES)]
@@ -149,11 +169,13 @@ def test_a_restart_and_a_rerun_leave_no_trace_of_a_kill(rig):
         trial.restart()
         trial.finish("import")
         trial.finish("cycle", timed=victim == "importer")
-        story = f"run {run}, {victim} {moment}\n{trial.worker.errors.read_text()[-5000:]}"
+        logs = "\n".join(worker.errors.read_text()[-3000:] for worker in trial.workers)
+        story = f"run {run}, {victim} {moment}\n{logs}"
         assert rig.sql("SELECT * FROM detection_stage WHERE error <> ''") == [], story
         assert trial.state() == undisturbed, story
         queued = {str(id) for (id,) in rig.sql("SELECT id FROM eventsite_notice")}
         assert set(rig.delivered()) == queued, story
         moments[f"{victim} {moment}"] += 1
         repeats += len(rig.delivered()) - len(queued)
+    assert rig.sql("SELECT * FROM detection_piece") == []
     print(f"\nKilled: {dict(sorted(moments.items()))}. Notices that came twice: {repeats}.")

@@ -14,6 +14,7 @@ from eventsite.events.reports import reports, with_explanations
 from summaries.models import Summary
 from summaries.models.article import folded
 from summaries.pipelines import evidence, outdated
+from summaries.pipelines.event_work import UnexplainedError
 from summaries.pipelines.explainer import Explainer
 from summaries.pipelines.summarise import summarise_events
 from tests.study import CARDIFF, background, burst, day, news_on, posts_on
@@ -110,11 +111,13 @@ def test_a_sampled_event_has_the_size_and_the_hashes_of_all_its_posts(study, mon
 
 
 def test_an_event_that_cannot_be_explained_holds_up_no_later_one(study, monkeypatch):
-    summarise = Explainer.summarise
+    explain = Explainer.explain
     monkeypatch.setattr(
-        Explainer, "summarise", lambda self, e: summarise(self, e) if e.start > day(20) else 1 / 0
+        Explainer,
+        "explain",
+        lambda self, m: explain(self, m) if m.summary.event.start > day(20) else 1 / 0,
     )
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(UnexplainedError, match="ZeroDivisionError"):
         study.analyse(background(range(41)) + burst(20) + burst(40, 90))
     assert set(Summary.objects.values_list("event__start", flat=True)) == {day(40)}
 
@@ -136,8 +139,8 @@ def test_a_stray_change_in_the_baseline_remakes_no_summary(study, change, is_rem
 
 
 def test_an_event_gets_its_story_though_its_summary_fails(study, monkeypatch):
-    monkeypatch.setattr(Explainer, "summarise", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
+    monkeypatch.setattr(Explainer, "explain", lambda *_: 1 / 0)
+    with pytest.raises(UnexplainedError, match="ZeroDivisionError"):
         study.analyse(background(range(21)) + burst(20))
     assert study.alarms()[0].in_story.story.title == "Flood in Leeds"
 

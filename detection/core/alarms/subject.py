@@ -26,6 +26,12 @@ class Rise:
     voices_a_person: float  # Over 1 if people posted on several days, or are outlets.
 
 
+def read_together(texts: pl.Series) -> None:
+    """Have the texts of several alarms, and of their contexts, `remembered`."""
+    Voices.read_together(texts)
+    _content_stems(scripts.segmented(tokenise(texts.unique(maintain_order=True))))
+
+
 def shared_words(
     texts: pl.Series, voices: Voices, usual: pl.DataFrame, keywords: Sequence[str], rise: Rise
 ) -> list[str]:

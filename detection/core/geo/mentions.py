@@ -61,7 +61,7 @@ def _words(texts: pl.Series, gazetteer: Gazetteer) -> tuple[Numbered, pl.DataFra
     )
     token, part = pl.col("token"), pl.col("part")
     is_tag = token.str.starts_with("#")
-    parts = chunks.distinct.to_frame("token").with_columns(part=_parts(token, gazetteer))
+    parts = chunks.distinct.to_frame("token").with_columns(part=_parts(chunks.distinct, gazetteer))
     kinds = parts.explode("part", empty_as_null=False).select(
         word=spelling.fold(part),
         cue=spelling.cue_key(part),
@@ -73,19 +73,24 @@ def _words(texts: pl.Series, gazetteer: Gazetteer) -> tuple[Numbered, pl.DataFra
     return chunks.expanded(Numbered.in_turn(kinds["word"], parts["part"].list.len())), kinds
 
 
-def _parts(token: pl.Expr, gazetteer: Gazetteer) -> pl.Expr:
+def _parts(tokens: pl.Series, gazetteer: Gazetteer) -> pl.Series:
     """Part a hashtag at underscores and capitals or, if it has none, round a famous name."""
-    tag = pl.when(token.str.starts_with("#")).then(token.str.slice(1))
-    run_on = pl.when(tag.str.contains(r"^(?:[A-Za-z][a-z]{8,}|[A-Z]{9,})[0-9]*$")).then(tag)
-    parted = run_on.str.to_lowercase().str.replace_many(
-        gazetteer.famous, [f"_{key}_" for key in gazetteer.famous], leftmost=True
-    )
-    # The name must open or close the tag, and leave a word: not #comparison or #american.
-    is_whole = parted.str.contains("^_|_[0-9]*$") & ~parted.str.contains("^[a-z]_|_[a-z]{1,2}$")
-    parted = pl.when(is_whole).then(parted)
-    return pl.coalesce(
-        hashtags.words(pl.coalesce(parted, tag)), spelling.parted(token).str.split(" ")
-    )
+    rows = tokens.str.starts_with("#").arg_true()
+    tags = tokens[rows].str.slice(1)
+    run_on = tags.str.contains(r"^(?:[A-Za-z][a-z]{8,}|[A-Z]{9,})[0-9]*$").arg_true()
+    if len(run_on):
+        marked = [f"_{key}_" for key in gazetteer.famous]
+        cut = (
+            tags[run_on]
+            .str.to_lowercase()
+            .str.replace_many(gazetteer.famous, marked, leftmost=True)
+        )
+        # The name must open or close the tag, and leave a word: not #comparison or #american.
+        is_whole = cut.str.contains("^_|_[0-9]*$") & ~cut.str.contains("^[a-z]_|_[a-z]{1,2}$")
+        tags.scatter(run_on.filter(is_whole), cut.filter(is_whole))
+    tags = pl.repeat(None, len(tokens), dtype=pl.String, eager=True).scatter(rows, tags)
+    in_words = spelling.parted(pl.lit(tokens)).str.split(" ")
+    return pl.select(pl.coalesce(hashtags.words(pl.lit(tags)), in_words)).to_series()
 
 
 def _with_surroundings(spans: pl.DataFrame, words: Numbered, kinds: pl.DataFrame) -> pl.DataFrame:

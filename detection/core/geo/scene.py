@@ -1,6 +1,6 @@
 """Where something happened, from what its posts and news name and where its witnesses are."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from detection.core.geo.geotag import Geotagger
 from detection.core.geo.place import ids_around
 from detection.core.geo.precision import FINENESS, Precision
 from detection.core.geo.relations import is_within, km_between
+from detection.core.text.remembering import remembered
 from detection.core.text.voices import Voices
 
 MOST_READ = 1_000
@@ -28,6 +29,7 @@ LEAST_COUNTRY_SHARE = 0.2  # For a place abroad, or one that fewer voices name.
 LEAST_PART = 0.2  # Of those that name anywhere in its country.
 
 _POSSIBLE = 0.02
+_NAME = pl.Schema({"key": pl.String, "id": pl.UInt32, "is_vague": pl.Boolean})
 _ARE_TOWNS = pl.col("town").is_not_null() & pl.col("town_2").is_not_null()
 _ARE_ONE_TOWN = _ARE_TOWNS & (km_between("", "_2") < SAME_TOWN_KM)
 # A city's centre may lie in the circle of one of its own neighbourhoods.
@@ -61,10 +63,14 @@ class SceneEvidence:
         geotagger: Geotagger,
     ) -> None:
         posts = posts.with_columns(voice=voices.weights, copy=voices.text)
-        self._posts = posts.gather_every(len(posts) // MOST_READ + 1)
-        self._usual = usual.gather_every(len(usual) // MOST_READ + 1)
+        self._posts, self._usual = posts[_read_of(posts)], usual[_read_of(usual)]
         self._excess = max(excess, LEAST_COUNTRY_SHARE)
         self._geotagger, self._gazetteer = geotagger, geotagger.gazetteer
+
+    @staticmethod
+    def read_together(sets: Sequence[pl.Series], geotagger: Geotagger) -> None:
+        """Have the names in several events' own and usual texts `remembered`."""
+        _names_in(pl.concat(texts[_read_of(texts)] for texts in sets), geotagger)
 
     def scene(self, headlines: Sequence[str] = ()) -> Scene | None:
         """Return the finest place that is named enough or, failing that, where the witnesses are.
@@ -107,17 +113,9 @@ class SceneEvidence:
         return self._named(self._usual)
 
     def _named(self, texts: pl.Series) -> pl.DataFrame:
-        """A name that towns of one country share, such as Springfield, means the country."""
-        if texts.is_empty():
-            types = {"row": pl.UInt32, "key": pl.String, "id": pl.UInt32, "is_vague": pl.Boolean}
-            return pl.DataFrame(schema=pl.Schema(types))
-        found = senses.resolve(texts, self._gazetteer, home=self._geotagger.home, least=_POSSIBLE)
-        confidence, sure = pl.col("confidence"), senses.MIN_CONFIDENCE
-        is_vague = confidence.max().over("start") < sure
-        in_one_country = confidence.sum().over("start", "country") >= sure
-        return found.filter((confidence >= sure) | (is_vague & in_one_country)).select(
-            "row", "key", id=pl.when(is_vague).then("country").otherwise("id"), is_vague=is_vague
-        )
+        """Return the `row`, `key`, `id` and `is_vague` of each name."""
+        lists = _names_in(texts, self._geotagger).with_row_index("row")
+        return lists.explode(*_NAME, empty_as_null=False, keep_nulls=False)
 
     def _most_named(self, named: pl.DataFrame, headlines: int) -> int | None:
         """With no witnesses, a running story stays where it was though its place did not rise."""
@@ -199,6 +197,26 @@ class SceneEvidence:
             "id",
         )
         return finest["id"][-1] if len(finest) else None
+
+
+def _read_of(texts: Sized) -> slice:
+    return slice(None, None, len(texts) // MOST_READ + 1)
+
+
+@remembered
+def _names_in(texts: pl.Series, geotagger: Geotagger) -> pl.DataFrame:
+    """A name that towns of one country share, such as Springfield, means the country."""
+    if texts.is_empty():
+        return pl.DataFrame(schema={name: pl.List(kind) for name, kind in _NAME.items()})
+    found = senses.resolve(texts, geotagger.gazetteer, home=geotagger.home, least=_POSSIBLE)
+    confidence, sure = pl.col("confidence"), senses.MIN_CONFIDENCE
+    is_vague = confidence.max().over("start") < sure
+    in_one_country = confidence.sum().over("start", "country") >= sure
+    names = found.filter((confidence >= sure) | (is_vague & in_one_country)).select(
+        "row", "key", id=pl.when(is_vague).then("country").otherwise("id"), is_vague=is_vague
+    )
+    rows = pl.select(row=pl.int_range(len(texts), dtype=pl.UInt32))
+    return rows.join(names.group_by("row").all(), "row", "left", maintain_order="left").drop("row")
 
 
 def where_most_are(witnesses: pl.DataFrame, gazetteer: Gazetteer) -> int | None:

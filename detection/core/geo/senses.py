@@ -25,7 +25,7 @@ _MAX_NAMES = 40
 _HOPELESS = 1e-4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Home:
     """The places that an installation follows, and how much likelier that makes each."""
 

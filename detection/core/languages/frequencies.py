@@ -24,11 +24,20 @@ def keys(words: pl.Series) -> pl.Series:
 
 def in_supported(word_keys: pl.Series) -> Shares:
     """Return a row for each word, with a column for each of `folders.supported`."""
-    return np.column_stack([in_language(word_keys, code) for code in folders.supported()])
+    # Hashes are found several times sooner if they are in order.
+    order = word_keys.hash().arg_sort()
+    ordered, shares = word_keys[order], np.empty((len(order), len(folders.supported())), np.float32)
+    hashes = ordered.hash().to_numpy()
+    shares[order] = np.column_stack([_shares(ordered, hashes, c) for c in folders.supported()])
+    return shares
 
 
 def in_language(word_keys: pl.Series, code: str) -> Shares:
     """Return each word's share of this language's text, which need not be a supported one."""
+    return _shares(word_keys, word_keys.hash().to_numpy(), code)
+
+
+def _shares(word_keys: pl.Series, hashes: NDArray[np.uint64], code: str) -> Shares:
     shares = np.full(len(word_keys), UNLISTED)
     language = folders.supported().get(code)
     if language and language.letters:
@@ -39,7 +48,6 @@ def in_language(word_keys: pl.Series, code: str) -> Shares:
             return shares
     known, listed = _word_list(code)
     if len(known):
-        hashes = word_keys.hash().to_numpy()
         at = known.searchsorted(hashes).clip(max=len(known) - 1)
         shares = np.where(known[at] == hashes, listed[at], shares)
     return shares

@@ -1,6 +1,7 @@
 """Stop words, filler and stems in all the supported languages at once."""
 
 from functools import cache, cached_property
+from typing import get_args
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from detection.core.languages import folders, frequencies, identify
 from detection.core.languages.folders import WordList
 from detection.core.text import arabic
 from detection.core.text.numbered import Numbered
+from detection.core.text.remembering import remembered
 from detection.core.text.scripts import unaccented
 
 # A word is a language's own from this share of its text up, and below it may be a quotation.
@@ -26,8 +28,8 @@ class Words:
 
     def __init__(self, words: Numbered) -> None:
         self._words = words
-        self._keys = frequencies.keys(words.distinct)
-        self._shares = frequencies.in_supported(self._keys)
+        self._looked_up = _looked_up(words.distinct)
+        self._shares = self._looked_up["shares"].to_numpy()
 
     def are(self, kind: WordList) -> NDArray[np.bool_]:
         """Return whether the word at each position is on this list in its text's language.
@@ -36,7 +38,7 @@ class Words:
         a stop word anywhere, and "die" is one in German but not in English.
         """
         words, shares = self._words, self._shares
-        listed = np.column_stack([self._keys.is_in(each) for each in _lists(kind)])
+        listed = _lists(kind)[self._looked_up["entry"].to_numpy()]
         is_foreign = (shares < _OWN_WORD) | (listed[:, :1] & (shares < _BORROWED * shares[:, :1]))
         counts = listed | (listed.any(axis=1, keepdims=True) & is_foreign)
         flags: NDArray[np.bool_] = counts.all(axis=1)[words.at]
@@ -46,7 +48,7 @@ class Words:
 
     def stems(self) -> pl.Series:
         """Return the stem of each distinct word."""
-        return _stems(self._words.distinct, self._shares)
+        return stems(self._words.distinct)
 
     @cached_property
     def languages(self) -> NDArray[np.bool_]:
@@ -54,12 +56,15 @@ class Words:
         return identify.likely(self._words.at, self._words.edges, self._shares)
 
 
+@remembered
 def stems(words: pl.Series) -> pl.Series:
     """Return each word's stem, without accents, by the language that uses the word most.
 
     A word therefore has one stem whatever text it is in, and a name meets itself in any language.
     """
-    return _stems(words, frequencies.in_supported(frequencies.keys(words)))
+    shares = _looked_up(words)["shares"].to_numpy()
+    homes = np.where(_ENGLISH_FIRST * shares[:, 0] >= shares.max(axis=1), 0, shares.argmax(axis=1))
+    return _stems_by(words, homes)
 
 
 def stems_in(words: pl.Series, code: str) -> pl.Series:
@@ -82,9 +87,17 @@ def event_words() -> list[str]:
     return found
 
 
-def _stems(words: pl.Series, shares: frequencies.Shares) -> pl.Series:
-    homes = np.where(_ENGLISH_FIRST * shares[:, 0] >= shares.max(axis=1), 0, shares.argmax(axis=1))
-    return _stems_by(words, homes)
+@remembered
+def _looked_up(words: pl.Series) -> pl.DataFrame:
+    """Return each word's `shares` of the languages, and its `entry` in `_lists`."""
+    keys, listed = frequencies.keys(words), _listed_keys()
+    entries = listed.search_sorted(keys).clip(upper_bound=len(listed) - 1).to_numpy()
+    return pl.DataFrame(
+        {
+            "shares": frequencies.in_supported(keys),
+            "entry": np.where(listed[entries] == keys, entries, len(listed)),
+        }
+    )
 
 
 def _stems_by(words: pl.Series, homes: NDArray[np.int64]) -> pl.Series:
@@ -101,7 +114,21 @@ def _stems_by(words: pl.Series, homes: NDArray[np.int64]) -> pl.Series:
 
 
 @cache
-def _lists(kind: WordList) -> list[list[str]]:
+def _listed_keys() -> pl.Series:
+    """Return the keys that are on any list, in order."""
+    lists = (keys for kind in get_args(WordList) for keys in _keys_by_language(kind))
+    return pl.Series(sorted(set().union(*lists)))
+
+
+@cache
+def _lists(kind: WordList) -> NDArray[np.bool_]:
+    """Return which languages list each of `_listed_keys`. A last row is for all other words."""
+    listed = np.column_stack([_listed_keys().is_in(keys) for keys in _keys_by_language(kind)])
+    return np.pad(listed, ((0, 1), (0, 0)))
+
+
+@cache
+def _keys_by_language(kind: WordList) -> list[list[str]]:
     written = (
         pl.Series(each.words(kind), dtype=pl.String) for each in folders.supported().values()
     )

@@ -4,6 +4,7 @@ from collections.abc import Set
 
 import polars as pl
 
+from detection.core.text.remembering import remembered
 from detection.core.text.tokens import HASHTAG
 
 _MIN_USES = 3
@@ -12,9 +13,12 @@ _MAX_PARTS = 4
 _MAX_LETTERS = 40
 
 
+@remembered
 def sets_in(texts: pl.Series) -> pl.Series:
     """Return each text's distinct hashtags, in lower case and sorted."""
-    return texts.str.to_lowercase().str.extract_all(HASHTAG).list.unique().list.sort()
+    tagged = pl.when(texts.str.contains("#", literal=True)).then(texts).otherwise(pl.lit(""))
+    tags = tagged.str.to_lowercase().str.extract_all(HASHTAG)
+    return pl.select(tags.list.unique().list.sort().alias("tags")).to_series()
 
 
 def spaced(tags: pl.Expr) -> pl.Expr:

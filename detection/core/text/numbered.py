@@ -21,7 +21,7 @@ class Numbered:
     @classmethod
     def of(cls, lists: pl.Series) -> "Numbered":
         """Strings are told apart by 64-bit hashes, which group in a third of the time."""
-        sizes = lists.list.len().fill_null(0).to_numpy()
+        sizes = pl.select(pl.lit(lists).list.len().fill_null(0)).to_series().to_numpy()
         items = lists.explode(empty_as_null=False, keep_nulls=False)
         first = pl.col("position").first().over("hash")
         hashes = items.hash().to_frame("hash").with_row_index("position")
@@ -75,6 +75,13 @@ class Numbered:
         """Return `row` (the text's number) and `token` for every position."""
         rows = pl.Series(self.rows, dtype=pl.UInt32)
         return pl.DataFrame({"row": rows, "token": self.distinct.gather(self.at)})
+
+    def in_order(self) -> "Numbered":
+        """Number the strings as they first occur, which is how `of` does. All must be used."""
+        firsts = np.full(len(self.distinct), len(self.at))
+        np.minimum.at(firsts, self.at, np.arange(len(self.at)))
+        order = firsts.argsort()
+        return Numbered(self.distinct[order], order.argsort()[self.at], self.edges)
 
     def _runs(self, rows: Numbers) -> tuple[Numbers, Numbers]:
         """Return `at` and `edges` of these texts, one after another."""

@@ -11,7 +11,10 @@ from detection.core.text.tokens import unless_ascii
 
 
 def folded(tokens: pl.Series) -> pl.Series:
-    return pl.select(arabic.fold(pl.lit(tokens))).to_series()
+    rows = tokens.str.contains(r"\p{Arabic}").arg_true()
+    if rows.is_empty():
+        return tokens
+    return tokens.clone().scatter(rows, pl.select(arabic.fold(pl.lit(tokens[rows]))).to_series())
 
 
 def searchable(texts: pl.Series) -> pl.Series:

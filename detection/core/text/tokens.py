@@ -6,6 +6,7 @@ import polars as pl
 
 from detection.core.text import arabic, scripts
 from detection.core.text.numbered import Numbered
+from detection.core.text.remembering import remembered
 
 LINK = "🔗"
 MENTION = "@"
@@ -61,6 +62,7 @@ def pieces(texts: pl.Series) -> Numbered:
     return replace(cut, distinct=pl.select(plain(pl.lit(cut.distinct))).to_series())
 
 
+@remembered
 def as_written(texts: pl.Series, word: str = WORD, *marks: str) -> Numbered:
     """Return each `plain` text's hashtags and words in their own case, and any of these marks.
 
@@ -77,6 +79,7 @@ def tokens_in(plain_pieces: Numbered) -> Numbered:
     return plain_pieces.expanded(Numbered.of(parts))
 
 
+@remembered
 def tokenise(texts: pl.Series) -> Numbered:
     return tokens_in(pieces(texts))
 

@@ -40,6 +40,13 @@ class Voices:
         tagged = campaigns(posts["text"], scopes)
         return cls(person, text, np.where(signature < 0, tagged, len(posts) + signature))
 
+    @staticmethod
+    def read_together(texts: pl.Series) -> None:
+        """Have the texts of several sets of posts `remembered`."""
+        distinct = texts.unique(maintain_order=True)
+        tokens.tokenise(distinct)
+        hashtags.sets_in(distinct)
+
     @cached_property
     def message(self) -> Numbers:
         """Shared by a campaign's posts and, outside one, by copies."""

@@ -1,5 +1,7 @@
 """Measuring a topic's spatial and textual features."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -40,6 +42,11 @@ def features(posts: pl.DataFrame, world: Gazetteer) -> Features:
         sentiment=float((strengths["positive"] - strengths["negative"]).sum()) / size,
         triggers=np.count_nonzero(triggers) / size,
     )
+
+
+def read_together(originals: Sequence[pl.DataFrame]) -> None:
+    """Have the words that `features` will read of several topics `remembered`."""
+    terms.bags(pl.concat(evenly_spaced(posts, SAMPLE_POSTS)["text"] for posts in originals))
 
 
 def evenly_spaced(posts: pl.DataFrame, at_most: int) -> pl.DataFrame:

@@ -37,7 +37,7 @@ def find_events(
     rising = [event for event in events if today and event.end == today.day]
     for event, rate in zip(rising, burst_rates(watched, rising, workload), strict=True):
         event.false_events_per_month = min(event.false_events_per_month or 0, rate)
-    set_asides.decide(events, workload, ending_from)
+    set_asides.decide(events, workload, ending_from, watched.source)
     return events
 
 

@@ -9,8 +9,8 @@ from detection.core.alarms.series import ScoredSeries
 from detection.core.method import Method
 from detection.models import Area, Event, KeywordGroup
 from detection.pipelines.alarms.calendars import load_calendars
+from detection.pipelines.alarms.post_checks import is_illness
 from detection.pipelines.alarms.series_days import SeriesDays, series_days
-from detection.pipelines.alarms.set_asides import is_illness
 
 
 def more_needed(

@@ -3,12 +3,14 @@
 A lock is its name, and each app declares its own. PostgreSQL frees a lock when its holder dies.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
 import psycopg
 from django.db import connection, transaction
+
+_NAME = "eventsite {}"
 
 
 class Lock(StrEnum):
@@ -27,6 +29,40 @@ def locked(lock: str) -> Iterator[None]:
         yield
 
 
+def take_if_free(lock: str) -> bool:
+    """Take the lock for the rest of this transaction, unless another has it."""
+    return _call("pg_try_advisory_xact_lock", lock, connection.connection)
+
+
+@contextmanager
+def locked_in_part(lock: str, parts: Iterable[int]) -> Iterator[None]:
+    """Run a transaction that keeps out `locked`, and any other that wants one of these parts."""
+    with transaction.atomic():
+        _call("pg_advisory_xact_lock_shared", lock, connection.connection)
+        for part in sorted(parts):
+            _call("pg_advisory_xact_lock", f"{lock} {part}", connection.connection)
+        yield
+
+
+def share(lock: str, holder: psycopg.Connection) -> None:
+    """Hold the lock, with any number of others, for as long as this connection lasts."""
+    _call("pg_advisory_lock_shared", lock, holder)
+
+
+def holders(lock: str) -> set[int]:
+    """Return the database processes that have the lock."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            SELECT pid FROM pg_locks JOIN pg_database d ON d.oid = database
+            WHERE locktype = 'advisory' AND granted AND datname = current_database()
+                AND classid::bigint << 32 | objid::bigint = hashtextextended(%s, 0)
+            """,
+            [_NAME.format(lock)],
+        )
+        return {pid for (pid,) in cursor}
+
+
 def claim(lock: str) -> bool:
     """Take the lock for as long as this thread's connection lasts, unless another has it."""
     connection.ensure_connection()
@@ -36,7 +72,7 @@ def claim(lock: str) -> bool:
 @contextmanager
 def held(lock: str) -> Iterator[None]:
     """Wait for the lock, and hold it across any number of transactions."""
-    with _own_connection() as holder:
+    with own_connection() as holder:
         _call("pg_advisory_lock", lock, holder)
         yield
 
@@ -48,7 +84,7 @@ def held_unless_awaited(lock: str) -> Iterator[bool]:
     This suits a task that does whatever is unfinished, since the one that waits will do this
     one's work too. Were all to wait, a long import would tie up every thread of every worker.
     """
-    with _own_connection() as holder:
+    with own_connection() as holder:
         if is_next := _call("pg_try_advisory_lock", f"{lock} queue", holder):
             _call("pg_advisory_lock", lock, holder)
             _call("pg_advisory_unlock", f"{lock} queue", holder)
@@ -68,12 +104,14 @@ def is_timeout(error: BaseException | None) -> bool:
     )
 
 
-def _own_connection() -> psycopg.Connection:
+def own_connection() -> psycopg.Connection:
+    """Return a new connection, which commits each statement at once and can send bytes whole."""
+    params = connection.get_connection_params() | {"cursor_factory": psycopg.Cursor}
     with connection.wrap_database_errors:
-        return psycopg.connect(**connection.get_connection_params(), autocommit=True)
+        return psycopg.connect(**params, autocommit=True)
 
 
 def _call(function: str, lock: str, holder: psycopg.Connection) -> bool:
     query = f"SELECT {function}(hashtextextended(%s, 0))"
     with connection.wrap_database_errors:
-        return bool(holder.execute(query, [f"eventsite {lock}"]).fetchall()[0][0])
+        return bool(holder.execute(query, [_NAME.format(lock)]).fetchall()[0][0])

@@ -107,6 +107,13 @@ class PostSet:
         posts = dict(by_kept.order_by())
         return posts.get(True, 0), posts.get(False, 0)
 
+    def holds(self, ids: pl.Series) -> pl.Series:
+        """Return whether each of these posts is among those that count."""
+        inner, params = self.keys().values_list("post_id").query.sql_with_params()
+        query = f"SELECT * FROM ({inner}) AS own (id) WHERE id = ANY(%s::bigint[])"
+        held = bulk.read(query, [*params, bulk.array(ids)], {"id": pl.Int64})
+        return ids.is_in(held["id"].implode())
+
     def rows(self) -> PostRows:
         """Return `created_at`, `post_id`, `kept`, `text` and `external_id`, oldest first.
 

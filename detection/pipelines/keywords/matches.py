@@ -1,28 +1,48 @@
 """Keeping matches true to the keyword groups, filters and areas in use."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
 from detection.core.annotation import MATCH_COLUMNS, Annotator, with_areas
+from detection.core.filters.linear import Filter
 from detection.core.keywords import matcher_of
 from detection.models import Area, Day, KeywordGroup, Match
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
-from detection.pipelines.db.read_ahead import work_beside
+from detection.pipelines.db.pieces import Work, shared_out
 from detection.pipelines.filters import classifiers
 from detection.pipelines.keywords import group_copies
-from detection.pipelines.places.locator import load_locator
+from detection.pipelines.places.locator import StoredAreas, load_locator
 from detection.pipelines.posts import post_store
 from detection.sources.tables.times import INSTANT
 
 
-def load_annotator(groups: Sequence[KeywordGroup]) -> Annotator:
-    return Annotator(
-        matcher_of({group.id: group.aliases for group in groups}),
-        [(classifiers.in_use(name).as_filter(), ids) for name, ids in _by_filter(groups).items()],
-        load_locator(),
-    )
+@dataclass(frozen=True)
+class Matching(Work[pl.DataFrame, pl.DataFrame]):
+    """From a batch of placed posts to its matches."""
+
+    aliases: dict[int, list[str]]
+    filters: list[tuple[Filter, list[int]]]  # Each with its groups.
+    areas: StoredAreas
+
+    @classmethod
+    def of(cls, groups: Sequence[KeywordGroup]) -> "Matching":
+        by_filter = _by_filter(groups).items()
+        return cls(
+            {group.id: group.aliases for group in groups},
+            [(classifiers.in_use(name).as_filter(), ids) for name, ids in by_filter],
+            StoredAreas.load(),
+        )
+
+    def __call__(self, item: pl.DataFrame) -> pl.DataFrame:
+        return self._annotator.annotate(item)
+
+    @cached_property
+    def _annotator(self) -> Annotator:
+        return Annotator(matcher_of(self.aliases), self.filters, self.areas.locator())
 
 
 def _by_filter(groups: Sequence[KeywordGroup]) -> dict[str, list[int]]:
@@ -51,10 +71,9 @@ def rematch(groups: Sequence[KeywordGroup]) -> None:
     """Match these groups against every stored post, in place of the matches that they had."""
     Match.objects.filter(group__in=group_copies.of([group.id for group in groups])).delete()
     if watched := [group for group in groups if group.is_watched]:
-        annotator = load_annotator(watched)
         columns = ["created_at", "id", "author", "lon", "lat", "precision", "is_retweet", "text"]
         columns += ["lang"]
-        for found in work_beside(annotator.annotate, post_store.batches(columns)):
+        for found in shared_out(Matching.of(watched), post_store.batches(columns)):
             store(found)
         group_copies.sort_matches(None, None)
     _mark_all_changed()

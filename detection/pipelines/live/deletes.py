@@ -7,7 +7,7 @@ import polars as pl
 
 from detection.models.source import Recheck, Source
 from detection.pipelines.db import bulk
-from detection.pipelines.live.receiving import FIRST_RECHECK
+from detection.pipelines.live.storing import FIRST_RECHECK
 from detection.sources.http.guard import WebError
 from detection.sources.live import mastodon, x
 from detection.sources.live.delivery import Delivery, Service

@@ -33,7 +33,7 @@ class Tally:
             self.add("stored_bytes", day, amount)
 
     def save(self, source: Source) -> None:
-        """The caller holds `Lock.POSTS`."""
+        """The caller has locked the source's row."""
         for day, counts in self._days.items():
             more = {field: F(field) + amount for field, amount in counts.items()}
             if not source.days.filter(day=day).update(**more):

@@ -1,8 +1,5 @@
 """Giving posts their places."""
 
-from collections.abc import Callable
-from functools import cache
-
 import polars as pl
 
 from detection.core.geo import placer
@@ -14,17 +11,13 @@ from detection.pipelines.places import region
 from detection.pipelines.posts import post_store
 from detection.pipelines.topics import updating
 
-Placer = Callable[[pl.DataFrame], pl.DataFrame]
 
+def place(posts: pl.DataFrame, stored: region.Stored) -> pl.DataFrame:
+    """Settle `lon`, `lat`, `place`, `precision` and `placed_by`.
 
-def load_placer() -> Placer:
-    """Return a function that settles `lon`, `lat`, `place`, `precision` and `placed_by`.
-
-    It makes no query, and opens the gazetteer only when a post needs it.
+    This makes no query, and opens the gazetteer only when a post needs it.
     """
-    stored = region.Stored.load()
-    geotagger = cache(lambda: stored.scope().geotagger)
-    return lambda posts: placer.place(posts, geotagger)
+    return placer.place(posts, lambda: stored.scope().geotagger)
 
 
 def place_again() -> int:
@@ -32,13 +25,14 @@ def place_again() -> int:
 
     Profiles are not stored, so they are of no help this time.
     """
-    place, moved = load_placer(), 0
+    stored, moved = region.Stored.load(), 0
     columns = ["created_at", "id", "text", *placer.PLACE_COLUMNS]
     is_by_text = pl.col("placed_by").eq_missing(PlacedBy.TEXT.value)
     with locked(Lock.TOPICS), locked(Lock.POSTS):
         for posts in post_store.batches(columns):
             old = posts.filter(is_by_text | pl.col("lon").is_null())
-            new = place(old.select("created_at", "id", "text", pl.when(~is_by_text).then("place")))
+            unplaced = old.select("created_at", "id", "text", pl.when(~is_by_text).then("place"))
+            new = place(unplaced, stored)
             changed = new.filter(
                 new["lon"].ne_missing(old["lon"]) | new["lat"].ne_missing(old["lat"])
             )

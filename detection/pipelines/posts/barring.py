@@ -21,6 +21,18 @@ def hashing_key() -> bytes:
     return bytes(Installation.load().author_key)
 
 
+def identified(rows: pl.DataFrame, key: bytes) -> pl.DataFrame:
+    """Give a source's rows their ids and hashes. `author_name` is kept only for `is_erased`."""
+    return identity.identify(rows.with_columns(author_name="author"), key)
+
+
+def without_names(rows: pl.DataFrame) -> pl.DataFrame:
+    """Identify the rows, and drop both their authors' names and the rows that those bar."""
+    if Erasure.objects.filter(kind=Kind.AUTHOR).exists():
+        rows = rows.filter(~is_erased_author(rows["author"]))
+    return identity.identify(rows, hashing_key())
+
+
 def shown_ids(external_ids: Sequence[str] | pl.Series) -> pl.Series:
     return identity.shown_ids(pl.Series(external_ids, dtype=pl.String), hashing_key())
 

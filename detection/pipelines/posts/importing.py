@@ -12,6 +12,7 @@ from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.db.read_ahead import gathered
 from detection.pipelines.imports import file_sources, records
 from detection.pipelines.keywords.keyword_groups import awaits_shipped
+from detection.pipelines.live import receiving
 from detection.pipelines.posts import barring, rejected_files, removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
 from detection.sources.files.input_file import InputFile
@@ -52,6 +53,7 @@ def import_posts(
     ):
         record.loaded_groups = awaits_shipped()
         file_sources.name_source(record, source_name)
+        author_key = barring.hashing_key()
         history, days = file_sources.History.load(), set[date]()
 
         def note(posts: pl.DataFrame) -> None:
@@ -59,7 +61,7 @@ def import_posts(
             sample.add(posts)
 
         report = ingest(
-            (pl.concat(run, rechunk=True) for run in runs),
+            (barring.identified(pl.concat(run, rechunk=True), author_key) for run in runs),
             record=record,
             on_stored=note,
         )
@@ -78,6 +80,7 @@ def import_posts(
         withdrawn = sum(map(_withdraw, notices))
         if contents.rejected or notices:
             rejected_files.drop_erased()
+    receiving.store_waiting()
     return FileReport(
         **counts,
         import_id=record.id,
@@ -100,7 +103,7 @@ def _withdraw(ids: pl.Series) -> int:
     erased = 0
     for start in range(0, len(ids), _FEW_POSTS):
         some = ids.slice(start, _FEW_POSTS)
-        accounts = some.filter(some.str.starts_with("did:"))
+        accounts = barring.digests(some.filter(some.str.starts_with("did:")))
         barring.bar_ids(barring.shown_ids(some))
         erased += len(removal.withdraw(some.to_list(), accounts.to_list()))
     return erased

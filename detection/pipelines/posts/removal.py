@@ -33,10 +33,10 @@ def found(posts: PostQuerySet) -> pl.DataFrame:
     return pl.DataFrame(list(posts.values_list(*_FOUND)), _FOUND, orient="row")
 
 
-def withdraw(external_ids: Sequence[str], authors: Sequence[str] = ()) -> pl.DataFrame:
-    """Erase and return the posts that a network says are gone, by their ids or their authors."""
+def withdraw(external_ids: Sequence[str], authors: Sequence[int] = ()) -> pl.DataFrame:
+    """Erase and return the posts that a network says are gone, by ids or authors' hashes."""
     wanted = Q(external_id__in=barring.shown_ids(external_ids).to_list())
-    wanted |= Q(author__in=barring.digests(authors).to_list())
+    wanted |= Q(author__in=authors)
     return erase(found(Post.objects.filter(FOLLOWED, wanted)))
 
 

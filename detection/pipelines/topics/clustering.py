@@ -1,13 +1,13 @@
 """Passing unread posts through the event filter and the clusterer.
 
-A thread filters the next batch and finds its terms while this one is clustered and stored.
+A thread or a worker filters later batches, and finds their terms, while one is clustered.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -23,7 +23,7 @@ from detection.core.topics.texts import DAY_SECONDS, distinct_texts, prepare
 from detection.models.day import local_days
 from detection.models.topic import Cluster, Clustering
 from detection.pipelines.db import bulk
-from detection.pipelines.db.read_ahead import work_beside
+from detection.pipelines.db.pieces import Work, shared_out
 from detection.pipelines.filters import classifiers, corrections
 from detection.pipelines.topics import cluster_store, unread_posts
 from detection.pipelines.topics.cluster_store import Changes
@@ -48,8 +48,8 @@ def cluster_hours(batches: Sequence[Sequence[datetime]], method: Method) -> None
     state = Clustering.load().state
     stream = storage.load(state) if state else Stream(method.is_best)
     clusterer = _Clusterer(stream, batches[0][0], batches[-1][-1] + timedelta(hours=1))
-    sift = partial(_sift, classifiers.event_filter(method), method)
-    for batch in filter(None, work_beside(sift, _unread(batches))):
+    sift = _Sifting(classifiers.event_filter(method), method)
+    for batch in filter(None, shared_out(sift, _unread(batches))):
         cluster_store.add_terms(batch.terms_by_day)
         cluster_store.save(clusterer.add(batch), batch.posts)
     Clustering.objects.update(state=storage.dump(stream))
@@ -59,6 +59,15 @@ def _unread(batches: Iterable[Sequence[datetime]]) -> Iterator[pl.DataFrame]:
     for hours in batches:
         for posts in unread_posts.take(hours):
             yield posts.with_columns(keep=corrections.said("event", posts))
+
+
+@dataclass(frozen=True)
+class _Sifting(Work[pl.DataFrame, _Batch | None]):
+    event_filter: linear.Filter
+    method: Method
+
+    def __call__(self, item: pl.DataFrame) -> _Batch | None:
+        return _sift(self.event_filter, self.method, item)
 
 
 def _sift(event_filter: linear.Filter, method: Method, posts: pl.DataFrame) -> _Batch | None:

@@ -15,12 +15,11 @@ from detection.models import Event, Topic, TopicPost
 from detection.models.event import EventQuerySet
 from detection.models.topic import Clustering
 from detection.pipelines.db import bulk
-from detection.pipelines.db.read_ahead import work_beside
 from detection.pipelines.events.reconcile import lasting_first
 from detection.pipelines.review import triage
 from detection.pipelines.topics import cluster_rises
 from detection.pipelines.topics.cluster_rises import Stretch
-from detection.pipelines.topics.topic_findings import Describer, SpellCounts, SpellPosts, tallies
+from detection.pipelines.topics.topic_findings import Describer, SpellCounts, measured, tallies
 from detection.sources.tables.times import INSTANT
 
 _REACH = timedelta(days=rise.MAX_QUIET_DAYS + 1)
@@ -86,7 +85,7 @@ def _reconcile(
     # Where a merger comes apart, the part that was merged away chooses last, and so gets its own.
     merged = {event.post_digest for event in events if event.merged_into_id}
     changed.sort(key=lambda tally: (tally.digest in merged, -tally.spell.voices))
-    read = work_beside(SpellPosts.measure, (SpellPosts.read(tally.spell) for tally in changed))
+    read = measured(tally.spell for tally in changed)
     for tally, posts in zip(changed, read, strict=True):
         if len(set(posts.voices.text)) < rise.MIN_PEAK_VOICES:
             continue

@@ -1,8 +1,10 @@
 """A spell of a cluster, described as an event."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -11,13 +13,16 @@ from detection.core.alarms import severity
 from detection.core.annotation import with_areas
 from detection.core.areas.hulls import Locator
 from detection.core.geo import subject
+from detection.core.text.remembering import remembering
 from detection.core.text.voices import SAMPLE_POSTS, Voices
 from detection.core.topics import verdict
-from detection.core.topics.features import evenly_spaced, features
+from detection.core.topics.features import evenly_spaced, features, read_together
 from detection.models import Area, Event
 from detection.models.day import span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
+from detection.pipelines.db.pieces import Work, shared_out
+from detection.pipelines.db.read_ahead import gathered
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.places import local_holidays
 from detection.pipelines.places.locator import load_locator
@@ -85,20 +90,28 @@ class SpellPosts:
     features: verdict.Features
     voices: Voices  # Of a sample, if the posts are very many.
 
-    @staticmethod
-    def read(spell: Spell) -> pl.DataFrame:
-        return PostSet.of_cluster(spell.cluster, spell.start, spell.end).read(*_COLUMNS)
-
-    @classmethod
-    def measure(cls, posts: pl.DataFrame) -> "SpellPosts":
-        originals = posts.filter(~pl.col("is_retweet"))
-        return cls(
-            originals, features(posts, world()), Voices.of(evenly_spaced(originals, SAMPLE_POSTS))
-        )
-
     @property
     def voice_count(self) -> int:
         return round(len(self.originals) * self.voices.share)
+
+
+def measured(spells: Iterable[Spell]) -> Iterator[SpellPosts]:
+    read = (PostSet.of_cluster(s.cluster, s.start, s.end).read(*_COLUMNS) for s in spells)
+    return chain.from_iterable(shared_out(_Measuring(), gathered(read, len, SAMPLE_POSTS)))
+
+
+@dataclass(frozen=True)
+class _Measuring(Work[list[pl.DataFrame], list[SpellPosts]]):
+    def __call__(self, item: list[pl.DataFrame]) -> list[SpellPosts]:
+        originals = [posts.filter(~pl.col("is_retweet")) for posts in item]
+        samples = [evenly_spaced(posts, SAMPLE_POSTS) for posts in originals]
+        with remembering():
+            Voices.read_together(pl.concat(samples)["text"])
+            read_together(originals)
+            return [
+                SpellPosts(own, features(posts, world()), Voices.of(sample))
+                for posts, own, sample in zip(item, originals, samples, strict=True)
+            ]
 
 
 @dataclass

@@ -7,8 +7,9 @@ from django.db.models import F, Q
 
 from detection.core.areas.hulls import Density
 from detection.core.errors import printable
-from detection.models import Area, Event
+from detection.models import Area, Event, Stage
 from detection.sources.files.input_file import InputFile
+from eventsite import cycle
 from eventsite.events.reports import Report, reports, with_explanations
 from eventsite.management import steps
 from eventsite.management.base import (
@@ -34,7 +35,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--keywords",
             metavar="FILE",
-            help="a table of type,group,alias (default: the shipped symptoms and emotions)",
+            help="a table of type,group,alias (default: the shipped groups)",
         )
         parser.add_argument(
             "--news",
@@ -75,7 +76,8 @@ class Command(DatabaseCommand):
             steps.build_areas(Density())
         elif not options["areas"]:
             say("Using the existing areas. For posts from elsewhere, run build_areas.")
-        steps.detect()
+        # What only a page shows is left to `serve`, which starts on it at once.
+        steps.detect([name for name in cycle.STAGES if name != Stage.Name.DETAILS])
         # Each story once, under its strongest event.
         leads = Event.objects.events().filter(Q(in_story=None) | Q(in_story__story__lead=F("id")))
         strongest = with_explanations(leads.strongest_first())

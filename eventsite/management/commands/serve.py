@@ -1,8 +1,10 @@
+import threading
 from argparse import ArgumentParser
 from typing import Any
 
 from django.db import connection
 
+from detection.pipelines.db.standing_by import stand_by
 from eventsite.accounts import entry_links
 from eventsite.management.base import DatabaseCommand
 from eventsite.server import serving
@@ -16,11 +18,14 @@ class Command(DatabaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
         parser.add_argument(
             "--only",
-            choices=["web", "worker", "beat"],
-            help="run one part, when the others and `collect` run elsewhere",
+            choices=["web", "worker", "beat", "pieces"],
+            help="run one part, when the others and `collect` run elsewhere. "
+            "`pieces` only helps with others' long work, which every worker does too",
         )
 
     def handle(self, **options: Any) -> None:
+        if options["only"] == "pieces":
+            stand_by(threading.Event())
         if options["only"] in ("worker", "beat"):
             from eventsite import celery
 

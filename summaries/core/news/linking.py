@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Protocol
 
 import polars as pl
@@ -45,11 +46,14 @@ def link_resembling(
     if not (clues.leading or (clues.place and clues.subject)) or not articles.size():
         return []
     numbers = contrast.reading.number_of
-    written = dict.fromkeys(clues.place, place_word) | {
-        stem: spelling(contrast, numbers[stem]) for stem in [*clues.subject, *clues.risen]
-    }
+
+    @cache
+    def written(stem: str) -> str:
+        is_used = stem in clues.subject or stem in clues.risen
+        return spelling(contrast, numbers[stem]) if is_used else place_word
+
     searched = [*clues.subject, *list(clues.risen)[:SEARCHED_WORDS], *clues.place]
-    words = list(dict.fromkeys(written[stem] for stem in searched))
+    words = list(dict.fromkeys(map(written, searched)))
     if len(words) < 2 or not (documents := articles.holding_two(words)):
         return []
     needed = math.log(max(articles.size(), FEWEST_ARTICLES) / RELEVANT_ARTICLES)
@@ -59,7 +63,7 @@ def link_resembling(
     return [
         Link(
             document.id,
-            shared_words=list(dict.fromkeys(written[stem] for stem in resemblance.shared)),
+            shared_words=list(dict.fromkeys(map(written, resemblance.shared))),
             share_of_posts=resemblance.share_of_posts,
             names_area=not clues.place.keys().isdisjoint(resemblance.shared),
             copies=len(copies),

@@ -162,7 +162,7 @@ def _written(contrast: Contrast, starts: Numbers, length: int) -> str:
         text += joints + reading.written.gather(starts + offset)
     # Capitals say little in a hashtag or at the start of a sentence.
     is_telling = ~reading.in_hashtag[starts] & (reading.row[starts - 1] == reading.row[starts])
-    is_telling &= ~reading.written.gather(np.maximum(starts - 1, 0)).is_in(list(".!?\n")).to_numpy()
+    is_telling &= ~np.isin(reading.stem[np.maximum(starts - 1, 0)], reading.numbers(".!?\n"))
     weights = contrast.in_gist[reading.row[starts]] * np.where(is_telling, 1, 0.1)
     spellings = Counter[str]()
     for spelled, weight in zip(text.to_list(), weights.tolist(), strict=True):

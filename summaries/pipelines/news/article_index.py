@@ -1,10 +1,11 @@
 """The stored news of an event's days."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from functools import cache, cached_property
+from functools import cached_property
 
+import numpy as np
 import polars as pl
 from django.contrib.gis.db.models.functions import Centroid
 from django.contrib.postgres.search import SearchQuery
@@ -37,12 +38,21 @@ class Archive:
     """The usual news, from a sample of each week that is read once for any number of events."""
 
     def __init__(self) -> None:
-        self._week = cache(_count_week)
-        self.naming_group = cache(_naming_group)
+        self._weeks: dict[date, tuple[int, Counter[str]]] = {}
+        self._naming = defaultdict[tuple[str, ...], dict[date, pl.DataFrame]](dict)
+
+    def naming_group(self, days: list[date], aliases: Sequence[str]) -> pl.DataFrame:
+        by_day = self._naming[tuple(aliases)]
+        if unread := [day for day in days if day not in by_day]:
+            by_day |= _naming_group(unread, aliases)
+        return pl.concat(by_day[day] for day in days)
 
     def before(self, day: date) -> UsualNews:
         monday = day - timedelta(day.weekday())
-        weeks = [self._week(monday - timedelta(weeks=n + 1)) for n in range(USUAL_WEEKS)]
+        mondays = [monday - timedelta(weeks=n + 1) for n in range(USUAL_WEEKS)]
+        if unread := [monday for monday in mondays if monday not in self._weeks]:
+            self._weeks |= _count_weeks(unread)
+        weeks = [self._weeks[monday] for monday in mondays]
         return UsualNews(
             sum(size for size, _ in weeks), lambda stem: sum(counts[stem] for _, counts in weeks)
         )
@@ -75,9 +85,8 @@ class EventNews:
         """Return `id` and `title` of those that hold an alias of its group, earliest first."""
         event = self._event
         first, last = event.risen_days[0] - NEWS_MARGIN, event.risen_days[-1] + NEWS_MARGIN
-        aliases = tuple(event.keyword_group.aliases)
-        days = pl.date_range(first, last, eager=True)
-        return pl.concat(self._archive.naming_group(day, aliases) for day in days)
+        days = pl.date_range(first, last, eager=True).to_list()
+        return self._archive.naming_group(days, event.keyword_group.aliases)
 
     def holding_two(self, words: Sequence[str]) -> list[Document]:
         query = SearchQuery(any_two(words), config="english", search_type="raw")
@@ -95,32 +104,42 @@ def _document(article: Article) -> Document:
     return Document(article.id, article.url, article.title, body, article.published_at)
 
 
-def _naming_group(day: date, aliases: tuple[str, ...]) -> pl.DataFrame:
-    articles = Article.objects.published(*span(day, day)).order_by("published_at", "fingerprint")
-    rows = list(articles.values_list("id", "title")[:MOST_COUNTED])
-    return naming_group(
-        pl.DataFrame(rows, {"id": pl.Int64, "title": pl.String}, orient="row"), aliases
-    )
+def _naming_group(days: list[date], aliases: Sequence[str]) -> dict[date, pl.DataFrame]:
+    articles = _first_of_each(days, MOST_COUNTED, "title")
+    found = naming_group(articles.rename({"text": "title"}), aliases)
+    return {day: found.filter(day=number).drop("day") for number, day in enumerate(days)}
 
 
-def _count_week(monday: date) -> tuple[int, Counter[str]]:
-    """Return the size of a sample of the week's articles, and how many hold each stem."""
-    start, stop = span(monday, monday + timedelta(6))
-    texts = bulk.read(
-        """
-        SELECT sample.* FROM generate_series(
-            %(start)s::timestamptz, %(stop)s::timestamptz - interval '2 hours', '24 hours'
-        ) AS day, LATERAL (
-            SELECT title || ' . ' || left(summary, %(opening)s) FROM summaries_article
-            WHERE published_at >= day AND published_at < day + interval '24 hours'
-            ORDER BY published_at, fingerprint LIMIT %(limit)s
-        ) AS sample
+def _count_weeks(mondays: list[date]) -> dict[date, tuple[int, Counter[str]]]:
+    """Return the size of a sample of each week's articles, and how many hold each stem."""
+    days = [monday + timedelta(n) for monday in mondays for n in range(7)]
+    opening = f"title || ' . ' || left(summary, {OPENING_CHARACTERS})"
+    articles = _first_of_each(days, SAMPLED_A_DAY, opening)
+    counts = {monday: (0, Counter[str]()) for monday in mondays}
+    if len(articles):
+        # How a hashtag is cut would depend on the other weeks that are read with it.
+        reading = read(articles["text"].str.replace_all("#", " "))
+        weeks = articles["day"].to_numpy() // 7
+        for week in np.unique(weeks):
+            holds = reading.holds[weeks == week]
+            counts[mondays[week]] = holds.shape[0], Counter(reading.stems[n] for n in holds.indices)
+    return counts
+
+
+def _first_of_each(days: list[date], most: int, text: str) -> pl.DataFrame:
+    """Return the `id` and this `text` of each day's earliest articles. `day` is its position."""
+    starts, stops = map(list, zip(*(span(day, day) for day in days), strict=True))
+    return bulk.read(
+        f"""
+        SELECT position - 1, earliest.*
+        FROM unnest(%(starts)s::timestamptz[], %(stops)s::timestamptz[])
+            WITH ORDINALITY AS day (start, stop, position),
+        LATERAL (
+            SELECT id, {text} FROM summaries_article
+            WHERE published_at >= start AND published_at < stop
+            ORDER BY published_at, fingerprint LIMIT %(most)s
+        ) AS earliest
         """,
-        {"start": start, "stop": stop, "opening": OPENING_CHARACTERS, "limit": SAMPLED_A_DAY},
-        {"text": pl.String},
-    )["text"]
-    if texts.is_empty():
-        return 0, Counter()
-    reading = read(texts)
-    holding = reading.holds.getnnz(axis=0).tolist()
-    return len(texts), Counter(dict(zip(reading.stems, holding, strict=True)))
+        {"starts": starts, "stops": stops, "most": most},
+        {"day": pl.Int64, "id": pl.Int64, "text": pl.String},
+    )

@@ -1,0 +1,159 @@
+"""Long work, cut into pieces that any worker can take.
+
+Whoever has the work keeps its transaction and its lock, and uses the results in order. It does
+itself every piece that no worker has finished. So nothing depends on how many workers there are,
+or on one that dies. `standing_by.py` is the workers' side.
+"""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar, get_type_hints
+
+import psycopg
+from django.db import connection
+
+from detection.pipelines.db import locks, packing
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+STANDING_BY = "standing by"  # Every worker shares this lock.
+CHANNEL = "eventsite_pieces"
+# A worker that takes longer over a piece is taken to have hung.
+_PATIENCE = "120s"
+
+# The database processes through which this process offers pieces, or stands by for others'.
+own_backends: set[int] = set()
+
+
+class Work(ABC, Generic[T, U]):
+    """A frozen dataclass whose fields, items and results can be packed.
+
+    Doing an item twice must do no harm.
+    """
+
+    # If not, it makes no query, and so can be done while its caller's transaction is open.
+    uses_database: ClassVar[bool] = False
+
+    @abstractmethod
+    def __call__(self, item: T) -> U: ...
+
+    @classmethod
+    def type_of(cls, name: str) -> Any:
+        """Return the type of the `item`, or of what it will `return`."""
+        return get_type_hints(cls.__call__)[name]
+
+
+def shared_out(work: Work[T, U], items: Iterable[T]) -> Generator[U]:
+    """Yield the result of each item, in order. The items may come from the database."""
+    if work.uses_database and connection.in_atomic_block:
+        yield from map(work, items)  # No other connection would see what the caller has written.
+        return
+    with _Sharing(work) as sharing:
+        for item in items:
+            while not sharing.place(item):
+                yield sharing.oldest_result()
+        while sharing.under_way:
+            yield sharing.oldest_result()
+
+
+def clear_abandoned() -> None:
+    """Delete the pieces, and so the posts, that a killed process was waiting for."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            DELETE FROM detection_piece WHERE id IN (
+                SELECT id FROM detection_piece
+                WHERE offered_by NOT IN (SELECT pid FROM pg_stat_activity) FOR UPDATE SKIP LOCKED
+            )
+            """
+        )
+
+
+class _Sharing(ExitStack, Generic[T, U]):
+    def __init__(self, work: Work[T, U]) -> None:
+        super().__init__()
+        self._work = work
+        self._pool = ThreadPoolExecutor(1)
+        self.callback(self._pool.shutdown, cancel_futures=True)
+        # Each item, with its future here or the id of its row.
+        self.under_way: deque[tuple[T, Future[U] | int]] = deque()
+
+    def place(self, item: T) -> bool:
+        """Start on the item here, or offer it, unless everyone has enough in hand."""
+        here = [each for _, each in self.under_way if isinstance(each, Future)]
+        workers = other_workers() if self.under_way else 0
+        if len(self.under_way) > 1 + 4 * workers:
+            return False
+        if workers and self._untried() < 2 * workers:
+            self.under_way.append((item, self._offer(item)))
+        elif not workers or all(each.done() for each in here):
+            self.under_way.append((item, self._pool.submit(self._do, item)))
+        else:
+            return False
+        return True
+
+    def oldest_result(self) -> U:
+        """Deleting a piece waits for the worker that has it. Without a result, it is done here."""
+        item, where = self.under_way.popleft()
+        if isinstance(where, Future):
+            return where.result()
+        packed = None
+        with connection.wrap_database_errors, suppress(psycopg.errors.LockNotAvailable):
+            (packed,) = self._ask(
+                "DELETE FROM detection_piece WHERE id = %s RETURNING result", where
+            )
+        if packed is None:
+            return self._work(item)
+        result: U = packing.unpack(packed, self._work.type_of("return"))
+        return result
+
+    def _do(self, item: T) -> U:
+        try:
+            return self._work(item)
+        finally:
+            connection.close()  # This thread's own, if it has opened one.
+
+    def _offer(self, item: T) -> int:
+        kind = type(self._work)
+        piece_id, _ = self._ask(
+            """
+            INSERT INTO detection_piece (offered_by, kind, work, item)
+            VALUES (pg_backend_pid(), %s, %s, %s) RETURNING id, pg_notify(%s, '')
+            """,
+            *(f"{kind.__module__}.{kind.__name__}", packing.pack(self._work), packing.pack(item)),
+            CHANNEL,
+        )
+        return int(piece_id)
+
+    def _untried(self) -> int:
+        mine = "offered_by = pg_backend_pid() AND item IS NOT NULL"
+        return int(self._ask(f"SELECT count(*) FROM detection_piece WHERE {mine}")[0])
+
+    def _ask(self, query: str, *values: object) -> tuple[Any, ...]:
+        with connection.wrap_database_errors:
+            return self._offering.execute(query, values, binary=True).fetchone() or (None,)
+
+    @cached_property
+    def _offering(self) -> psycopg.Connection:
+        """Pieces are committed at once, so they have a connection of their own."""
+        offering = self.enter_context(locks.own_connection())
+        own_backends.add(backend := offering.info.backend_pid)
+        self.callback(own_backends.discard, backend)
+        self.callback(self._withdraw_all)
+        offering.execute(f"SET lock_timeout = '{_PATIENCE}'")
+        return offering
+
+    def _withdraw_all(self) -> None:
+        with suppress(psycopg.Error):
+            self._offering.execute(
+                "DELETE FROM detection_piece WHERE offered_by = pg_backend_pid()"
+            )
+
+
+def other_workers() -> int:
+    return len(locks.holders(STANDING_BY) - own_backends)
