@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks import commands, detectors, report, tasks, web
+from benchmarks import commands, detectors, live, report, tasks, web, workers
 from benchmarks.home import Home, new_home
 from benchmarks.inputs import WRITERS, Posts
 
@@ -43,8 +43,7 @@ def measure_size(size: str, options: argparse.Namespace) -> None:
                 commands.import_file(home, posts, file_format, commands.prepare(home, posts))
     if options.texts:
         report.heading(f"{size}, with real texts")
-        real = pl.read_csv(options.texts, columns=["text"])["text"].drop_nulls()
-        _measure_real_texts(replace(posts, real_texts=real), options)
+        _measure_real_texts(_with_real_texts(posts, options.texts), options)
 
 
 def _replay(home: Home, posts: Posts, file_format: str) -> tuple[int, report.Baseline]:
@@ -104,7 +103,32 @@ def _crowd(home: Home, posts: Posts) -> None:
     web.during_an_import(home, more)
 
 
-OTHERS = {"detectors": measure_detectors, "tenth": measure_tenth, "study": measure_study}
+def measure_live(options: argparse.Namespace) -> None:
+    report.heading("Posts sent to the API")
+    with new_home(options.folder) as home:
+        history = Posts.about(*SIZES["small"], options.seed)
+        live.measure(home, history, Posts.about(*SIZES["usual"], options.seed + 1))
+
+
+def measure_workers(options: argparse.Namespace) -> None:
+    report.heading("One worker, and two")
+    posts = Posts.about(*SIZES["usual"], options.seed)
+    workers.measure(_with_real_texts(posts, options.texts), options.folder)
+
+
+def _with_real_texts(posts: Posts, path: Path | None) -> Posts:
+    if path is None:
+        return posts
+    return replace(posts, real_texts=pl.read_csv(path, columns=["text"])["text"].drop_nulls())
+
+
+OTHERS = {
+    "detectors": measure_detectors,
+    "live": measure_live,
+    "workers": measure_workers,
+    "tenth": measure_tenth,
+    "study": measure_study,
+}
 
 
 def main() -> None:

@@ -24,6 +24,7 @@ PATHS = """
     /events/{event}/ /events/{event}/brief/ /events/{event}/posts/ /events/{event}/posts/?q=the
     /events/{event}/posts/?q=absent
     /stories/{story}/ /counts/?keyword_group={group} /counts/series/?keyword_group={group}
+    /briefing/ /counts/official/ /settings/imports/ /api/v1/briefing/
     /label/ /evaluation/ /filters/ /filters/?filter=event /subscriptions/ /settings/
     /settings/posts/ /settings/keywords/ /settings/areas/ /settings/region/ /settings/collectors/
     /settings/feeds/ /settings/thresholds/ /settings/people/ /settings/tokens/

@@ -135,7 +135,8 @@ def _comparable(tokens: Numbered) -> Numbered:
 
 def _hashtag_words(tags: pl.Series) -> pl.Series:
     """Return each hashtag whole, split at case changes, and split at digits too."""
-    by_case, by_digit = hashtags.spaced(pl.lit(tags)), hashtags.words(pl.lit(tags)).list.join(" ")
+    cuts = hashtags.spaced(pl.lit(tags)), hashtags.words(pl.lit(tags)).list.join(" ")
+    by_case, by_digit = (pl.lit(pl.select(cut).to_series()) for cut in cuts)
     parted = pl.concat_str(
         pl.lit(""),
         by_case,

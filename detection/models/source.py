@@ -129,7 +129,7 @@ class Source(models.Model):
 
 
 class WaitingDelivery(models.Model):
-    """What a source has delivered while other work held the posts."""
+    """What the API was sent, or a collector got while other work held the posts."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="waiting")
     contents = models.BinaryField(help_text="A packed `inbox.Received`.")

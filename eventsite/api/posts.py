@@ -63,14 +63,11 @@ class RejectionSerializer(BaseSerializer):
 
 
 class ReceiptSerializer(BaseSerializer):
-    stored = serializers.IntegerField()
+    stored = serializers.IntegerField(help_text="New. They are counted by the next run.")
     repeated = serializers.IntegerField(help_text="Stored before.")
     out_of_scope = serializers.IntegerField(help_text="Only counted.")
     erased = serializers.IntegerField(help_text="Refused: they or their authors were erased.")
     expired = serializers.IntegerField(help_text="Refused: their days have been purged.")
-    is_waiting = serializers.BooleanField(
-        help_text="The stored posts are safe, and are counted once an import or a run ends."
-    )
     rejected = RejectionSerializer(many=True)
 
 

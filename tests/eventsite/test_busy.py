@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import psycopg
 import pytest
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.db import connection
 
 from detection.models import Post
@@ -14,7 +15,7 @@ from eventsite.accounts.roles import Role
 from eventsite.locks import FIRST_ADMIN
 from eventsite.server import busy
 from tests.clients import client_as
-from tests.study import NOW, posts_on
+from tests.study import NOW
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -35,7 +36,7 @@ def is_busy(response):
     return (response.status_code, response.get("Retry-After")) == (503, "5")
 
 
-def test_posts_sent_during_an_import_are_taken_at_once_and_stored_after_it(study):
+def test_posts_sent_during_an_import_are_taken_at_once_and_stored_after_it(study, capfd):
     study.watch()
     setup.add("ours", "api", now=NOW, languages=["en"])
     api = client_as("sender", Role.ANNOTATOR)
@@ -44,10 +45,10 @@ def test_posts_sent_during_an_import_are_taken_at_once_and_stored_after_it(study
         first, again = (
             api.post("/api/v1/posts/", batch, content_type="application/json").json() for _ in "12"
         )
-    assert (first["stored"], first["is_waiting"]) == (1, True)
+    assert first["stored"] == 1
     assert (again["stored"], again["repeated"], Post.objects.count()) == (0, 1, 0)
-    study.add(posts_on(1, 1))
-    assert Post.objects.filter(source__name="ours").get().text == "flood"
+    call_command("export_posts")
+    assert "flood" in capfd.readouterr().out
 
 
 def test_a_form_behind_a_locked_row_can_be_sent_again(admin_client):

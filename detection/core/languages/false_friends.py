@@ -11,26 +11,25 @@ _BORROWED = 20
 
 
 def standing(found: pl.DataFrame, words: Numbered, tags: pl.Series | None) -> pl.DataFrame:
-    """Return `row` and `group_id` of the matches that stand.
+    """Return `row` and `group_id` of the matches that stand, perhaps more than once.
 
     `found` also has the alias's `lang`, or null, and the `words` that it matched. A match falls
     if its post is not in that language, and all those words are words of a language that it is in.
     """
-    found = found.with_row_index("match")
-    bound = found.filter(pl.col("lang").is_not_null())
-    if len(bound):
-        spoken = _languages(bound["row"].unique(), words, tags)
-        foreign = (
-            bound.join(spoken, on="row")
-            .filter((pl.col("lang") != pl.col("spoken")).all().over("match"))
-            .explode("words")
-        )
-        share, own = _shares(foreign, "spoken"), _shares(foreign, "lang")
-        is_word = (share >= frequencies.RAREST) & (_BORROWED * share >= own)
-        judged = foreign.with_columns(is_word=is_word)
-        fallen = judged.filter(pl.col("is_word").all().over("match", "spoken"))
-        found = found.join(fallen, on="match", how="anti")
-    return found.select("row", "group_id")
+    pair, is_bound = ["row", "group_id"], pl.col("lang").is_not_null()
+    sure = found.filter(~is_bound).select(pair)
+    if (bound := found.filter(is_bound).join(sure, on=pair, how="anti")).is_empty():
+        return sure
+    spoken = _languages(bound["row"].unique(), words, tags)
+    at_home = bound.select(*pair, spoken="lang").join(spoken, on=["row", "spoken"], how="semi")
+    sure = pl.concat([sure, at_home.select(pair)])
+    if (doubted := bound.join(at_home, on=pair, how="anti").with_row_index("match")).is_empty():
+        return sure
+    foreign = doubted.join(spoken, on="row").explode("words")
+    share, own = _shares(foreign, "spoken"), _shares(foreign, "lang")
+    strange = foreign.filter((share < frequencies.RAREST) | (_BORROWED * share < own))
+    fallen = foreign.join(strange, on=["match", "spoken"], how="anti")
+    return pl.concat([sure, doubted.join(fallen, on="match", how="anti").select(pair)])
 
 
 def _languages(rows: pl.Series, words: Numbered, tags: pl.Series | None) -> pl.DataFrame:

@@ -23,37 +23,37 @@ class PhraseFinder:
 
     def __init__(self, phrases: pl.DataFrame) -> None:
         """`phrases` has `group_id`, `lang`, `tokens` and `excepted`."""
-        self._phrases = phrases
+        # Many languages write "covid" alike, and it is looked for once.
+        alike = phrases.group_by("group_id", "tokens", "excepted", maintain_order=True)
+        self._phrases = phrases = alike.agg("lang")
         self._places = one_a_row(phrases["tokens"]).select(
             "token",
             phrase="row",
             place=pl.int_range(pl.len()).over("row"),
             length=pl.len().over("row").cast(pl.Int64),
         )
-        self._tokens = self._places["token"].unique().implode()
 
     def find(self, tokens: Numbered) -> pl.DataFrame:
         """Return `row`, `group_id`, `lang` and `words` of each phrase outside the exceptions."""
-        fitting = self._readings(tokens.distinct).join(self._places, on="token")
+        fitting = self._readings(tokens.distinct).join(self._places, on="token").unique()
         tried = _tried(tokens, _anchors(tokens, fitting))
         found = (
             tried.with_columns(word=tokens.at[tried["position"].to_numpy()])
             .join(fitting, on=["word", "phrase", "place"], how="semi")
             .filter(pl.len().over("phrase", "start") == pl.col("length"))
         )
-        return (
-            found.with_columns(
-                self._phrases.select("group_id", "lang", "excepted")[found["phrase"]]
-            )
-            .filter(~pl.col("excepted").any().over("group_id", "position"))
+        found = found.with_columns(self._phrases.select("group_id", "excepted")[found["phrase"]])
+        kept = (
+            found.join(found.filter("excepted"), on=["group_id", "position"], how="anti")
             .with_columns(words=pl.lit(tokens.distinct).gather("word"))
             .group_by("phrase", "start")
-            .agg(pl.first("row").cast(pl.UInt32), pl.first("group_id", "lang"), "words")
-            .drop("phrase", "start")
+            .agg(pl.first("row").cast(pl.UInt32), pl.first("group_id"), "words")
         )
+        languages = self._phrases["lang"][kept["phrase"]]
+        return kept.select("row", "group_id", languages, "words").explode("lang")
 
     def _readings(self, distinct: pl.Series) -> pl.DataFrame:
-        """Return each `word`'s number with each `token` of a phrase that it can stand for."""
+        """Return each `word`'s number with each `token` that it can stand for."""
         words = pl.DataFrame({"word": np.arange(len(distinct)), "token": distinct})
         token = pl.col("token")
         readings = [words]
@@ -61,24 +61,22 @@ class PhraseFinder:
             forms = in_arabic.select("word", form=folded(in_arabic["token"]))
             readings.append(forms.join(self._arabic_forms, on="form").drop("form"))
         korean = words.filter(token.str.contains(r"\p{Hangul}"))
-        for _ in range(_MAX_PARTICLES):
+        for _ in range(_MAX_PARTICLES if len(korean) else 0):
             korean = korean.with_columns(scripts.without_particle(token))
             readings.append(korean)
-        if self._wildcards:
+        if len(wild := self._wildcards):
             # A space marks each edge of a word, so that one search finds all three kinds.
-            held = (" " + token + " ").str.extract_many(list(self._wildcards), overlapping=True)
-            found = words.with_columns(token=held).explode("token").drop_nulls()
-            readings.append(found.with_columns(token.replace(self._wildcards)))
-        return pl.concat(readings).filter(token.is_in(self._tokens)).unique()
+            held = (" " + token + " ").str.extract_many(wild["held"].implode(), overlapping=True)
+            found = words.select("word", held=held).explode("held").drop_nulls()
+            readings.append(found.join(wild, on="held").drop("held"))
+        return pl.concat(readings)
 
     @cached_property
-    def _wildcards(self) -> dict[str, str]:
-        """Map what a word must hold to the token with a wildcard that it then stands for."""
-        return {
-            f" {token} ".replace(f" {WILDCARD}", "").replace(f"{WILDCARD} ", ""): token
-            for token in self._places["token"].unique()
-            if WILDCARD in token
-        }
+    def _wildcards(self) -> pl.DataFrame:
+        """Each `token` with a wildcard, and what must be `held` by a word that stands for it."""
+        token, edge = pl.col("token"), pl.escape_regex(WILDCARD)
+        wild = self._places.select(token.unique()).filter(token.str.contains(edge))
+        return wild.with_columns(held=(" " + token + " ").str.replace_all(f" {edge}|{edge} ", ""))
 
     @cached_property
     def _arabic_forms(self) -> pl.DataFrame:

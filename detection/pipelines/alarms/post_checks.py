@@ -1,20 +1,21 @@
-"""What an alarm's posts show that its daily counts could not."""
+"""Reading alarms' posts, and those around them, for a reason to set them aside."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import NamedTuple
+from itertools import chain
 
 import polars as pl
 from django.db.models import Sum
 from xxhash import xxh3_128_hexdigest
 
-from detection.core.alarms import subject
+from detection.core.alarms.suspicion import Case, reasons_to_set_aside
 from detection.core.aliases import without_language
 from detection.core.calibrated.evidence import STRONG
-from detection.core.text.remembering import remembering
-from detection.core.text.voices import SAMPLE_POSTS, Voices
+from detection.core.text.voices import SAMPLE_POSTS
 from detection.models import Area, DailyCount, Event, EventType
 from detection.models.score import CheckedAlarm
+from detection.pipelines.db.pieces import Work, shared_out
 from detection.pipelines.db.read_ahead import gathered
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.filters.shipped_filters import ILLNESS
@@ -22,16 +23,7 @@ from detection.pipelines.places import local_holidays
 
 _CONTEXT_DAYS, _CONTEXT_POSTS = 28, 2_000
 _RUN_UP = timedelta(days=7)  # A story that began this recently is still a subject.
-_SURELY_MANY = 10  # Posts with no author must show that they are not mostly one person's.
-_MOST = 0.5
-_READ_TOGETHER = 50_000  # Posts.
-
-
-class _Case(NamedTuple):
-    alarm: Event
-    sample: PostSet
-    posts: pl.DataFrame
-    context: pl.DataFrame
+_READ_TOGETHER = 20_000  # Posts.
 
 
 class PostChecks:
@@ -73,49 +65,32 @@ def _excess(alarm: Event) -> float:
 
 def _reasons(alarms: Iterable[Event]) -> Iterator[str]:
     """Alarms of about the same days have much of their context in common."""
-    cases = map(_case, alarms)
-    for some in gathered(cases, lambda case: len(case.posts) + len(case.context), _READ_TOGETHER):
-        with remembering():
-            frames = (frame for case in some for frame in (case.posts, case.context))
-            subject.read_together(pl.concat(frame["text"] for frame in frames))
-            reasons = [_reason(*case) for case in some]
-        yield from reasons
+    cases = gathered(map(_case, alarms), lambda c: len(c.posts) + len(c.context), _READ_TOGETHER)
+    return chain.from_iterable(shared_out(_Checking(), cases))
 
 
-def _case(alarm: Event) -> _Case:
+def _case(alarm: Event) -> Case:
+    group, context = alarm.keyword_group, _context(alarm)
     sample = PostSet.of_event(alarm).sample(SAMPLE_POSTS, of=alarm.post_count)
-    return _Case(alarm, sample, sample.read("created_at", "id", "author", "text"), _context(alarm))
+    own = PostSet.of_series(group.id, Area.objects.everywhere(), *_context_days(alarm))
+    is_usual = pl.col("created_at") < sample.start - _RUN_UP
+    return Case(
+        posts=sample.read("created_at", "id", "author", "text"),
+        context=context.with_columns(of_group=own.holds(context["id"]), is_usual=is_usual),
+        counted_voices=max(alarm.voice_count or 0, 1) / sample.one_in,
+        excess=_excess(alarm),
+        is_strong=alarm.severity >= STRONG,
+        is_illness=is_illness(group.event_type),
+        has_authors=bool(alarm.author_count),
+        keywords=[group.name, *map(without_language, group.aliases)],
+        holidays=local_holidays.names_near(alarm.start, alarm.end),
+    )
 
 
-def _reason(alarm: Event, sample: PostSet, posts: pl.DataFrame, context: pl.DataFrame) -> str:
-    """Return why the alarm is set aside, if it is."""
-    voices = Voices.of(posts)
-    fewest = voices.at_fewest(posts)
-    if fewest.count < subject.MIN_PEOPLE:
-        if voices.count >= subject.MIN_PEOPLE:
-            return Event.SetAside.UNSIGNED
-        cause = voices.main_cause
-        is_unsigned = cause == Event.SetAside.FEW_PEOPLE and not alarm.author_count
-        return Event.SetAside.UNSIGNED if is_unsigned else cause
-
-    if local_holidays.is_only_marked(posts["text"], alarm.start, alarm.end):
-        return Event.SetAside.HOLIDAY
-
-    in_sample = max(alarm.voice_count or 0, 1) / sample.one_in
-    rise = subject.Rise(_excess(alarm), max(in_sample / voices.count, 1))
-    others = context.join(posts, on="id", how="anti", maintain_order="left")
-    copied, campaigning = subject.echoes(posts, voices.weights, others)
-    if copied + campaigning > _MOST * max(rise.excess, _MOST):
-        return Event.SetAside.COPIES if copied > campaigning else Event.SetAside.CAMPAIGN
-
-    group = alarm.keyword_group
-    is_strong = alarm.severity >= STRONG and fewest.count >= min(voices.count, _SURELY_MANY)
-    if is_strong or is_illness(group.event_type):
-        return ""
-    usual = _with_group(context.filter(pl.col("created_at") < sample.start - _RUN_UP), alarm)
-    keywords = [group.name, *map(without_language, group.aliases)]
-    words = subject.shared_words(posts["text"], fewest, usual, keywords, rise)
-    return "" if words else Event.SetAside.NO_SUBJECT
+@dataclass(frozen=True)
+class _Checking(Work[list[Case], list[str]]):
+    def __call__(self, item: list[Case]) -> list[str]:
+        return reasons_to_set_aside(item)
 
 
 def is_illness(event_type: EventType) -> bool:
@@ -140,11 +115,3 @@ def _context_size(alarm: Event) -> int:
         group__source=alarm.keyword_group.source,
     )
     return int(counts.aggregate(posts=Sum("post_count", default=0))["posts"])
-
-
-def _with_group(posts: pl.DataFrame, alarm: Event) -> pl.DataFrame:
-    """Add `of_group`, which marks the posts that match the alarm's group."""
-    own = PostSet.of_series(
-        alarm.keyword_group.id, Area.objects.everywhere(), *_context_days(alarm)
-    )
-    return posts.with_columns(of_group=own.holds(posts["id"]))

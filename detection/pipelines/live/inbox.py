@@ -1,4 +1,4 @@
-"""Deliveries that came while `Lock.POSTS` was held, so that no sender waits for an import."""
+"""Deliveries that are safe but not yet among the posts, so that no sender waits for an import."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace

@@ -1,8 +1,9 @@
 """Taking what a source delivers: posts, deletes, cursor and coverage, all or none.
 
-While other work holds `Lock.POSTS`, a delivery goes to the inbox, and its sender goes on.
+While other work holds `Lock.POSTS`, a delivery goes to the inbox, and its collector goes on.
 """
 
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 
@@ -17,7 +18,7 @@ from detection.pipelines.db.locks import Lock, locked, take_if_free
 from detection.pipelines.live import inbox
 from detection.pipelines.live.inbox import Received
 from detection.pipelines.live.scope import Scope, load_scope
-from detection.pipelines.live.storing import sift, store_delivery, store_posts
+from detection.pipelines.live.storing import sift, store_delivery
 from detection.pipelines.live.tally import Tally
 from detection.pipelines.posts import barring
 from detection.pipelines.posts.ingest import ImportReport, foresee
@@ -40,7 +41,6 @@ class SupersededError(Exception):
 @dataclass
 class Receipt(ImportReport):
     out_of_scope: int = 0
-    is_waiting: bool = False  # The posts that count as stored are still in the inbox.
 
 
 def receive(source: Source, delivery: Delivery, scope: Scope, *, now: datetime) -> None:
@@ -63,7 +63,11 @@ def receive(source: Source, delivery: Delivery, scope: Scope, *, now: datetime) 
 
 
 def receive_batch(source: Source, posts: pl.DataFrame, *, now: datetime) -> Receipt:
-    """Take a batch from the API, as a file's would be."""
+    """Put a batch from the API in the inbox, and report as storing it now would.
+
+    Placing and matching cost much the same for a hundred posts as for thousands, so the next run
+    does them for all the batches at once.
+    """
     tally, good = Tally(), posts.filter(pl.col("problem").is_null())
     wanted = load_scope(source)(good)
     tally.add("rejected", local_day(now), len(posts) - len(good))
@@ -73,23 +77,21 @@ def receive_batch(source: Source, posts: pl.DataFrame, *, now: datetime) -> Rece
     with transaction.atomic():
         note_heard(source, now)  # This locks the source's row, so its senders take turns.
         refuse_if_full(source)
-        is_free = take_if_free(Lock.POSTS)
-        report = (
-            store_posts(source, allowed, tally) if is_free else _put_aside(source, allowed, now)
-        )
+        report, due = foresee(allowed, inbox.holds(allowed["id"]))
+        if len(due):
+            inbox.put(source, Received(now, due))
         tally.save(source)
     report.erased += len(wanted) - len(allowed)
-    is_waiting = not is_free and report.stored > 0
-    return Receipt(**asdict(report), out_of_scope=len(good) - len(wanted), is_waiting=is_waiting)
+    return Receipt(**asdict(report), out_of_scope=len(good) - len(wanted))
 
 
-def store_waiting() -> None:
-    """Store all that is in the inbox, waiting for the lock if need be."""
+def store_waiting(*, waits: bool = True) -> None:
+    """Store what is in the inbox. If it `waits` for no lock, that is only while the lock is free."""
     # No more than are there now, so that this ends though senders never stop.
     for source in Source.objects.annotate(deliveries=Count("waiting")).filter(deliveries__gt=0):
         scope = load_scope(source)
         for _ in range(source.deliveries):
-            with locked(Lock.POSTS):
+            with locked(Lock.POSTS) if waits else nullcontext():
                 if not _store_oldest(source, scope):
                     break
 
@@ -97,19 +99,12 @@ def store_waiting() -> None:
 @transaction.atomic
 def _store_oldest(source: Source, scope: Scope) -> bool:
     """Store the source's oldest waiting delivery. Return whether it had one, and the lock."""
-    current = Source.objects.select_for_update(no_key=True).get(id=source.id)
-    if received := take_if_free(Lock.POSTS) and inbox.take(current):
-        store_delivery(current, received, scope, tally := Tally())
-        tally.save(current)
+    if source.kind != Source.Kind.API:  # Storing can change a collector's cursor.
+        source = Source.objects.select_for_update(no_key=True).get(id=source.id)
+    if received := take_if_free(Lock.POSTS) and inbox.take(source):
+        store_delivery(source, received, scope, tally := Tally())
+        tally.save(source)
     return bool(received)
-
-
-def _put_aside(source: Source, posts: pl.DataFrame, now: datetime) -> ImportReport:
-    """Put the posts in the inbox, and report as storing them now would."""
-    report, allowed = foresee(posts, inbox.holds(posts["id"]))
-    if len(allowed):
-        inbox.put(source, Received(now, allowed))
-    return report
 
 
 def _received(delivery: Delivery, tally: Tally, now: datetime) -> Received:

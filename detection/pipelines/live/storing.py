@@ -22,13 +22,12 @@ FIRST_RECHECK = timedelta(minutes=15)
 
 
 def store_delivery(source: Source, received: Received, scope: Scope, tally: Tally) -> None:
-    """The caller has also locked the source's row."""
     today = local_day(received.at)
     tally.add("deleted", today, resyncs.void(source, received))
     if received.covered:
         Day.objects.filter(day__range=received.covered, is_stale=False).update(is_stale=True)
     if received.posts is not None and source.kind == Source.Kind.API:
-        store_posts(source, received.posts, tally)
+        _ingest(source, received.posts, tally)
     elif received.posts is not None:
         _store(source, received.posts, scope, tally, received.at)
     if received.deleted or received.deleted_authors:
@@ -37,7 +36,7 @@ def store_delivery(source: Source, received: Received, scope: Scope, tally: Tall
         )
 
 
-def store_posts(source: Source, posts: pl.DataFrame, tally: Tally) -> ImportReport:
+def _ingest(source: Source, posts: pl.DataFrame, tally: Tally) -> ImportReport:
     if posts.is_empty():
         return ImportReport()
     batch = posts.select("id", *SCHEMA)
@@ -62,7 +61,7 @@ def _store(source: Source, posts: pl.DataFrame, scope: Scope, tally: Tally, now:
     survivors, posts = posts.filter(is_survivor), posts.filter(~is_survivor)
     posts = sift(tally, "backdated", posts, posts.filter(is_timely))
     posts = pl.concat([sift(tally, "out_of_scope", posts, scope(posts)), edited, survivors])
-    if store_posts(source, posts, tally).stored and "local_id" in posts.columns:
+    if _ingest(source, posts, tally).stored and "local_id" in posts.columns:
         _plan_rechecks(source, posts, now)
 
 

@@ -33,7 +33,9 @@ class Tally:
             self.add("stored_bytes", day, amount)
 
     def save(self, source: Source) -> None:
-        """The caller has locked the source's row."""
+        """Call this in a transaction. The source's row is locked, so that no day is made twice."""
+        if self._days:
+            Source.objects.select_for_update(no_key=True).filter(id=source.id).exists()
         for day, counts in self._days.items():
             more = {field: F(field) + amount for field, amount in counts.items()}
             if not source.days.filter(day=day).update(**more):

@@ -23,10 +23,14 @@ def of_region() -> list[str]:
 
 
 def is_only_marked(texts: pl.Series, first: date, last: date) -> bool:
-    """Whether these posts only mark one of the region's holidays, or one within two days."""
-    if not (codes := of_region()):
-        return False
-    return only_mark_holiday(texts, holidays.names_between(codes, first - _NEAR, last + _NEAR))
+    """Whether these posts only mark one of the holidays near their days."""
+    return bool(names := names_near(first, last)) and only_mark_holiday(texts, names)
+
+
+def names_near(first: date, last: date) -> set[str]:
+    """Return the names of the region's holidays on these days, or within two of them."""
+    codes = of_region()
+    return holidays.names_between(codes, first - _NEAR, last + _NEAR) if codes else set()
 
 
 def of_place(place_id: int, gazetteer: Gazetteer) -> list[str]:

@@ -12,7 +12,6 @@ from detection.pipelines.db.locks import Lock, locked
 from detection.pipelines.db.read_ahead import gathered
 from detection.pipelines.imports import file_sources, records
 from detection.pipelines.keywords.keyword_groups import awaits_shipped
-from detection.pipelines.live import receiving
 from detection.pipelines.posts import barring, rejected_files, removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
 from detection.sources.files.input_file import InputFile
@@ -80,7 +79,6 @@ def import_posts(
         withdrawn = sum(map(_withdraw, notices))
         if contents.rejected or notices:
             rejected_files.drop_erased()
-    receiving.store_waiting()
     return FileReport(
         **counts,
         import_id=record.id,

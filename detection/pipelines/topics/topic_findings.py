@@ -36,6 +36,8 @@ _COLUMNS = (
     *("created_at", "id", "author", "is_retweet", "text"),
     *("lon", "lat", "precision", "placed_by"),
 )
+# A piece ends once it has about so many posts. Every spell costs what a few hundred do.
+_PIECE_POSTS, _SPELL_POSTS = 4_000, 200
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,11 @@ class SpellPosts:
 
 def measured(spells: Iterable[Spell]) -> Iterator[SpellPosts]:
     read = (PostSet.of_cluster(s.cluster, s.start, s.end).read(*_COLUMNS) for s in spells)
-    return chain.from_iterable(shared_out(_Measuring(), gathered(read, len, SAMPLE_POSTS)))
+    return chain.from_iterable(shared_out(_Measuring(), gathered(read, _cost, _PIECE_POSTS)))
+
+
+def _cost(posts: pl.DataFrame) -> int:
+    return _SPELL_POSTS + len(posts)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from detection.core.errors import UserError, printable
+from detection.pipelines.live import receiving
 from eventsite.management.base import DatabaseCommand, say
 from eventsite.privacy import erasure
 
@@ -22,6 +23,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="only list what would go")
 
     def handle(self, **options: Any) -> None:
+        receiving.store_waiting()
         which = {"at": options["at"], "containing": options["containing"]}
         is_trial = options["dry_run"]
         if options["post"] is not None:

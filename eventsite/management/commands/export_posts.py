@@ -1,6 +1,7 @@
 import sys
 from typing import Any
 
+from detection.pipelines.live import receiving
 from eventsite.events import exports
 from eventsite.management.base import DatabaseCommand
 
@@ -9,4 +10,5 @@ class Command(DatabaseCommand):
     help = "Write the posts to standard output, as CSV that import_posts reads."
 
     def handle(self, **options: Any) -> None:
+        receiving.store_waiting(waits=False)
         exports.write_posts(sys.stdout.buffer)

@@ -15,6 +15,7 @@ from polars.testing import assert_frame_equal
 from scipy.sparse import csr_array
 
 from detection.models import Event, Match, Piece
+from detection.pipelines.alarms import post_checks
 from detection.pipelines.db import packing, pieces
 from detection.pipelines.db.pieces import Work, shared_out
 from detection.pipelines.posts import importing, post_store
@@ -84,7 +85,8 @@ def test_a_study_shared_with_a_worker_comes_out_as_it_does_alone(
     for module, name, size in (
         *((reading, "BATCH_CHARACTERS", 10_000), (importing, "_FEW_POSTS", 1)),
         *((post_store, "BATCH_POSTS", 60), (unread_posts, "BATCH_POSTS", 100)),
-        *((topic_findings, "SAMPLE_POSTS", 40), (event_work, "_PIECE_POSTS", 400)),
+        *((topic_findings, "_PIECE_POSTS", 1), (event_work, "_PIECE_POSTS", 400)),
+        (post_checks, "_READ_TOGETHER", 1),
     ):
         monkeypatch.setattr(module, name, size)
     rows = background(range(30)) + burst(20) + burst(27)
@@ -111,7 +113,8 @@ def test_a_study_shared_with_a_worker_comes_out_as_it_does_alone(
     call_command("flush", interactive=False)
     request.getfixturevalue("worker")
     assert outcome() == alone
-    assert offered >= {"_Annotating", "Matching", "_Sifting", "_Measuring", "_Summarising"}
+    kinds = "_Annotating Matching _Checking _Sifting _Measuring _Summarising _Telling"
+    assert offered == set(kinds.split())
     assert "failed" not in capfd.readouterr().err
 
 

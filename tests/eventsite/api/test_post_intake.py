@@ -1,7 +1,7 @@
 import pytest
 
 from detection.models import Post
-from detection.pipelines.live import setup
+from detection.pipelines.live import receiving, setup
 from eventsite.accounts.roles import Role, set_role
 from eventsite.api import posts
 from tests.study import NOW
@@ -17,7 +17,9 @@ def send(study, client, django_user_model):
         user = django_user_model.objects.get_or_create(username="sender")[0]
         set_role(user, role)
         client.force_login(user)
-        return client.post("/api/v1/posts/", body, content_type="application/json")
+        answer = client.post("/api/v1/posts/", body, content_type="application/json")
+        receiving.store_waiting()
+        return answer
 
     return send
 

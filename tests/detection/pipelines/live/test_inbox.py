@@ -65,14 +65,13 @@ def test_waiting_posts_call_for_a_run_which_stores_and_counts_them(source, study
 def test_an_author_who_is_erased_meanwhile_stays_erased(study):
     study.watch()
     source = setup.add("ours", "api", now=NOW, keywords=["flood"])
-    with held(Lock.POSTS):
-        for author in ("ann", "bob", "cy"):
-            post = {
-                "created_at": "2021-03-01T12:00:00Z",
-                "text": f"flood {author}",
-                "author": author,
-            }
-            receiving.receive_batch(source, read_objects([post], now=NOW), now=NOW)
+    for author in ("ann", "bob", "cy"):
+        post = {
+            "created_at": "2021-03-01T12:00:00Z",
+            "text": f"flood {author}",
+            "author": author,
+        }
+        receiving.receive_batch(source, read_objects([post], now=NOW), now=NOW)
     erase_author(author_named("bob"))
     receiving.store_waiting()
     assert {post.text for post in Post.objects.all()} == {"flood ann", "flood cy"}
