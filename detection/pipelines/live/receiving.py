@@ -86,7 +86,7 @@ def receive_batch(source: Source, posts: pl.DataFrame, *, now: datetime) -> Rece
 
 
 def store_waiting(*, waits: bool = True) -> None:
-    """Store what is in the inbox. If it `waits` for no lock, that is only while the lock is free."""
+    """Store what is in the inbox. Unless it `waits`, it stops if other work holds the posts."""
     # No more than are there now, so that this ends though senders never stop.
     for source in Source.objects.annotate(deliveries=Count("waiting")).filter(deliveries__gt=0):
         scope = load_scope(source)
