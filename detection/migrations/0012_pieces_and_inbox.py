@@ -25,6 +25,7 @@ class Migration(migrations.Migration):
                         help_text="The database process that waits for the result."
                     ),
                 ),
+                ("time_zone", models.TextField()),
                 ("kind", models.TextField(help_text="The dotted name of a `Work` class.")),
                 ("work", models.BinaryField()),
                 (

@@ -23,7 +23,8 @@ class CommonWords:
         self._counted_to = date.min
 
     def before(self, day: date) -> frozenset[str]:
-        for seen in DayWords.objects.filter(day__gte=self._counted_to, day__lt=day):
+        # In order, since two workers may both store the same days' words.
+        for seen in DayWords.objects.filter(day__gte=self._counted_to, day__lt=day).order_by("day"):
             self._counts.update(_count(seen) if seen.counts is None else seen.counts)
         self._counted_to = day
         return frozenset(words.commonest(self._counts, COMMON_WORDS))

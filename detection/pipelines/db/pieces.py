@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar, get_type_hints
 
 import psycopg
+from django.conf import settings
 from django.db import connection
 
 from detection.pipelines.db import locks, packing
@@ -21,7 +22,8 @@ from detection.pipelines.db import locks, packing
 T = TypeVar("T")
 U = TypeVar("U")
 
-STANDING_BY = "standing by"  # Every worker shares this lock.
+# Workers share this lock. One with another time zone would put posts on other days, so is left out.
+STANDING_BY = f"standing by in {settings.TIME_ZONE}"
 CHANNEL = "eventsite_pieces"
 # A worker that takes longer over a piece is taken to have hung.
 _PATIENCE = "120s"
@@ -122,9 +124,10 @@ class _Sharing(ExitStack, Generic[T, U]):
         kind = type(self._work)
         piece_id, _ = self._ask(
             """
-            INSERT INTO detection_piece (offered_by, kind, work, item)
-            VALUES (pg_backend_pid(), %s, %s, %s) RETURNING id, pg_notify(%s, '')
+            INSERT INTO detection_piece (offered_by, time_zone, kind, work, item)
+            VALUES (pg_backend_pid(), %s, %s, %s, %s) RETURNING id, pg_notify(%s, '')
             """,
+            settings.TIME_ZONE,
             *(f"{kind.__module__}.{kind.__name__}", packing.pack(self._work), packing.pack(item)),
             CHANNEL,
         )

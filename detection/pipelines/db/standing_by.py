@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import psycopg
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils.module_loading import import_string
@@ -49,11 +50,11 @@ def _do_one(listener: psycopg.Connection) -> bool:
         piece = listener.execute(
             """
             SELECT id, offered_by, kind, work, item FROM detection_piece
-            WHERE item IS NOT NULL AND offered_by <> ALL(%s::int[])
+            WHERE item IS NOT NULL AND offered_by <> ALL(%s::int[]) AND time_zone = %s
                 AND offered_by IN (SELECT pid FROM pg_stat_activity)
             ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED
             """,
-            [list(pieces.own_backends)],
+            [list(pieces.own_backends), settings.TIME_ZONE],
             binary=True,
         ).fetchone()
         if piece:

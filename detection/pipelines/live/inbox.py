@@ -1,13 +1,14 @@
 """Deliveries that are safe but not yet among the posts, so that no sender waits for an import."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 import polars as pl
+from django.db.models import QuerySet
 
 from detection.models.source import Source, WaitingDelivery
 from detection.pipelines.db import packing
+from detection.pipelines.db.read_ahead import gathered
 
 _MOST_POSTS = 50_000
 
@@ -17,7 +18,7 @@ class Received:
     """What is left of a delivery to store. Authors are hashed, and ids are as they are shown."""
 
     at: datetime
-    posts: pl.DataFrame | None = None
+    posts: pl.DataFrame | None = None  # A collector's are marked `in_scope`: an edit need not be.
     deleted: list[str] = field(default_factory=list)
     deleted_authors: list[int] = field(default_factory=list)
     voided_authors: list[int] = field(default_factory=list)
@@ -36,19 +37,18 @@ def holds(ids: pl.Series) -> pl.Series:
     return ids.is_in(waiting)
 
 
-def take(source: Source) -> Received | None:
-    """Remove and return the source's oldest. The API's are only posts, so they come together."""
-    taken = list(_oldest(source))
-    if not taken:
+def take(waiting: QuerySet[WaitingDelivery]) -> tuple[Source, Received] | None:
+    """Remove and return the oldest. A sender's batches are only posts, so they come together."""
+    if not (oldest := waiting.order_by("id").select_related("source").defer("contents").first()):
         return None
-    source.waiting.filter(id__in=[row_id for row_id, _ in taken]).delete()
-    frames = [received.posts for _, received in taken if received.posts is not None]
-    return replace(taken[0][1], posts=pl.concat(frames) if frames else None)
-
-
-def _oldest(source: Source) -> Iterator[tuple[int, Received]]:
-    rows, posts = source.waiting.order_by("id").values_list("id", "contents", "post_ids__len"), 0
-    for row_id, contents, size in rows.iterator(chunk_size=10):
-        yield row_id, packing.unpack(bytes(contents), Received)
-        if source.kind != Source.Kind.API or (posts := posts + size) >= _MOST_POSTS:
-            return
+    ids = [oldest.id]
+    if oldest.source.kind == Source.Kind.API:
+        batches = waiting.filter(source=oldest.source).order_by("id")
+        sizes = dict(batches.values_list("id", "post_ids__len")[:_MOST_POSTS])
+        ids = next(gathered(sizes, sizes.__getitem__, _MOST_POSTS))
+    rows = WaitingDelivery.objects.filter(id__in=ids)
+    contents = rows.order_by("id").values_list("contents", flat=True)
+    taken: list[Received] = [packing.unpack(bytes(each), Received) for each in contents]
+    rows.delete()
+    frames = [received.posts for received in taken if received.posts is not None]
+    return oldest.source, replace(taken[0], posts=pl.concat(frames) if frames else None)

@@ -3,17 +3,16 @@
 While other work holds `Lock.POSTS`, a delivery goes to the inbox, and its collector goes on.
 """
 
-from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 
 import polars as pl
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Max, QuerySet
 
 from detection.core.errors import UserError
 from detection.models.day import local_day
-from detection.models.source import Source
+from detection.models.source import Source, WaitingDelivery
 from detection.pipelines.db.locks import Lock, locked, take_if_free
 from detection.pipelines.live import inbox
 from detection.pipelines.live.inbox import Received
@@ -46,16 +45,18 @@ class Receipt(ImportReport):
 def receive(source: Source, delivery: Delivery, scope: Scope, *, now: datetime) -> None:
     """Take a network's delivery, and move the source's cursor and coverage past it."""
     tally = Tally()
-    received = _received(delivery, tally, now)
-    while source.waiting.exists() and _store_oldest(source, scope):
+    received = _received(delivery, scope, tally, now)
+    # A post may wait under one source and its delete come under the next, so all keep one order.
+    earlier = WaitingDelivery.objects.exclude(source__kind=Source.Kind.API)
+    while earlier.exists() and _store_oldest(earlier):
         pass
     with transaction.atomic():
         same = Source.objects.filter(configured_at=source.configured_at, cursor=source.cursor)
         if not same.select_for_update(no_key=True).filter(id=source.id):
             raise SupersededError
-        received = replace(received, covered=_advance(source, delivery))
-        if not source.waiting.exists() and take_if_free(Lock.POSTS):
-            store_delivery(source, received, scope, tally)
+        received = replace(received, covered=_advance(source, delivery, now))
+        if not earlier.exists() and take_if_free(Lock.POSTS):
+            store_delivery(source, received, tally)
         else:
             inbox.put(source, received)
         tally.add("billed", now.astimezone(UTC).date(), delivery.billed)
@@ -85,29 +86,29 @@ def receive_batch(source: Source, posts: pl.DataFrame, *, now: datetime) -> Rece
     return Receipt(**asdict(report), out_of_scope=len(good) - len(wanted))
 
 
-def store_waiting(*, waits: bool = True) -> None:
-    """Store what is in the inbox. Unless it `waits`, it stops if other work holds the posts."""
-    # No more than are there now, so that this ends though senders never stop.
-    for source in Source.objects.annotate(deliveries=Count("waiting")).filter(deliveries__gt=0):
-        scope = load_scope(source)
-        for _ in range(source.deliveries):
-            with locked(Lock.POSTS) if waits else nullcontext():
-                if not _store_oldest(source, scope):
-                    break
+def store_waiting() -> None:
+    """Store what is in the inbox now. What comes meanwhile is left, so that this ends."""
+    last = WaitingDelivery.objects.aggregate(last=Max("id", default=0))["last"]
+    waiting = WaitingDelivery.objects.filter(id__lte=last)
+    while waiting.exists():
+        with locked(Lock.POSTS):
+            _store_oldest(waiting)
 
 
 @transaction.atomic
-def _store_oldest(source: Source, scope: Scope) -> bool:
-    """Store the source's oldest waiting delivery. Return whether it had one, and the lock."""
+def _store_oldest(waiting: QuerySet[WaitingDelivery]) -> bool:
+    """Store the oldest of these deliveries. Return whether there was one, and the lock was free."""
+    if not (taken := take_if_free(Lock.POSTS) and inbox.take(waiting)):
+        return False
+    source, received = taken
     if source.kind != Source.Kind.API:  # Storing can change a collector's cursor.
         source = Source.objects.select_for_update(no_key=True).get(id=source.id)
-    if received := take_if_free(Lock.POSTS) and inbox.take(source):
-        store_delivery(source, received, scope, tally := Tally())
-        tally.save(source)
-    return bool(received)
+    store_delivery(source, received, tally := Tally())
+    tally.save(source)
+    return True
 
 
-def _received(delivery: Delivery, tally: Tally, now: datetime) -> Received:
+def _received(delivery: Delivery, scope: Scope, tally: Tally, now: datetime) -> Received:
     posts = delivery.posts
     if posts is not None:
         created_at, seen_at = pl.col("created_at"), pl.col("seen_at")
@@ -118,7 +119,8 @@ def _received(delivery: Delivery, tally: Tally, now: datetime) -> Received:
         )
         good = posts.filter(pl.col("problem").is_null(), pl.col("external_id").is_not_null())
         good = sift(tally, "rejected", posts, good).drop(bad_rows.MARKS, strict=False)
-        posts = barring.without_names(good)
+        in_scope = pl.col("position").is_in(scope(good)["position"].implode())
+        posts = barring.without_names(good.with_columns(in_scope=in_scope))
     return Received(
         now,
         posts,
@@ -143,8 +145,8 @@ def note_failure(source: Source, cause: str, *, is_capped: bool = False) -> None
     Source.objects.filter(id=source.id).update(error=cause, is_capped=is_capped)
 
 
-def _advance(source: Source, delivery: Delivery) -> tuple[date, date] | None:
-    """Return the first and last day whose coverage that changes."""
+def _advance(source: Source, delivery: Delivery, now: datetime) -> tuple[date, date] | None:
+    """Return the first and last day to score again. Today's mere passing calls for no run."""
     source.cursor = source.cursor | delivery.cursor
     source.started_at = source.started_at or delivery.first_time
     before = source.complete_to or source.started_at
@@ -152,9 +154,11 @@ def _advance(source: Source, delivery: Delivery) -> tuple[date, date] | None:
     source.save(update_fields=["cursor", "started_at", "complete_to"])
     if delivery.missed:
         _record_gap(source, delivery.missed)
-    if before and source.complete_to and (before != source.complete_to or delivery.missed):
-        return local_day(before), local_day(source.complete_to)
-    return None
+    if not (before and source.complete_to):
+        return None
+    is_catching_up = before != source.complete_to and local_day(before) < local_day(now)
+    days = local_day(before), local_day(source.complete_to)
+    return days if is_catching_up or delivery.missed else None
 
 
 def _record_gap(source: Source, missed: Missed) -> None:

@@ -10,7 +10,6 @@ from detection.models.post import FOLLOWED
 from detection.models.source import Recheck, Source
 from detection.pipelines.live import resyncs
 from detection.pipelines.live.inbox import Received
-from detection.pipelines.live.scope import Scope
 from detection.pipelines.live.tally import Tally
 from detection.pipelines.posts import removal
 from detection.pipelines.posts.ingest import ImportReport, ingest
@@ -21,7 +20,7 @@ MAX_AGE = timedelta(days=1)
 FIRST_RECHECK = timedelta(minutes=15)
 
 
-def store_delivery(source: Source, received: Received, scope: Scope, tally: Tally) -> None:
+def store_delivery(source: Source, received: Received, tally: Tally) -> None:
     today = local_day(received.at)
     tally.add("deleted", today, resyncs.void(source, received))
     if received.covered:
@@ -29,7 +28,7 @@ def store_delivery(source: Source, received: Received, scope: Scope, tally: Tall
     if received.posts is not None and source.kind == Source.Kind.API:
         _ingest(source, received.posts, tally)
     elif received.posts is not None:
-        _store(source, received.posts, scope, tally, received.at)
+        _store(source, received.posts, tally, received.at)
     if received.deleted or received.deleted_authors:
         tally.add(
             "deleted", today, len(removal.withdraw(received.deleted, received.deleted_authors))
@@ -50,7 +49,7 @@ def sift(tally: Tally, fate: str, before: pl.DataFrame, after: pl.DataFrame) -> 
     return after
 
 
-def _store(source: Source, posts: pl.DataFrame, scope: Scope, tally: Tally, now: datetime) -> None:
+def _store(source: Source, posts: pl.DataFrame, tally: Tally, now: datetime) -> None:
     created_at = pl.col("created_at")
     first_day = local_day(source.started_at or now)
     is_timely = (created_at >= pl.col("seen_at") - MAX_AGE) & (
@@ -60,7 +59,9 @@ def _store(source: Source, posts: pl.DataFrame, scope: Scope, tally: Tally, now:
     is_survivor = resyncs.is_survivor(source)
     survivors, posts = posts.filter(is_survivor), posts.filter(~is_survivor)
     posts = sift(tally, "backdated", posts, posts.filter(is_timely))
-    posts = pl.concat([sift(tally, "out_of_scope", posts, scope(posts)), edited, survivors])
+    posts = pl.concat(
+        [sift(tally, "out_of_scope", posts, posts.filter("in_scope")), edited, survivors]
+    )
     if _ingest(source, posts, tally).stored and "local_id" in posts.columns:
         _plan_rechecks(source, posts, now)
 

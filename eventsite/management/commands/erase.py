@@ -1,4 +1,5 @@
 from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -23,7 +24,9 @@ class Command(DatabaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="only list what would go")
 
     def handle(self, **options: Any) -> None:
-        receiving.store_waiting()
+        # Nothing may stop an erasure. The run that follows it meets the fault again, and says so.
+        with suppress(Exception):
+            receiving.store_waiting()
         which = {"at": options["at"], "containing": options["containing"]}
         is_trial = options["dry_run"]
         if options["post"] is not None:

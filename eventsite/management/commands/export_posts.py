@@ -10,5 +10,5 @@ class Command(DatabaseCommand):
     help = "Write the posts to standard output, as CSV that import_posts reads."
 
     def handle(self, **options: Any) -> None:
-        receiving.store_waiting(waits=False)
+        receiving.store_waiting()
         exports.write_posts(sys.stdout.buffer)

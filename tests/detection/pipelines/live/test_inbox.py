@@ -53,6 +53,22 @@ def test_deliveries_wait_in_order_with_no_authors_name_while_the_cursor_moves_on
     assert (totals["deleted"], totals["out_of_scope"], stored.waiting.count()) == (1, 1, 0)
 
 
+def test_a_delete_under_a_new_scope_finds_the_post_that_waited_under_the_old(source):
+    later = setup.add("wider", "bluesky", now=NOW, keywords=["flood", "fire"])
+    with held(Lock.POSTS):
+        receive(source, delivery(1, ("1", "a flood"), ("2", "flood here")))
+    receive(later, delivery(2, deleted=["1"]))
+    receiving.store_waiting()
+    assert [post.text for post in Post.objects.all()] == ["flood here"]
+
+
+def test_a_quiet_stream_calls_for_no_run(source, study):
+    receive(source, delivery(1, ("1", "a flood")))
+    study.detect()
+    receive(source, delivery(2, ("2", "lunch")), delivery(3))
+    assert not cycle.has_new_posts()
+
+
 def test_waiting_posts_call_for_a_run_which_stores_and_counts_them(source, study):
     assert not cycle.has_new_posts()
     with held(Lock.POSTS):
