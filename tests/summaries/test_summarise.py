@@ -16,7 +16,7 @@ from summaries.models.article import folded
 from summaries.pipelines import evidence, outdated
 from summaries.pipelines.event_work import UnexplainedError
 from summaries.pipelines.explainer import Explainer
-from summaries.pipelines.summarise import summarise_events
+from summaries.pipelines.summarise import summarise_events, summarise_other_alarms
 from tests.study import CARDIFF, background, burst, day, news_on, posts_on
 from tests.summaries.events import bare_event
 from tests.summaries.posts import saying
@@ -220,7 +220,7 @@ def test_an_arabic_topic_finds_news_that_spells_its_words_otherwise(study, stand
     Event.objects.update(standing=standing)
     for post in Post.objects.filter(text__in=texts):
         TopicPost.objects.create(topic=topic, created_at=post.created_at, post_id=post.id)
-    summarise_events(Method())
+    (summarise_events if standing == "event" else summarise_other_alarms)(Method())
     (explained,) = reports(with_explanations(Event.objects.all()))
     assert sorted(explained.terms) == sorted(["الأمطار", "انهيار", "جسر"])
     assert explained.title.endswith(" في Leeds")

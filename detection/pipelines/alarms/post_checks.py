@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 from itertools import chain
 
 import polars as pl
@@ -73,7 +73,7 @@ def _case(alarm: Event) -> Case:
     group, context = alarm.keyword_group, _context(alarm)
     sample = PostSet.of_event(alarm).sample(SAMPLE_POSTS, of=alarm.post_count)
     own = PostSet.of_series(group.id, Area.objects.everywhere(), *_context_days(alarm))
-    is_usual = pl.col("created_at") < sample.start - _RUN_UP
+    is_usual = pl.col("created_at") < (sample.start - _RUN_UP).astimezone(UTC)
     return Case(
         posts=sample.read("created_at", "id", "author", "text"),
         context=context.with_columns(of_group=own.holds(context["id"]), is_usual=is_usual),

@@ -8,7 +8,8 @@ import polars as pl
 from django.db.models import Sum
 
 from detection.core.official.agreement import Agreement, agreement, period_sums
-from detection.models import Area, DailyCount, Day, KeywordGroup, OfficialSeries
+from detection.models import Area, DailyCount, KeywordGroup, OfficialSeries
+from detection.pipelines.alarms.calendars import whole_days
 from detection.pipelines.official import whereabouts
 from detection.pipelines.official.watching import scores_of
 
@@ -23,8 +24,7 @@ class SideBySide:
 def side_by_side(series: OfficialSeries, group: KeywordGroup | None) -> SideBySide:
     """Posts are null for a period in which they were not collected, and without a group or area."""
     periods = scores_of(series).with_columns(posts=pl.lit(None, pl.Float64))
-    collected = Day.objects.filter(post_count__gt=0).exclude(coverage=Day.Coverage.UNFINISHED)
-    days = list(collected.order_by("day").values_list("day", flat=True))
+    days = sorted(whole_days())
     areas = whereabouts.areas_of_posts(series.place) if group else []
     if not (days and areas and len(periods)):
         return SideBySide(periods, areas, None)
