@@ -28,7 +28,7 @@ class _Stored(Collector):
         now = timezone.now()
         yield _gauge(
             "troubles",
-            "Stalled stages, silent sources and failing feeds.",
+            "What needs an admin, such as a stalled stage, a silent source or a failing feed.",
             len(problems.current(now)),
         )
         yield from _stages()
