@@ -1,5 +1,6 @@
 """What every part of the API shares: ETags, throttling, one shape of error, checked parameters."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -36,6 +37,12 @@ class BaseSerializer(serializers.Serializer[Any]):
         given = cls(data=request.query_params.dict())
         given.is_valid(raise_exception=True)
         return dict(given.validated_data)
+
+
+def refuse_blank(request: Request, names: Iterable[str]) -> None:
+    """A page's form sends its fields blank. From a program, that is a variable left unset."""
+    if blank := [name for name in names if request.query_params.get(name, "-").strip() == ""]:
+        raise serializers.ValidationError(dict.fromkeys(blank, "This field may not be blank."))
 
 
 def id_field(**options: Any) -> serializers.IntegerField:

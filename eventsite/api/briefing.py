@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detection.models import Triage
-from eventsite.api.base import ApiView, BaseSerializer
+from eventsite.api.base import ApiView, BaseSerializer, refuse_blank
 from eventsite.api.serializers import EventPlaceSerializer, OutbreakSerializer
 from eventsite.briefing.contents import Briefing, brief
 from eventsite.briefing.entries import Change, Entry
@@ -83,6 +83,7 @@ class BriefingDetail(ApiView):
     )
     def get(self, request: Request) -> Response:
         """The stories of some days as they then stood, strongest first, and what was missed."""
+        refuse_blank(request, PeriodForm.base_fields)
         form, now = PeriodForm(request.query_params), timezone.now()
         if not form.is_valid():
             raise serializers.ValidationError(

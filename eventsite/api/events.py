@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from detection.models import Event
 from detection.models.event import EventQuerySet
 from eventsite.api import paging
-from eventsite.api.base import ApiView, BaseSerializer
+from eventsite.api.base import ApiView, BaseSerializer, refuse_blank
 from eventsite.api.serializers import EventSerializer
 from eventsite.events.event_filter import EventFilter
 from eventsite.events.reports import reports, with_explanations
@@ -43,13 +43,11 @@ FILTERS = [
     for name, field in EventFilter.base_fields.items()
     if name != "all_alarms"
 ]
-# A page's form sends these blank. From a program, that is a variable left unset.
 _TYPED = [parameter.name for parameter in FILTERS if parameter.enum or parameter.type is not str]
 
 
 def chosen_events(request: Request, *, all_alarms: bool) -> EventQuerySet:
-    if blank := [name for name in _TYPED if request.query_params.get(name, "-").strip() == ""]:
-        raise ValidationError(dict.fromkeys(blank, "This field may not be blank."))
+    refuse_blank(request, _TYPED)
     event_filter = EventFilter(request.query_params.dict() | {"all_alarms": all_alarms})
     if not event_filter.is_valid():
         raise ValidationError(event_filter.errors)

@@ -24,10 +24,10 @@ PHASES = {
     "worker": ["import", "cycle", "cycle", "delivery"],
 }
 
-# A transaction that is cut short uses up ids, so new events are compared without theirs.
+# A transaction that is cut short uses up ids, so new events and imports are compared without.
 EVENT = "to_jsonb(e) - '{id,merged_into_id,revision,created_at,updated_at}'::text[]"
 STATE = {
-    "posts": "SELECT p::text FROM detection_post p",
+    "posts": "SELECT (to_jsonb(p) - 'import_id')::text, import_id IS NULL FROM detection_post p",
     "matches": "SELECT m::text FROM detection_match m",
     "days": "SELECT d::text FROM detection_day d",
     "counts": "SELECT c::text FROM detection_dailycount c",
@@ -40,14 +40,14 @@ STATE = {
     "clusters": "SELECT count(*), bit_xor(post_id) FROM detection_clusterpost GROUP BY cluster",
     "stories": """SELECT s.title, s.start, s.end,
             string_agg(post_digest || ' ' || area_id, ' ' ORDER BY post_digest, area_id)
-        FROM summaries_story s JOIN summaries_storyevent ON story_id = s.id
-        JOIN detection_event e ON e.id = event_id GROUP BY s.id""",
+        FROM summaries_story s JOIN summaries_storyevent m ON m.story_id = s.id
+        JOIN detection_event e ON e.id = m.event_id GROUP BY s.id""",
     "labels": f"""SELECT l::text, ({EVENT})::text
         FROM detection_label l JOIN detection_event e ON e.id = event_id""",
     "notices": """SELECT subscription_id, sent_at IS NOT NULL,
             string_agg(post_digest || ' ' || area_id, ' ' ORDER BY post_digest, area_id)
-        FROM eventsite_notice n JOIN eventsite_mention ON notice_id = n.id
-        JOIN detection_event e ON e.id = event_id GROUP BY n.id""",
+        FROM eventsite_notice n JOIN eventsite_mention m ON m.notice_id = n.id
+        JOIN detection_event e ON e.id = m.event_id GROUP BY n.id""",
 }
 IN_SMALL_PIECES = "tests.service.small_pieces"
 WRITER = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'"

@@ -5,18 +5,22 @@ import polars as pl
 
 from detection.core.languages import folders, frequencies, identify
 from detection.core.text.numbered import Numbered
+from detection.core.text.scripts import UNSPACED
 
 # A word that a language uses this many times less than the alias's own does is only borrowed.
 _BORROWED = 20
+# Two languages seldom share a phrase, or a code such as "h1n1", by chance. In an unspaced script
+# each letter is a token.
+_IS_ONE_WORD = pl.col("words").list.join(" ").str.contains(rf"^[^ \d]+$|{UNSPACED}")
 
 
 def standing(found: pl.DataFrame, words: Numbered, tags: pl.Series | None) -> pl.DataFrame:
     """Return `row` and `group_id` of the matches that stand, perhaps more than once.
 
     `found` also has the alias's `lang`, or null, and the `words` that it matched. A match falls
-    if its post is not in that language, and all those words are words of a language that it is in.
+    if its post is not in that language, and it is a word of a language that the post is in.
     """
-    pair, is_bound = ["row", "group_id"], pl.col("lang").is_not_null()
+    pair, is_bound = ["row", "group_id"], pl.col("lang").is_not_null() & _IS_ONE_WORD
     sure = found.filter(~is_bound).select(pair)
     if (bound := found.filter(is_bound).join(sure, on=pair, how="anti")).is_empty():
         return sure

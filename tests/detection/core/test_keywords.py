@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detection.core.keywords import Matcher
+from detection.core.aliases import without_language
+from detection.core.keywords import Matcher, matcher_of
 from detection.sources.keywords import shipped_groups
 
 
@@ -131,7 +132,8 @@ def test_the_shipped_groups_are_the_papers_and_every_alias_finds_its_group():
         if not alias.startswith(("-", "sentiment:"))
     ]
     matcher = Matcher({number: group.aliases for number, group in enumerate(groups)})
-    found = matcher.match(pl.Series([f"Oh, {alias.upper()}!" for _, alias in pairs]))
+    texts = pl.Series([f"Oh, {without_language(alias).upper()}!" for _, alias in pairs])
+    found = matcher.match(texts, pl.Series([alias[:2] for _, alias in pairs]))
     wanted = {(row, number) for row, (number, _) in enumerate(pairs)}
     assert wanted <= set(found.select("row", "group_id").rows())
 
@@ -191,3 +193,22 @@ def test_a_title_of_respect_is_not_happiness():
     (happy,) = (g for g in shipped_groups() if g.name == "happy")
     assert not matches(happy.aliases, "استقبل سعادة السفير")
     assert matches(happy.aliases, "سعادتي لا توصف")
+
+
+@pytest.mark.parametrize(
+    ("text", "tag", "names"),
+    [
+        ("covid oldum galiba", "tr", {"coronavirus"}),
+        ("RSV-Welle in Bayern", "de", {"rsv"}),
+        ("trois cas de malaria", "fr", {"malaria"}),
+        ("kasus dengue naik", "id", {"dengue"}),
+        ("麻疹が流行", "ja", {"measles"}),
+        ("蕁麻疹が流行", "ja", set()),
+        ("les mers du sud", "fr", set()),
+    ],
+)
+def test_a_name_that_languages_share_finds_its_disease_in_each(text, tag, names):
+    diseases = [group for group in shipped_groups() if group.event_type == "disease"]
+    matcher = matcher_of({number: group.aliases for number, group in enumerate(diseases)})
+    found = matcher.match(pl.Series([text]), pl.Series([tag]))
+    assert {diseases[number].name for number in found["group_id"]} == names

@@ -34,8 +34,9 @@ CHECKS = [
 
 
 @pytest.fixture
-def application():
+def application(settings):
     """The site, left to share the test's transaction as Django's test client does."""
+    settings.API_REQUESTS_A_MINUTE = 1_000_000
     site = get_wsgi_application()
 
     def application(environ, start_response):
@@ -58,6 +59,8 @@ def test_no_request_gives_a_server_error_or_breaks_the_schema(application, event
     admin.put(f"/api/v1/events/{event.id}/label/", {"verdict": "event"}, "application/json")
     schema = schemathesis.openapi.from_dict(document)
     schema.app = application
+    # The token is added afterwards, so a request that was made without one is not invalid.
+    schema.config.generation.update(with_security_parameters=False)
     stored = {
         "events": [event.id, topic.id],
         "areas": [event.area_id, topic.area_id],

@@ -30,7 +30,7 @@ PAGES = {
 NOT_EDITS = """
     CommentForm AnswerForm FirstAdminForm OwnTokenForm TokenForm SourceForm DensityForm ReadingForm
     UploadForm TableForm PostsForm NewsForm KeywordFileForm CountsForm AreaFileForm PeriodForm
-    EncodingForm
+    EncodingForm DayRangeForm
 """
 
 

@@ -66,6 +66,8 @@ def test_another_word_is_not_found(aliases, text):
         ("de:gift", "Da ist Gift im Wasser", None, True),
         ("fr:rougeole", "they call it rougeole over there", "en", True),
         ("zh:火大", "今日は花火大会です", None, False),
+        ("en:h1n1", "o H1N1 voltou", "pt", True),
+        ("en:west nile", "un caso di West Nile", "it", True),
         ("pain", "je vais acheter du pain", "fr", True),
     ],
 )
