@@ -1,8 +1,11 @@
 """A shape for a town, a region or a country of the gazetteer, to draw on the map."""
 
+from functools import lru_cache
+
 import numpy as np
 import polars as pl
 import shapely
+from numpy.typing import NDArray
 
 from detection.core.geo.gazetteer import Gazetteer
 from detection.core.geo.sphere import circle
@@ -22,12 +25,14 @@ def outline(place_id: int, gazetteer: Gazetteer, land: shapely.Geometry) -> shap
     else:
         shape = _country(place["country"], gazetteer, land)
         if place["region"] is not None:
-            towns = gazetteer.towns.filter(country=place["country"]).unique(["lon", "lat"])
-            shape = shape.intersection(_nearest_land(towns, place_id, shape))
+            regions, cells = _cells(place["country"], gazetteer, land)
+            own = shapely.make_valid(cells[regions.eq_missing(place_id).to_numpy()])
+            shape = shape.intersection(shapely.union_all(own))
     parts = [part for part in shapely.get_parts(shape) if part.area]
     return shapely.MultiPolygon(parts or [circle(place["lon"], place["lat"], _LEAST_TOWN_KM)])
 
 
+@lru_cache(maxsize=64)
 def _country(country: int, gazetteer: Gazetteer, land: shapely.Geometry) -> shapely.Geometry:
     own = gazetteer.towns.filter(country=country)
     parts = shapely.make_valid(shapely.get_parts(land))
@@ -42,14 +47,17 @@ def _country(country: int, gazetteer: Gazetteer, land: shapely.Geometry) -> shap
     return shapely.union_all(kept or [_points(own, together=True).convex_hull.buffer(0.05)])
 
 
-def _nearest_land(towns: pl.DataFrame, region: int, country: shapely.Geometry) -> shapely.Geometry:
+@lru_cache(maxsize=8)
+def _cells(
+    country: int, gazetteer: Gazetteer, land: shapely.Geometry
+) -> tuple[pl.Series, NDArray[np.object_]]:
+    """Return the region of each of a country's towns, and the land that is nearest to that town."""
+    shape = _country(country, gazetteer, land)
+    towns = gazetteer.towns.filter(country=country).unique(["lon", "lat"])
     if len(towns) < 2:
-        return country
-    points = _points(towns, together=True)
-    cells = shapely.get_parts(shapely.voronoi_polygons(points, extend_to=country, ordered=True))
-    return shapely.union_all(
-        shapely.make_valid(cells[towns["region"].eq_missing(region).to_numpy()])
-    )
+        return towns["region"], np.array([shape] * len(towns))
+    cells = shapely.voronoi_polygons(_points(towns, together=True), extend_to=shape, ordered=True)
+    return towns["region"], shapely.get_parts(cells)
 
 
 def _points(towns: pl.DataFrame, *, together: bool = False) -> shapely.Geometry:

@@ -45,6 +45,7 @@ def area_of(place_id: int) -> Area:
     return Area.objects.get_or_create(**key, defaults={"shape": shape.wkb_hex})[0]
 
 
+@lru_cache(maxsize=5_000)
 def place_called(full_name: str) -> int | None:
     """Return the id of the place of `world()` that has exactly this full name."""
     name = full_name.partition(", ")[0]
