@@ -29,6 +29,7 @@ class NewsLink(models.Model):
     is_found = models.BooleanField(
         default=True, help_text="False if it is only kept for its marks, or offered for marking."
     )
+    is_borrowed = models.BooleanField(default=False, help_text="Its story's other events found it.")
     shared_words = models.JSONField(default=list, help_text="What it has in common with the posts.")
     share_of_posts = models.FloatField(null=True, help_text="Those that hold two of those words.")
     names_area = models.BooleanField(default=False)

@@ -49,8 +49,8 @@ class EventGist:
             return
         texts = [side for each in gists for side in (each._texts, each.baseline.posts["text"])]
         Gist.read_together(pl.concat(texts))
-        sides = [side for each in gists if each._is_event for side in (each._texts, each._usual)]
-        if sides:
+        placed = [each for each in gists if each._is_event and not each._event.is_outbreak]
+        if sides := [side for each in placed for side in (each._texts, each._usual)]:
             SceneEvidence.read_together(sides, gists[0]._geotagger)
 
     def words_for_stories(self) -> tuple[dict[str, float], list[str]]:

@@ -85,15 +85,17 @@ class Explainer:
     def explain(self, material: _Material) -> tuple[Summary, list[NewsLink]]:
         summary, posts, gist, news, read = material
         event = summary.event
-        summary.profile, summary.common_words = read.words_for_stories()
         if self._is_by_tnt(event):
             explanation = self._by_tnt(summary, gist, news)
         else:
             explanation = read.explain(news)
             summary.baseline, summary.baseline_size = read.baseline.kind, read.baseline.size
-        told = read.account(explanation)
-        summary.what, summary.title, summary.lies_in = told.what, told.title, told.lies_in
-        summary.place, summary.quotes = told.place and asdict(told.place), _keys(gist, told.quotes)
+        if not event.is_outbreak:  # Its mentions give it a title, a place and a story.
+            summary.profile, summary.common_words = read.words_for_stories()
+            told = read.account(explanation)
+            summary.what, summary.title, summary.lies_in = told.what, told.title, told.lies_in
+            summary.place = told.place and asdict(told.place)
+            summary.quotes = _keys(gist, told.quotes)
         if self._is_by_tnt(event):
             summary.what = ""
             summary.title = titles.tnt_title(str(event), [t.text for t in explanation.terms])

@@ -40,7 +40,10 @@ def figures(texts: pl.Series, diseases: Iterable[str]) -> pl.DataFrame:
     for kind in KINDS:
         after = rf"{number}(?: {between}){{0,3}} {_any(words.listed(kind))}\b"
         before = rf"\b{_any(words.listed(f'before_{kind}'))}:?(?: {between}){{0,3}} {number}"
-        found[kind] = pl.coalesce(_value(text.str.extract(each)) for each in (before, after))
+        # Outside ASCII, a pattern with word boundaries is slow, and few texts need it.
+        cues = _any([*words.listed(kind), *words.listed(f"before_{kind}")])
+        cued = pl.when(text.str.contains(cues)).then(text)
+        found[kind] = pl.coalesce(_value(cued.str.extract(each)) for each in (before, after))
     return pl.select(value.alias(kind) for kind, value in found.items())
 
 

@@ -38,22 +38,19 @@ def read_mentions(
     names = [word for group in set(placed["group_id"]) for word in plain_words(aliases[group])]
     placed = placed.with_columns(
         *words.kinds(placed["text"]),
-        *figures.figures(placed["text"], names),
         message=Voices.of(placed, scopes.to_numpy()).message,
         wording=stable_hash(placed, bare),
     ).with_columns(pl.col("wording").first().over("message"))
     sites, diseases = pl.col("sites"), pl.col("diseases")
     is_alone = (sites == 1) & (diseases == 1)
     is_own = pl.col("is_report") & is_alone & ~pl.col("is_wider")
-    return (
-        placed.join(named, on="row", maintain_order="left")
-        .with_columns(
-            pl.when(is_own).then(pl.col(figures.KINDS)).name.keep(),
-            is_firm=pl.col("is_firm") & is_alone,
-            is_report=pl.col("is_report") & (sites <= _MOST_SITES) & (diseases <= _MOST_DISEASES),
-        )
-        .drop("row", "message", "diseases", "sites", "is_wider")
-    )
+    found = placed.join(named, on="row", maintain_order="left")
+    own_texts = found.select(pl.when(is_own).then("text")).to_series()
+    return found.with_columns(
+        *figures.figures(own_texts, names),
+        is_firm=pl.col("is_firm") & is_alone,
+        is_report=pl.col("is_report") & (sites <= _MOST_SITES) & (diseases <= _MOST_DISEASES),
+    ).drop("row", "message", "diseases", "sites", "is_wider")
 
 
 def _sites(texts: pl.DataFrame, geotagger: Geotagger, matcher: Matcher) -> pl.DataFrame:

@@ -6,6 +6,7 @@ A lock is its name, and each app declares its own. PostgreSQL frees a lock when 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from typing import Any
 
 import psycopg
 from django.db import connection, transaction
@@ -106,7 +107,7 @@ def is_timeout(error: BaseException | None) -> bool:
 
 def own_connection() -> psycopg.Connection:
     """Return a new connection, which commits each statement at once and can send bytes whole."""
-    params = connection.get_connection_params() | {"cursor_factory": psycopg.Cursor}
+    params: dict[str, Any] = connection.get_connection_params() | {"cursor_factory": psycopg.Cursor}
     with connection.wrap_database_errors:
         return psycopg.connect(**params, autocommit=True)
 

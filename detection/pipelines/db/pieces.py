@@ -86,14 +86,17 @@ class _Sharing(ExitStack, Generic[T, U]):
         self.under_way: deque[tuple[T, Future[U] | int]] = deque()
 
     def place(self, item: T) -> bool:
-        """Start on the item here, or offer it, unless everyone has enough in hand."""
-        here = [each for _, each in self.under_way if isinstance(each, Future)]
+        """Offer the item, or keep it for here, unless everyone has enough in hand.
+
+        That is one to do and one to do next, so that none is idle while a result is awaited.
+        """
+        here = [each for _, each in self.under_way if isinstance(each, Future) and not each.done()]
         workers = other_workers() if self.under_way else 0
-        if len(self.under_way) > 1 + 4 * workers:
+        if len(self.under_way) > 1 + 6 * workers:
             return False
         if workers and self._untried() < 2 * workers:
             self.under_way.append((item, self._offer(item)))
-        elif not workers or all(each.done() for each in here):
+        elif len(here) < 2:
             self.under_way.append((item, self._pool.submit(self._do, item)))
         else:
             return False

@@ -202,10 +202,6 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
     text = pl.col("text")
     readings = [
         *_formats_likeliest_first(texts, time_zone),
-        from_serial(text).dt.replace_time_zone(
-            time_zone, ambiguous="earliest", non_existent="null"
-        ),
-        pl.from_epoch(text.str.extract(_UNIX_SECONDS).cast(int), "s"),
         text.map_elements(lambda one: _parse_freely(one, time_zone), return_dtype=INSTANT),
     ]
     # Each reading sees only what the ones before it left, so a tidy file pays for one.
@@ -224,13 +220,15 @@ def parse_times(texts: pl.Series, time_zone: str) -> pl.Series:
 
 def _formats_likeliest_first(texts: pl.Series, time_zone: str) -> list[pl.Expr]:
     """A format that fails costs as much as one that fits, so try them on the first text."""
-    read = partial(pl.col("text").str.to_datetime, time_unit="us", strict=False)
+    text = pl.col("text")
+    read = partial(text.str.to_datetime, time_unit="us", strict=False)
     readings = [
+        pl.from_epoch(text.str.extract(_UNIX_SECONDS).cast(int), "s"),
         *(read(form).dt.replace_time_zone("UTC") for form in _UTC_FORMATS),
         *map(read, _ZONED_FORMATS),
         *(
-            read(form).dt.replace_time_zone(time_zone, ambiguous="earliest", non_existent="null")
-            for form in _LOCAL_FORMATS
+            local.dt.replace_time_zone(time_zone, ambiguous="earliest", non_existent="null")
+            for local in (*map(read, _LOCAL_FORMATS), from_serial(text))
         ),
     ]
     first = texts.drop_nulls().head(1).to_frame("text")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date
 
 import polars as pl
@@ -15,6 +16,7 @@ from detection.models import DiseaseMention, KeywordGroup, MentionDay
 from detection.models.day import local_days, span
 from detection.models.erasure import first_kept_day
 from detection.pipelines.db import bulk
+from detection.pipelines.db.pieces import Work, shared_out
 from detection.pipelines.keywords import group_copies, matches
 from detection.pipelines.places import region
 from detection.pipelines.review.trusted_sources import by_author, outlet_of
@@ -48,8 +50,11 @@ def update_mentions(groups: list[KeywordGroup]) -> bool:
     changed = sorted(day for day, (digest, _) in days.items() if stored.get(day) != digest)
     for model in (DiseaseMention, MentionDay):
         model.objects.filter(day__in=[*gone, *changed]).delete()
-    for first, last in _stretches(changed, days):
-        _store(groups, first, last)
+    if changed:
+        reading = _Reading(region.Stored.load(), {group.id: group.aliases for group in groups})
+        texts = (_texts(groups, first, last) for first, last in _stretches(changed, days))
+        for found in shared_out(reading, texts):
+            bulk.write(DiseaseMention, found)
     MentionDay.objects.bulk_create(MentionDay(day, days[day][0]) for day in changed)
     return bool(gone)
 
@@ -111,18 +116,26 @@ def _stretches(
     return ((each[0], each[-1]) for each in runs.values())
 
 
-def _store(groups: list[KeywordGroup], first: date, last: date) -> None:
+@dataclass(frozen=True)
+class _Reading(Work[pl.DataFrame, pl.DataFrame]):
+    """From some days' texts to the rows of their mentions."""
+
+    places: region.Stored
+    aliases: dict[int, list[str]]
+
+    def __call__(self, item: pl.DataFrame) -> pl.DataFrame:
+        if item.is_empty():
+            return item
+        found = mentions.read_mentions(item, self.places.scope().geotagger, self.aliases)
+        if found.is_empty():
+            return found
+        return found.with_columns(source=pl.coalesce("author", "post_id"))[_COLUMNS]
+
+
+def _texts(groups: list[KeywordGroup], first: date, last: date) -> pl.DataFrame:
     chosen = _selecting(groups, first, last)
     texts = pl.concat([_posts(groups, chosen), _articles(groups, chosen)], how="diagonal")
-    if texts.is_empty():
-        return
-    texts = texts.with_columns(day=local_days(texts["created_at"])).sort("created_at", "text")
-    aliases = {group.id: group.aliases for group in groups}
-    found = mentions.read_mentions(texts, region.load_scope().geotagger, aliases)
-    if len(found):
-        bulk.write(
-            DiseaseMention, found.with_columns(source=pl.coalesce("author", "post_id"))[_COLUMNS]
-        )
+    return texts.with_columns(day=local_days(texts["created_at"])).sort("created_at", "text")
 
 
 def _posts(groups: list[KeywordGroup], chosen: dict[str, object]) -> pl.DataFrame:

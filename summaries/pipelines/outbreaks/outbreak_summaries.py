@@ -1,13 +1,14 @@
 """An outbreak's title, place, posts and news, which its mentions give."""
 
 from dataclasses import asdict, replace
+from datetime import datetime
 from itertools import compress
 
 import polars as pl
 
 from detection.core.geo.place import Place, full_names_around
 from detection.core.languages import folders
-from detection.models import DiseaseMention, Event, Post
+from detection.models import Event, Post
 from detection.models.erasure import first_kept_day
 from detection.pipelines.places.place_areas import place_called
 from detection.sources.gazetteer import world
@@ -30,14 +31,13 @@ def outbreak_summary(event: Event, explained: Made | None) -> Made:
     summary, links = explained or (Summary(event=event, terms=[], summary_top=[]), [])
     summary.event_revision, summary.gist_size = event.revision, event.post_count
     _name(summary, event)
-    telling = _telling(event)
-    keys = [(each.created_at, each.post_id) for each in telling if each.post_id][:_TOP_POSTS]
+    keys = _telling(event, "post_id", _TOP_POSTS)
     posts = Post.objects.by_key(keys)
     texts = pl.Series([posts[key].text for key in keys if key in posts], dtype=pl.String)
     summary.gist_top = [(key[0].isoformat(), key[1]) for key in keys if key in posts]
     summary.quotes = list(compress(summary.gist_top, is_quotable(texts))) if posts else []
     summary.summary_top = []
-    own = [each.article_id for each in telling if each.article_id][:_TOP_ARTICLES]
+    own = [article for _, article in _telling(event, "article_id", _TOP_ARTICLES)]
     stored = Article.objects.filter(id__in=own).values_list("id", flat=True)
     disease = [event.keyword_group.name]
     links = [
@@ -69,10 +69,14 @@ def _name(summary: Summary, event: Event) -> None:
         summary.title = titles.title(summary.what, replace(place, name=where), is_one_name=True)
 
 
-def _telling(event: Event) -> list[DiseaseMention]:
-    """Return one mention of each wording: reports first, and of those the earliest."""
+def _telling(event: Event, kind: str, most: int) -> list[tuple[datetime, int]]:
+    """Return the time and id of one post or article for each wording: reports first, then by time.
+
+    `kind` is `post_id` or `article_id`.
+    """
     mentions = event.mentions.order_by("-is_report", "is_background", "created_at", "wording")
-    distinct: dict[tuple[int, bool], DiseaseMention] = {}
-    for each in mentions.exclude(post_id=None, article_id=None).iterator():
-        distinct.setdefault((each.wording, each.post_id is None), each)
-    return list(distinct.values())
+    rows = mentions.exclude(**{kind: None}).values_list("wording", "created_at", kind)
+    distinct: dict[int, tuple[datetime, int]] = {}
+    for wording, created_at, text_id in rows:
+        distinct.setdefault(wording, (created_at, text_id))
+    return list(distinct.values())[:most]

@@ -6,6 +6,7 @@ from django.db.models import Count, F, Max, Min, QuerySet, Window
 
 from detection.models import Event, Import
 from summaries.models import Story, StoryEvent, StoryMove
+from summaries.pipelines.stories.borrowed_news import borrow_news
 
 _FIGURES = ("title", "lead", "start", "end", "severity", "event_count")
 
@@ -51,7 +52,7 @@ def _note_leaving(members: QuerySet[StoryEvent]) -> None:
 
 
 def refresh(story_ids: Collection[int]) -> None:
-    """Work out these stories' titles and figures from their standing events."""
+    """Work out these stories' titles, figures and first articles from their standing events."""
     described = _described(story_ids)
     Story.objects.bulk_create(
         described, update_conflicts=True, unique_fields=["id"], update_fields=_FIGURES
@@ -60,6 +61,7 @@ def refresh(story_ids: Collection[int]) -> None:
     emptied.update(lead=None, event_count=0, severity=0)
     for story in emptied.filter(merged_into=None):
         _follow_merged_events(story)
+    borrow_news(story_ids)
 
 
 def _described(story_ids: Collection[int]) -> list[Story]:
