@@ -43,9 +43,10 @@ class _Answers(Generic[Rows]):
                 self._rows = self._rows.rechunk()
         self._row_of.update(zip(new, count(len(self._row_of)), strict=False))
         rows = np.fromiter(map(self._row_of.__getitem__, asked), np.int64, len(asked))
-        known: Any = self._rows
-        answers: Rows = known.take(rows).in_order() if isinstance(known, Numbered) else known[rows]
-        return answers
+        if isinstance(self._rows, Numbered):
+            taken: Any = self._rows.take(rows).in_order()
+            return taken  # type: ignore[no-any-return]
+        return self._rows[rows]
 
 
 _memory = ContextVar[dict[Hashable, _Answers[Any]] | None]("memory", default=None)

@@ -89,14 +89,16 @@ class _Sharing(ExitStack, Generic[T, U]):
         """Offer the item, or keep it for here, unless everyone has enough in hand.
 
         That is one to do and one to do next, so that none is idle while a result is awaited.
+        Beside workers, this process takes none while it has a result to use.
         """
-        here = [each for _, each in self.under_way if isinstance(each, Future) and not each.done()]
         workers = other_workers() if self.under_way else 0
         if len(self.under_way) > 1 + 6 * workers:
             return False
-        if workers and self._untried() < 2 * workers:
+        offered = self._unfinished_offers() if workers else []
+        here = [each for _, each in self.under_way if isinstance(each, Future) and not each.done()]
+        if len(offered) < 2 * workers:
             self.under_way.append((item, self._offer(item)))
-        elif len(here) < 2:
+        elif not workers or (len(here) < 2 and self.under_way[0][1] in [*here, *offered]):
             self.under_way.append((item, self._pool.submit(self._do, item)))
         else:
             return False
@@ -136,9 +138,9 @@ class _Sharing(ExitStack, Generic[T, U]):
         )
         return int(piece_id)
 
-    def _untried(self) -> int:
+    def _unfinished_offers(self) -> list[int]:
         mine = "offered_by = pg_backend_pid() AND item IS NOT NULL"
-        return int(self._ask(f"SELECT count(*) FROM detection_piece WHERE {mine}")[0])
+        return list(self._ask(f"SELECT array(SELECT id FROM detection_piece WHERE {mine})")[0])
 
     def _ask(self, query: str, *values: object) -> tuple[Any, ...]:
         with connection.wrap_database_errors:
