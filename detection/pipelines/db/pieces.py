@@ -8,7 +8,7 @@ or on one that dies. `standing_by.py` is the workers' side.
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar, get_type_hints
@@ -27,6 +27,11 @@ STANDING_BY = f"standing by in {settings.TIME_ZONE}"
 CHANNEL = "eventsite_pieces"
 # A worker that takes longer over a piece is taken to have hung.
 _PATIENCE = "120s"
+# How often a process that is busy with a piece looks whether the workers have finished theirs.
+_GLANCE_SECONDS = 0.03
+_UNFINISHED = (
+    "SELECT id FROM detection_piece WHERE offered_by = pg_backend_pid() AND item IS NOT NULL"
+)
 
 # The database processes through which this process offers pieces, or stands by for others'.
 own_backends: set[int] = set()
@@ -86,26 +91,33 @@ class _Sharing(ExitStack, Generic[T, U]):
         self.under_way: deque[tuple[T, Future[U] | int]] = deque()
 
     def place(self, item: T) -> bool:
-        """Offer the item, or keep it for here, unless everyone has enough in hand.
+        """Offer the item or keep it for here, unless the oldest result should be used first.
 
-        That is one to do and one to do next, so that none is idle while a result is awaited.
-        Beside workers, this process takes none while it has a result to use.
+        Everyone has one to do and one to do next. A slow piece holds up no other until the
+        results behind it are too many to keep.
         """
-        workers = other_workers() if self.under_way else 0
-        if len(self.under_way) > 1 + 6 * workers:
-            return False
-        offered = self._unfinished_offers() if workers else []
-        here = [each for _, each in self.under_way if isinstance(each, Future) and not each.done()]
-        if len(offered) < 2 * workers:
-            self.under_way.append((item, self._offer(item)))
-        elif not workers or (len(here) < 2 and self.under_way[0][1] in [*here, *offered]):
-            self.under_way.append((item, self._pool.submit(self._do, item)))
-        else:
-            return False
-        return True
+        while True:
+            workers = other_workers() if self.under_way else 0
+            if len(self.under_way) > 1 + 6 * workers:
+                return False
+            offered, here = self._unfinished_offers() if workers else [], self._unfinished_here()
+            if len(offered) < 2 * workers:
+                self.under_way.append((item, self._offer(item)))
+                return True
+            if workers and self.under_way[0][1] not in [*here, *offered]:
+                return False
+            if len(here) < 2:
+                self.under_way.append((item, self._pool.submit(self._do, item)))
+                return True
+            wait(here[:1], _GLANCE_SECONDS)
 
     def oldest_result(self) -> U:
         """Deleting a piece waits for the worker that has it. Without a result, it is done here."""
+        while isinstance(where := self.under_way[0][1], int) and where in self._unfinished_offers():
+            if here := self._unfinished_here():
+                wait(here, _GLANCE_SECONDS)
+            elif not self._take_back_newest():
+                break
         item, where = self.under_way.popleft()
         if isinstance(where, Future):
             return where.result()
@@ -138,9 +150,21 @@ class _Sharing(ExitStack, Generic[T, U]):
         )
         return int(piece_id)
 
+    def _take_back_newest(self) -> bool:
+        """Start here on the last offer that no worker has begun, if there is one."""
+        newest = f"{_UNFINISHED} ORDER BY id DESC LIMIT 1 FOR UPDATE SKIP LOCKED"
+        (taken,) = self._ask(f"DELETE FROM detection_piece WHERE id = ({newest}) RETURNING id")
+        if taken is not None:
+            position = [where for _, where in self.under_way].index(taken)
+            item, _ = self.under_way[position]
+            self.under_way[position] = item, self._pool.submit(self._do, item)
+        return taken is not None
+
     def _unfinished_offers(self) -> list[int]:
-        mine = "offered_by = pg_backend_pid() AND item IS NOT NULL"
-        return list(self._ask(f"SELECT array(SELECT id FROM detection_piece WHERE {mine})")[0])
+        return list(self._ask(f"SELECT array({_UNFINISHED})")[0])
+
+    def _unfinished_here(self) -> list[Future[U]]:
+        return [each for _, each in self.under_way if isinstance(each, Future) and not each.done()]
 
     def _ask(self, query: str, *values: object) -> tuple[Any, ...]:
         with connection.wrap_database_errors:

@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
@@ -21,7 +22,7 @@ from detection.pipelines.db.pieces import Work, shared_out
 from detection.pipelines.posts import importing, post_store
 from detection.pipelines.topics import topic_findings, unread_posts
 from detection.sources.tables import reading
-from eventsite.server import child
+from eventsite.server import child, spare_cores
 from summaries.models import Summary
 from summaries.pipelines import event_work
 from tests.service.rig import wait_for
@@ -45,12 +46,27 @@ class Squaring(Work[int, tuple[int, int]]):
         return 36 // item, os.getpid()
 
 
+@dataclass(frozen=True)
+class Marking(Work[int, bool]):
+    """The first item is done only when the sixth has left its mark."""
+
+    folder: str
+
+    def __call__(self, item: int) -> bool:
+        Path(self.folder, str(item)).touch()
+        return bool(item or wait_for(Path(self.folder, "5").exists))
+
+
 @pytest.fixture
-def worker(settings):
+def same_database(monkeypatch):
     given = connection.get_connection_params()
     address = urlencode({name: given[name] for name in ("host", "port", "user") if given.get(name)})
-    url = f"postgres:///{given['dbname']}?{address}"
-    process = child.start("serve", "--only", "pieces", home=settings.HOME, DATABASE_URL=url)
+    monkeypatch.setenv("DATABASE_URL", f"postgres:///{given['dbname']}?{address}")
+
+
+@pytest.fixture
+def worker(settings, same_database):
+    process = child.start("serve", "--only", "pieces", home=settings.HOME)
     wait_for(lambda: pieces.other_workers() or process.poll())
     yield process
     process.communicate()
@@ -64,6 +80,21 @@ def test_results_come_in_order_whoever_does_them_and_whatever_becomes_of_the_wor
         assert (list(results), set(pids)) == (expected, {os.getpid(), *doers})
         assert not Piece.objects.exists()
     assert worker.wait() == -signal.SIGKILL
+
+
+def test_a_slow_piece_leaves_no_worker_without_work(worker, tmp_path):
+    assert list(shared_out(Marking(str(tmp_path)), range(8))) == [True] * 8
+
+
+def test_a_command_puts_spare_cores_to_work_and_ends_them(study, same_database, monkeypatch):
+    monkeypatch.setattr(spare_cores, "_WORTH_POSTS", 1)
+    monkeypatch.setattr(pl, "thread_pool_size", lambda: 2)
+    study.add(background(range(2)))
+    with spare_cores.standing_by():
+        wait_for(pieces.other_workers)
+        results = shared_out(Squaring(os.getpid()), [1, 2, 3, 4, 6, 9])
+        assert len({pid for _, pid in results}) == 2
+    wait_for(lambda: not pieces.other_workers())
 
 
 def test_a_fault_in_a_piece_reaches_its_owner_and_leaves_no_piece_behind(worker):
