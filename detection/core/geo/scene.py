@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from detection.core.geo import senses
+from detection.core.geo import senses, spelling
 from detection.core.geo.gazetteer import Gazetteer
 from detection.core.geo.geotag import Geotagger
 from detection.core.geo.place import ids_around
@@ -119,7 +119,8 @@ class SceneEvidence:
 
     def _most_named(self, named: pl.DataFrame, headlines: int) -> int | None:
         """With no witnesses, a running story stays where it was though its place did not rise."""
-        places = self._shares(named.filter(~self._is_own_town(named)), headlines)
+        elsewhere = named.filter(~self._is_own_town(named), ~self._is_short_for_home(named))
+        places = self._shares(elsewhere, headlines)
         if places.filter("is_repeated").is_empty():
             return None
         earlier = _inside(self._usually_named, places["id"], self._gazetteer)
@@ -170,6 +171,14 @@ class SceneEvidence:
             for rows in (own, own.filter(pl.col("id") != pl.col("meant")))
         )
         return said.select(is_own | (is_namesake.mean().over("key") > 1 / 2)).to_series()
+
+    def _is_short_for_home(self, mentions: pl.DataFrame) -> pl.Series:
+        """People clip the name of where they live, and do not then mean a town abroad."""
+        around = [] if self.home is None else ids_around(self.home, self._gazetteer)
+        home, meant = self._gazetteer.places[around], self._gazetteer.describe(mentions["id"])
+        clipped = [key[:n] for key in spelling.keys(home["name"]) for n in range(1, len(key))]
+        is_abroad = ~meant["country"].is_in(home["country"].implode())
+        return mentions["key"].is_in(clipped) & is_abroad & meant["town"].is_not_null()
 
     def _finest(self, places: pl.DataFrame) -> int | None:
         rise = pl.col("rise")

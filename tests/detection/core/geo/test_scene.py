@@ -67,6 +67,13 @@ def test_a_towns_people_do_not_mean_its_famous_namesake():
     assert name(posts(12, "snow in Hamburg", LEEDS)) == "Hamburg"
 
 
+def test_a_clipped_name_of_the_witnesses_own_place_is_no_town_abroad():
+    sacramento, indianapolis = (-121.49, 38.58), (-86.16, 39.77)
+    assert name(posts(12, "earthquake in Cali", sacramento)) == "Sacramento"
+    assert name(posts(12, "earthquake in Cali", LEEDS)) == "Cali"
+    assert name(posts(12, "earthquake in India", indianapolis)) == "India"
+
+
 def test_witnesses_narrow_down_a_place_that_holds_them():
     assert name(posts(12, "only in Scotland", GLASGOW)) == "Glasgow"
 
