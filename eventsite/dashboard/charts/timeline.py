@@ -59,6 +59,6 @@ def timeline(
         chosen=span(since or first, until or last) if since or until else None,
         ticks=[
             (first + timedelta(x), round(100 * (x + 0.5) / days, 2))
-            for x in range(step // 2, days, step)
+            for x in range(step // 2, days - step // 2, step)  # The last has room for its label.
         ],
     )
