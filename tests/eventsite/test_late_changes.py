@@ -81,11 +81,22 @@ def test_an_old_delete_hides_the_post_at_once_and_the_rest_waits_for_midnight(st
 def test_an_old_delete_has_posts_read_again_only_for_the_alarms_near_it(study, monkeypatch):
     study.analyse(background(range(150)) + burst(20) + burst(80) + burst(140))
     read, case = set(), post_checks._case
-    monkeypatch.setattr(post_checks, "_case", lambda alarm: read.add(alarm.end) or case(alarm))
+    monkeypatch.setattr(post_checks, "_case", lambda a, around: read.add(a.end) or case(a, around))
     delete(a_flood_on(20))
     study.detect()
     assert read == {day(20)}
     assert {event.end for event in Event.objects.events()} == {day(20), day(80), day(140)}
+
+
+def test_alarms_in_a_dense_stream_share_each_days_sample(study, monkeypatch):
+    monkeypatch.setattr(post_checks, "_CONTEXT_POSTS", 20)
+    monkeypatch.setattr(post_checks, "_THIN_SAMPLE", 2)
+    drawn, draw = [], post_checks._sample_of_all
+    monkeypatch.setattr(post_checks, "_sample_of_all", lambda *a: drawn.append(a) or draw(*a))
+    study.analyse(background(range(50)) + burst(40) + burst(45))
+    assert {event.end for event in Event.objects.events()} == {day(40), day(45)}
+    assert len(drawn) == len(set(drawn))
+    assert {first for _, first, last, _ in drawn if first == last} == set(map(day, range(12, 46)))
 
 
 def test_a_recent_delete_does_not_wait_and_detect_leaves_nothing_waiting(study, event):

@@ -1,8 +1,10 @@
 """Reading alarms' posts, and those around them, for a reason to set them aside."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import UTC, date, timedelta
+from functools import lru_cache
 from itertools import chain
 
 import polars as pl
@@ -20,10 +22,14 @@ from detection.pipelines.db.read_ahead import gathered
 from detection.pipelines.events.posts import PostSet
 from detection.pipelines.filters.shipped_filters import ILLNESS
 from detection.pipelines.places import local_holidays
+from detection.pipelines.posts.post_store import sampling
 
 _CONTEXT_DAYS, _CONTEXT_POSTS = 28, 2_000
 _RUN_UP = timedelta(days=7)  # A story that began this recently is still a subject.
 _READ_TOGETHER = 20_000  # Posts.
+_THIN_SAMPLE = 32  # Drawing a sample takes a look at every post, however few are taken.
+
+_Sampler = Callable[[str, date, date, int], pl.DataFrame]
 
 
 class PostChecks:
@@ -65,12 +71,14 @@ def _excess(alarm: Event) -> float:
 
 def _reasons(alarms: Iterable[Event]) -> Iterator[str]:
     """Alarms of about the same days have much of their context in common."""
-    cases = gathered(map(_case, alarms), lambda c: len(c.posts) + len(c.context), _READ_TOGETHER)
-    return chain.from_iterable(shared_out(_Checking(), cases))
+    sampler = lru_cache(4 * _CONTEXT_DAYS)(_sample_of_all)
+    cases = (_case(alarm, _context(alarm, sampler)) for alarm in alarms)
+    pieces = gathered(cases, lambda case: len(case.posts) + len(case.context), _READ_TOGETHER)
+    return chain.from_iterable(shared_out(_Checking(), pieces))
 
 
-def _case(alarm: Event) -> Case:
-    group, context = alarm.keyword_group, _context(alarm)
+def _case(alarm: Event, context: pl.DataFrame) -> Case:
+    group = alarm.keyword_group
     sample = PostSet.of_event(alarm).sample(SAMPLE_POSTS, of=alarm.post_count)
     own = PostSet.of_series(group.id, Area.objects.everywhere(), *_context_days(alarm))
     is_usual = pl.col("created_at") < (sample.start - _RUN_UP).astimezone(UTC)
@@ -97,11 +105,23 @@ def is_illness(event_type: EventType) -> bool:
     return event_type.filter_name == ILLNESS or event_type.name == "disease"
 
 
-def _context(alarm: Event) -> pl.DataFrame:
-    """Return a sample of every group's posts, in every area, up to the alarm's last day."""
-    every = PostSet.of_all_series(alarm.keyword_group.source, *_context_days(alarm))
-    sample = every.sample(_CONTEXT_POSTS, of=_context_size(alarm))
-    return sample.read("created_at", "id", "author", "text").unique("id", maintain_order=True)
+def _context(alarm: Event, sampler: _Sampler) -> pl.DataFrame:
+    """Return a sample of every group's posts, in every area, up to the alarm's last day.
+
+    A thin one is drawn a day at a time, and at a round rate, so that other alarms can use it.
+    """
+    first, last = _context_days(alarm)
+    stretches, one_in = [(first, last)], sampling(_context_size(alarm), _CONTEXT_POSTS)
+    if one_in >= _THIN_SAMPLE:
+        stretches = [(day, day) for day in pl.date_range(first, last, eager=True)]
+        one_in = 2 ** round(math.log2(one_in))
+    parts = (sampler(alarm.keyword_group.source, *days, one_in) for days in stretches)
+    return pl.concat(parts).unique("id", maintain_order=True)
+
+
+def _sample_of_all(source: str, first: date, last: date, one_in: int) -> pl.DataFrame:
+    every = replace(PostSet.of_all_series(source, first, last), one_in=one_in)
+    return every.read("created_at", "id", "author", "text")
 
 
 def _context_days(alarm: Event) -> tuple[date, date]:

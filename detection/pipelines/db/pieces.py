@@ -181,10 +181,12 @@ class _Sharing(ExitStack, Generic[T, U]):
         return offering
 
     def _withdraw_all(self) -> None:
+        """Pieces are large, and in long work autovacuum is too busy to free their room."""
         with suppress(psycopg.Error):
             self._offering.execute(
                 "DELETE FROM detection_piece WHERE offered_by = pg_backend_pid()"
             )
+            self._offering.execute("VACUUM (SKIP_LOCKED, TRUNCATE false) detection_piece")
 
 
 def other_workers() -> int:

@@ -57,6 +57,12 @@ class Marking(Work[int, bool]):
         return bool(item or wait_for(Path(self.folder, "5").exists))
 
 
+@dataclass(frozen=True)
+class Weighing(Work[bytes, int]):
+    def __call__(self, item: bytes) -> int:
+        return len(item)
+
+
 @pytest.fixture
 def same_database(monkeypatch):
     given = connection.get_connection_params()
@@ -95,6 +101,14 @@ def test_a_command_puts_spare_cores_to_work_and_ends_them(study, same_database, 
         results = shared_out(Squaring(os.getpid()), [1, 2, 3, 4, 6, 9])
         assert len({pid for _, pid in results}) == 2
     wait_for(lambda: not pieces.other_workers())
+
+
+def test_used_pieces_leave_their_room_to_later_ones(worker):
+    for _ in range(20):
+        assert list(shared_out(Weighing(), [bytes(10**6)] * 3)) == [10**6] * 3
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_total_relation_size('detection_piece')")
+        assert cursor.fetchone()[0] < 20 * 10**6  # Twice that was offered.
 
 
 def test_a_fault_in_a_piece_reaches_its_owner_and_leaves_no_piece_behind(worker):
