@@ -34,6 +34,9 @@ def measure(
 def _job_seconds(client: httpx.Client, path: str, **request: Any) -> float:
     started = time.perf_counter()
     job = client.post(path, **request).headers["Location"]
+    if "files" in request:  # An upload is previewed until Import is pressed.
+        preview = client.get(job, follow_redirects=True).url
+        job = client.post(preview, data={"store": ""}).headers["Location"]
     while "hx-trigger" in (page := client.get(job).text):
         time.sleep(POLL_SECONDS)
     if "See the events" not in page:
