@@ -58,6 +58,15 @@ def test_a_killed_import_from_a_pipe_leaves_no_file(rig, migrated, tmp_path):
     assert list(tmp_path.iterdir()) == [pipe]
 
 
+@pytest.fixture
+def hangups_heard():
+    """Under `nohup`, commands would inherit an ignored SIGHUP. A handler is not inherited."""
+    before = signal.signal(signal.SIGHUP, lambda *_: None)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
+@pytest.mark.usefixtures("hangups_heard")
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_an_interrupted_backup_leaves_no_draft(rig, migrated, tmp_path, ending):
     if ending == signal.SIGKILL and not hasattr(os, "O_TMPFILE"):
