@@ -205,6 +205,7 @@ def test_erasures_without_fingerprints_hold_and_erasing_again_finds_what_came_ba
 def test_a_networks_delete_takes_retweets_examples_and_rejected_rows(study, settings, tmp_path):
     study.watch()
     settings.HOME = tmp_path
+    settings.EMBEDDED_DATABASE = False  # Or the command would start a server in that home.
     uri, retweet = "at://did:plc:a/app.bsky.feed.post/3k", f"RT @ann: {SECRET}"
     redraft = posts_on(0, 1, SECRET + " Thanks", id=uri + "2", author="did:plc:a")
     bad = [posts_on(0, 1, text, created_at="soon")[0] for text in (retweet, "lunch")]
