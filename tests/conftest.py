@@ -54,6 +54,15 @@ def django_db_modify_db_settings():
     database.start()
 
 
+@pytest.fixture
+def rejected_folder(settings):
+    """Where commands save rejected rows, with nothing left from another test."""
+    folder = settings.HOME / "rejected"
+    shutil.rmtree(folder, ignore_errors=True)
+    yield folder
+    shutil.rmtree(folder)
+
+
 @pytest.fixture(autouse=True)
 def stay_on_this_machine(monkeypatch):
     connect = socket.socket.connect

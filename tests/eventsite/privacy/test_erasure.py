@@ -202,10 +202,10 @@ def test_erasures_without_fingerprints_hold_and_erasing_again_finds_what_came_ba
     assert [len(erasure.erase_post(ROUNDED)) for _ in range(2)] == [2, 0]
 
 
-def test_a_networks_delete_takes_retweets_examples_and_rejected_rows(study, settings, tmp_path):
+def test_a_networks_delete_takes_retweets_examples_and_rejected_rows(
+    study, rejected_folder, tmp_path
+):
     study.watch()
-    settings.HOME = tmp_path
-    settings.EMBEDDED_DATABASE = False  # Or the command would start a server in that home.
     uri, retweet = "at://did:plc:a/app.bsky.feed.post/3k", f"RT @ann: {SECRET}"
     redraft = posts_on(0, 1, SECRET + " Thanks", id=uri + "2", author="did:plc:a")
     bad = [posts_on(0, 1, text, created_at="soon")[0] for text in (retweet, "lunch")]
@@ -214,6 +214,6 @@ def test_a_networks_delete_takes_retweets_examples_and_rejected_rows(study, sett
     corrections.store_examples("illness", pl.DataFrame({"text": [SECRET], "keep": [True]}))
     assert len(removal.withdraw([uri])) == 2
     assert holding("shingles") == []
-    (left,) = (path.read_text() for path in (tmp_path / "rejected").iterdir())
+    (left,) = (path.read_text() for path in rejected_folder.iterdir())
     assert ("shingles" in left, "lunch" in left) == (False, True)
     assert study.add(redraft).stored == 1

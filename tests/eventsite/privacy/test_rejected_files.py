@@ -1,5 +1,4 @@
 import os
-import shutil
 import time
 
 import pytest
@@ -21,13 +20,10 @@ at://did:plc:a/app.bsky.feed.post/3k,soon,a skeet,cy,-1.5,53.8
 
 
 @pytest.fixture
-def rejected(study, write, settings):
-    folder = settings.HOME / "rejected"
-    shutil.rmtree(folder, ignore_errors=True)
+def rejected(study, write, rejected_folder):
     study.watch()
     call_command("import_posts", str(write(POSTS).path))
-    yield next(folder.iterdir())
-    shutil.rmtree(folder)
+    return next(rejected_folder.iterdir())
 
 
 def test_erasing_drops_their_rejected_rows_and_no_others(rejected):
